@@ -1,0 +1,1 @@
+"""The visitor's side: facet queries, pages and the read API."""

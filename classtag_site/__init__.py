@@ -1,0 +1,1 @@
+"""Settings, URLs, sign-in, the Celery app and the `classtag` command."""

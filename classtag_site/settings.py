@@ -1,0 +1,112 @@
+"""Django settings, read from the environment; docs/settings.md lists the variables."""
+
+import secrets
+from pathlib import Path
+
+import environ
+from filelock import FileLock
+
+from pipeline.folders import data_folder
+
+env = environ.Env()
+PACKAGE = Path(__file__).parent
+DATA = data_folder()
+DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def _generated_secret() -> str:
+    path = DATA / "secret-key"
+    with FileLock(DATA / "secret-key.lock"):
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text()
+
+
+SECRET_KEY = env.str("CLASSTAG_SECRET_KEY", "") or _generated_secret()
+DEBUG = env.bool("CLASSTAG_DEBUG", False)
+# `serve --host` sets this for the processes that it starts.
+LISTEN_HOST = env.str("CLASSTAG_HOST", "127.0.0.1")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.humanize",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "pipeline",
+    "browse",
+    "moderation",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "classtag_site.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [PACKAGE / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+if env.str("DATABASE_URL", ""):
+    DATABASES = {"default": env.db() | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": DATA / "classtag.sqlite3",
+            "CONN_MAX_AGE": None,
+            # A transaction that starts as a reader cannot wait for the write lock, so all start as writers.
+            "OPTIONS": {"init_command": "PRAGMA journal_mode=WAL", "transaction_mode": "IMMEDIATE", "timeout": 60},
+        }
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+AUTH_USER_MODEL = "pipeline.User"
+REDIS_URL = env.str("REDIS_URL", "")
+
+USE_I18N = False
+TIME_ZONE = env.str("CLASSTAG_TIME_ZONE", "UTC")
+
+STATIC_URL = "/static/"
+# A wheel holds the folder inside this package; a checkout holds it beside.
+STATICFILES_DIRS = [PACKAGE / "static" if (PACKAGE / "static").is_dir() else PACKAGE.parent / "static"]
+WHITENOISE_USE_FINDERS = True
+
+REST_FRAMEWORK = {
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+}
+SPECTACULAR_SETTINGS = {"TITLE": "ClassTag", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "loggers": {
+        "django": {"handlers": ["console"], "level": "ERROR", "propagate": False},
+        "pipeline": {"handlers": ["console"], "level": "WARNING", "propagate": False},
+    },
+}

@@ -1,0 +1,6 @@
+"""URLs."""
+
+from django.urls import URLPattern, URLResolver
+
+app_name = "moderation"
+urlpatterns: list[URLPattern | URLResolver] = []

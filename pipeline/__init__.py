@@ -1,0 +1,1 @@
+"""Stored data and everything that computes it."""

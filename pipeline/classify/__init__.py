@@ -1,0 +1,1 @@
+"""Giving each tag a category (ClassTag, section 6)."""

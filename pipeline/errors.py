@@ -1,0 +1,9 @@
+"""The errors that users are meant to read."""
+
+
+class ClassTagError(Exception):
+    """Its message is one sentence that names the cause and, where there is one, what to do."""
+
+
+class Cancelled(ClassTagError):
+    """Raised from a progress callback to stop the work that called it."""

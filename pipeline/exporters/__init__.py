@@ -1,0 +1,1 @@
+"""Writers that take photos, tags and trees out again."""

@@ -1,0 +1,34 @@
+"""Where state lives, and how to write it so that a crash leaves the old version or the new one."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_cache_path, user_data_path
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("CLASSTAG_DATA") or user_data_path("classtag")).expanduser().resolve()
+
+
+def cache_folder() -> Path:
+    """Quick-loading forms of WordNet and GeoNames: nothing of any library, so all libraries share it."""
+    return Path(os.environ.get("CLASSTAG_CACHE") or user_cache_path("classtag")).expanduser().resolve()
+
+
+@contextmanager
+def atomic(target: Path) -> Iterator[Path]:
+    """Yield a path at which to make a file or a folder, and rename it to `target` if the block succeeds.
+
+    A file replaces an older one. A folder cannot be replaced in one step, so give each a new name.
+    """
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=".partial-", dir=target.parent))
+    try:
+        yield scratch / target.name
+        (scratch / target.name).replace(target)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)

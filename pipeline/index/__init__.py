@@ -1,0 +1,1 @@
+"""The memory-mapped snapshot that the site serves."""

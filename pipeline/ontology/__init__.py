@@ -1,0 +1,1 @@
+"""Inducing concepts and trees from how tags are used (Schmitz)."""

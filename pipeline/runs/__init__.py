@@ -1,0 +1,1 @@
+"""Executing the pipeline, and keeping the record of each run."""

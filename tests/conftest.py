@@ -1,0 +1,61 @@
+"""Fixtures that the whole suite shares."""
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from pipeline.models import User
+from tests.support import program
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def data(tmp_path_factory, monkeypatch):
+    """An empty data folder for each test."""
+    folder = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("CLASSTAG_DATA", str(folder))
+    return folder
+
+
+def _person(role):
+    return User.objects.create_user(role, password=f"{role}-password", role=role)
+
+
+@pytest.fixture
+def visitor(db):
+    return _person("visitor")
+
+
+@pytest.fixture
+def moderator(db):
+    return _person("moderator")
+
+
+@pytest.fixture
+def admin(db):
+    return _person("admin")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    executable = program("chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=executable, args=["--disable-background-networking"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(chromium):
+    """A browser tab. A script error or a console error fails the test, unless the test clears `page.errors`."""
+    context = chromium.new_context(viewport={"width": 1280, "height": 900})
+    tab = context.new_page()
+    tab.errors = []
+    tab.on("pageerror", lambda error: tab.errors.append(str(error)))
+    tab.on("console", lambda message: tab.errors.append(message.text) if message.type == "error" else None)
+    yield tab
+    context.close()
+    assert tab.errors == []
