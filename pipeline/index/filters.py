@@ -1,0 +1,75 @@
+"""What a visitor can ask of the library. A selection is a list of filters, all of which must hold."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Under(Struct, frozen=True):
+    """The concept that has this term, with its descendants. An unknown term matches nothing."""
+
+    term: str
+
+
+class Only(Struct, frozen=True):
+    """The concept that has this term, without its descendants."""
+
+    term: str
+
+
+class Tagged(Struct, frozen=True):
+    """This tag in any sense, with its synonyms and descendants; or else the concept that goes by this name."""
+
+    text: str
+
+
+class Dates(Struct, frozen=True):
+    """Taken from `start` to `end` inclusive, each yyyymmdd with 00 for "the whole of it", or 0 for no bound.
+
+    A photo known only by its year or month matches if all of that year or month does.
+    """
+
+    start: int = 0
+    end: int = 0
+
+
+class Area(Struct, frozen=True):
+    """In degrees, without its north and east edges. It crosses the antimeridian if `west` is beyond `east`."""
+
+    west: float
+    south: float
+    east: float
+    north: float
+
+
+class Owner(Struct, frozen=True):
+    name: str
+
+
+class License(Struct, frozen=True):
+    name: str
+
+
+class Words(Struct, frozen=True):
+    """All of these words are in the title or the description, whatever their case and accents."""
+
+    text: str
+
+
+class Lacking(StrEnum):
+    DATE = "date"
+    PLACE = "place"
+    TAGS = "tags"
+
+
+class AnyOf(Struct, frozen=True):
+    filters: tuple["Filter", ...]
+
+
+class Not(Struct, frozen=True):
+    filter: "Filter"
+
+
+Filter = Under | Only | Tagged | Dates | Area | Owner | License | Words | Lacking | AnyOf | Not
+
+WORLD = Area(-180, -90, 180, 90)

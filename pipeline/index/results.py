@@ -1,0 +1,104 @@
+"""What the index answers with."""
+
+from enum import StrEnum
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from pipeline.categories import Category, Facet
+from pipeline.index.filters import Area, Dates
+
+_T = TypeVar("_T")
+
+
+class Node(Struct, frozen=True, gc=False):
+    """A concept as it stands after all rulings."""
+
+    id: str  # one of its terms
+    label: str
+    category: Category | None
+    facets: tuple[Facet, ...]  # its category's comes first; none under More tags
+    seeded: bool
+    offered: bool  # False if it is hidden or noise
+
+
+class Value(Struct, frozen=True, gc=False):
+    """Adding `Under(concept.id)` to the selection leaves exactly `count` photos, never none."""
+
+    concept: Node
+    count: int
+    expandable: bool  # it has children in the facet asked for, though perhaps none in this selection
+
+
+class Tally(Struct, frozen=True, gc=False):
+    """An owner, a licence or a spelling, with its number of photos."""
+
+    name: str
+    count: int
+
+
+class Top(Struct, Generic[_T], frozen=True):
+    values: list[_T]  # the largest first
+    more: bool
+
+
+class Order(StrEnum):
+    NEWEST = "newest"
+    OLDEST = "oldest"
+    RELEVANCE = "relevance"
+
+
+class Page(Struct, frozen=True):
+    ids: list[int]  # the photos' database keys
+    next: str | None  # the cursor of the next page
+
+
+class Unit(StrEnum):
+    YEAR = "year"
+    MONTH = "month"
+    DAY = "day"
+
+
+class Bar(Struct, frozen=True, gc=False):
+    dates: Dates  # the filter that leaves exactly `count` photos
+    count: int
+
+
+class Timeline(Struct, frozen=True):
+    unit: Unit
+    bars: list[Bar]  # from the first photo to the last, empty ones included
+
+
+class Cluster(Struct, frozen=True, gc=False):
+    lat: float
+    lon: float
+    count: int
+    area: Area  # the filter that leaves exactly `count` photos
+    photo: int  # the key of one of them
+
+
+class Filing(Struct, frozen=True):
+    """A concept that a photo is filed under."""
+
+    concept: Node
+    tags: tuple[str, ...]  # the photo's normalised tags that put it there; none if its position or date did
+
+
+class Status(StrEnum):
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    SEEDED = "seeded"
+    PROPOSED = "proposed"
+
+
+class Edge(Struct, frozen=True, gc=False):
+    """A relation as it stands after all rulings."""
+
+    parent: Node
+    child: Node
+    facet: Facet
+    source: str  # as in the vocabulary, or "decision" if only a ruling speaks of it
+    status: Status
+    confidence: float
+    shown: bool
+    reasons: tuple[str, ...] = ()
