@@ -1,5 +1,6 @@
 """Django settings, read from the environment; docs/settings.md lists the variables."""
 
+import os
 import secrets
 from pathlib import Path
 
@@ -27,6 +28,7 @@ SECRET_KEY = env.str("CLASSTAG_SECRET_KEY", "") or _generated_secret()
 DEBUG = env.bool("CLASSTAG_DEBUG", False)
 # `serve --host` sets this for the processes that it starts.
 LISTEN_HOST = env.str("CLASSTAG_HOST", "127.0.0.1")
+WEB_WORKERS = env.int("CLASSTAG_WEB_WORKERS", min(os.cpu_count() or 1, 8))
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 
 INSTALLED_APPS = [
@@ -54,6 +56,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "classtag_site.repair.RebuildSnapshotMiddleware",
 ]
 ROOT_URLCONF = "classtag_site.urls"
 TEMPLATES = [

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec.structs import asdict
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
@@ -25,6 +26,7 @@ COLUMNS = pa.schema(
         "lat": pa.float64(),
         "lon": pa.float64(),
         "private": pa.bool_(),
+        "pictured": pa.bool_(),
     }
 )
 
@@ -45,6 +47,7 @@ class Corpus:
     lat: NDArray[np.float32]  # NaN if the photo has no position
     lon: NDArray[np.float32]
     private: NDArray[np.bool_]
+    pictured: NDArray[np.bool_]  # there is a picture to show, here or elsewhere
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -71,8 +74,8 @@ class Corpus:
     def from_records(cls, records: Iterable[PhotoRecord]) -> Self:
         """Photos are numbered from 1, in the order given."""
         rows = [
-            {name: getattr(record, name) for name in COLUMNS.names}
-            | {"id": number, "tags": "\n".join(map(tidy, record.tags))}
+            asdict(record)
+            | {"id": number, "tags": "\n".join(map(tidy, record.tags)), "pictured": bool(record.url or record.path)}
             for number, record in enumerate(records, 1)
         ]
         return cls.from_batches([pa.RecordBatch.from_pylist(rows, COLUMNS)])
@@ -96,6 +99,7 @@ class Corpus:
                 "lat": batch["lat"].to_numpy(zero_copy_only=False).astype(np.float32),
                 "lon": batch["lon"].to_numpy(zero_copy_only=False).astype(np.float32),
                 "private": batch["private"].to_numpy(zero_copy_only=False),
+                "pictured": batch["pictured"].to_numpy(zero_copy_only=False),
             }
             for name, values in chunk.items():
                 chunks.setdefault(name, []).append(values)

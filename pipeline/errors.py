@@ -7,3 +7,7 @@ class ClassTagError(Exception):
 
 class Cancelled(ClassTagError):
     """Raised from a progress callback to stop the work that called it."""
+
+
+class CorruptSnapshot(ClassTagError):
+    """The snapshot is missing, damaged or of another format. Whoever meets this has it rebuilt."""

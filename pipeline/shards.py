@@ -1,12 +1,12 @@
 """Work cut into shards, which the same function does on one core, on all, or on several machines."""
 
-import multiprocessing
 import os
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from importlib import import_module
 from typing import Any, Protocol, TypeVar
 
+from pipeline.processes import CONTEXT, follow_parent
 from pipeline.progress import Progress, silent
 
 Job = Callable[..., Any]
@@ -30,7 +30,7 @@ def job_name(job: Job) -> str:
 
 
 def find_job(name: str) -> Job:
-    """Only declared jobs are found, so a message on the broker cannot name any other function."""
+    """Only declared jobs are found, so a worker cannot be told to call any other function."""
     if name.startswith("pipeline."):
         import_module(name.partition(":")[0])
     return _jobs[name]
@@ -53,8 +53,7 @@ def on_every_core(job: Job, shards: Sequence[Shard], progress: Progress = silent
     cores = min(os.cpu_count() or 1, len(shards))
     if cores < 2:
         return in_turn(job, shards, progress)
-    # Forking would copy the locks that the caller's other threads hold.
-    pool = ProcessPoolExecutor(cores, mp_context=multiprocessing.get_context("spawn"))
+    pool = ProcessPoolExecutor(cores, mp_context=CONTEXT, initializer=follow_parent)
     try:
         futures = [pool.submit(job, **shard) for shard in shards]
         for done, future in enumerate(as_completed(futures), 1):

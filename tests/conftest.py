@@ -1,9 +1,14 @@
 """Fixtures that the whole suite shares."""
 
+import re
+import uuid
+
+import psycopg
 import pytest
 from hypothesis import settings as hypothesis_settings
 
 from pipeline.models import User
+from tests import services
 from tests.support import program
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -37,6 +42,37 @@ def admin(db):
     return _person("admin")
 
 
+@pytest.fixture
+def library(db):
+    """`tests.libraries.publish`."""
+    from tests.libraries import publish
+
+    return publish
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with services.postgres() as url:
+        yield url
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    """An empty database, for `DATABASE_URL`."""
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(f"{postgres_server}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{postgres_server}/{name}"
+
+
+@pytest.fixture
+def redis():
+    server = services.Redis()
+    server.start()
+    yield server
+    server.kill()
+
+
 @pytest.fixture(scope="session")
 def chromium():
     from playwright.sync_api import sync_playwright
@@ -52,6 +88,8 @@ def chromium():
 def page(chromium):
     """A browser tab. A script error or a console error fails the test, unless the test clears `page.errors`."""
     context = chromium.new_context(viewport={"width": 1280, "height": 900})
+    # Imported photos name remote pictures, and tests send nothing out.
+    context.route(re.compile(r"^https?://(?!(localhost|127\.0\.0\.1)[:/])"), lambda route: route.abort())
     tab = context.new_page()
     tab.errors = []
     tab.on("pageerror", lambda error: tab.errors.append(str(error)))

@@ -1,6 +1,7 @@
 """What every `classtag` command shares."""
 
 import errno
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,8 +11,10 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
+from msgspec import Struct
 
-from pipeline.errors import ClassTagError
+from pipeline.errors import ClassTagError, CorruptSnapshot
+from pipeline.models import Run
 from pipeline.progress import Progress
 
 
@@ -26,17 +29,32 @@ class ClassTagCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             migrate()
-            return super().execute(*args, **options)
+            try:
+                return super().execute(*args, **options)
+            except CorruptSnapshot:
+                self.say("The snapshot is missing or damaged, so it is being rebuilt.")
+                self.run(Run.Kind.PUBLISH)
+                return super().execute(*args, **options)
         except ClassTagError as error:
             raise CommandError(error) from error
+        except KeyboardInterrupt:
+            raise CommandError("Stopped.", returncode=130) from None
         except OSError as error:
             if error.errno != errno.ENOSPC:
                 raise
             raise CommandError("The disk is full. Free some space and run the command again.") from error
 
+    def run(self, kind: Run.Kind, options: Struct | None = None) -> Run:
+        """Execute a run in the foreground, showing its stages and progress."""
+        from pipeline.runs.execute import run_now
+
+        with progress_bar(kind.label) as progress:
+            return run_now(kind, options, progress, self.say)
+
     def say(self, message: str) -> None:
         """Standard output is kept for results."""
-        self.stderr.write(message, style_func=str)
+        # Looked up now, as a progress bar redirects it.
+        print(message, file=sys.stderr, flush=True)
 
 
 def migrate() -> None:

@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 
 class Run(models.Model):
@@ -32,6 +33,8 @@ class Run(models.Model):
     cancel_requested = models.BooleanField(default=False)
     log = models.TextField(blank=True)
     error = models.TextField(blank=True)
+    # The folder of what a training learned, while it is kept for restoring.
+    vocabulary = models.CharField(max_length=64, blank=True)
     # A training's figures, or an import's report.
     report = models.JSONField(default=dict, blank=True)
 
@@ -47,6 +50,11 @@ class Run(models.Model):
     @property
     def is_active(self) -> bool:
         return self.status in (self.Status.QUEUED, self.Status.RUNNING)
+
+    @property
+    def seconds(self) -> float:
+        """How long it has run."""
+        return ((self.finished_at or timezone.now()) - self.started_at).total_seconds() if self.started_at else 0
 
     @property
     def seconds_left(self) -> int | None:

@@ -1,11 +1,14 @@
-"""What admins choose for the whole site."""
+"""What admins choose for the whole site, and what it is serving."""
 
-from django.db import models
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import models, transaction
 from django.db.models import F
 
 
 class SiteSettings(models.Model):
-    """A single row."""
+    """A single row, which several processes write: save with `update_fields`."""
 
     public = models.BooleanField(default=False)
     approved_only = models.BooleanField(default=False)
@@ -15,6 +18,10 @@ class SiteSettings(models.Model):
     train_after_import = models.BooleanField(default=False)
     # Counts changes to the rulings, so that each web process knows when its trees are stale.
     revision = models.PositiveBigIntegerField(default=0)
+    # Names of folders in the data folder. A run switches them in the transaction that marks it done.
+    snapshot = models.CharField(max_length=64, blank=True)
+    vocabulary = models.CharField(max_length=64, blank=True)
+    tag_model = models.CharField(max_length=64, blank=True)
 
     def __str__(self) -> str:
         return "site settings"
@@ -24,7 +31,13 @@ class SiteSettings(models.Model):
         return cls.objects.get_or_create(pk=1)[0]
 
     @classmethod
-    def next_revision(cls) -> None:
-        """Call first in a transaction that changes rulings: the row's lock also makes such transactions take turns."""
-        cls.load()
-        cls.objects.update(revision=F("revision") + 1)
+    @contextmanager
+    def changing_rulings(cls) -> Iterator[None]:
+        """A transaction in which to check and change rulings. Such transactions take turns, by this row's lock.
+
+        The served tree stays as it was until the block ends.
+        """
+        with transaction.atomic():
+            cls.objects.select_for_update().get_or_create(pk=1)
+            yield
+            cls.objects.update(revision=F("revision") + 1)

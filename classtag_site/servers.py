@@ -1,0 +1,96 @@
+"""The web server and the Celery worker, and the parent that keeps both running."""
+
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable
+from multiprocessing.connection import wait
+from typing import Any
+
+from pipeline import processes
+from pipeline.errors import ClassTagError
+
+STOP_SECONDS = 5
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Claim the port before any long work, so that a port in use is known at once."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        cause = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else str(error)
+        raise ClassTagError(
+            f"Cannot listen on {host} port {port}: {cause}. Choose another --port or --host."
+        ) from error
+
+
+def web(listener: socket.socket, workers: int) -> None:
+    from django.core.wsgi import get_wsgi_application
+    from django.urls import get_resolver
+    from gunicorn.app.base import BaseApplication
+
+    options = {
+        "bind": f"fd://{listener.detach()}",
+        "workers": workers,
+        "worker_class": "gthread",
+        "threads": 4,
+        "preload_app": True,
+        "graceful_timeout": STOP_SECONDS - 2,
+        "limit_request_line": 8190,
+        "loglevel": "warning",
+        "control_socket_disable": True,
+    }
+
+    class Server(BaseApplication):
+        def load_config(self) -> None:
+            for name, value in options.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> Any:
+            get_resolver().check()  # imports every view now, so that the workers share them
+            return get_wsgi_application()
+
+    Server().run()
+
+
+def worker() -> None:
+    from classtag_site.celery import app
+    from pipeline.runs.upkeep import keep_up
+
+    threading.Thread(target=keep_up, daemon=True).start()
+    # Threads, because a prefork child may not start processes: one each for a run, the thumbnails and a shard.
+    app.Worker(
+        pool="threads",
+        concurrency=3,
+        quiet=True,
+        loglevel="ERROR",
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    ).start()
+
+
+def supervise(calls: dict[str, tuple[Any, ...]], say: Callable[[str], None]) -> None:
+    """Run each function of this module in a process, and again if it dies, until Ctrl-C or SIGTERM."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    children = {name: processes.start(f"{__name__}:{name}", *args) for name, args in calls.items()}
+    try:
+        while True:
+            wait([child.sentinel for child in children.values()], timeout=1)
+            for name, child in children.items():
+                if not child.is_alive():
+                    say(f"The {name} process stopped with status {child.exitcode}; starting it again.")
+                    time.sleep(1)
+                    children[name] = processes.start(f"{__name__}:{name}", *calls[name])
+    except KeyboardInterrupt:
+        say("Stopped.")
+    finally:
+        # A worker would wait for its run to end. Killing it is safe: a run changes nothing until it is done.
+        for name, child in children.items():
+            child.kill() if name == "worker" else child.terminate()
+        for child in children.values():
+            child.join(STOP_SECONDS)
+            child.kill()

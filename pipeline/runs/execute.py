@@ -1,0 +1,107 @@
+"""Executing a run and recording how it ended. The site changes only in the transaction that marks it done."""
+
+import errno
+import logging
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+from django.db import DatabaseError, transaction
+from django.utils import timezone
+
+from pipeline.errors import Cancelled, ClassTagError
+from pipeline.models import Run, SiteSettings
+from pipeline.progress import Progress, silent
+from pipeline.runs import stages
+from pipeline.runs.fanout import best_fan_out
+from pipeline.runs.job import Job
+from pipeline.runs.turns import turn
+from pipeline.stores import SHARDS, SNAPSHOTS, TAG_MODELS, VOCABULARIES
+
+logger = logging.getLogger(__name__)
+RESTORABLE_TRAININGS = 10
+
+
+def run_now(
+    kind: Run.Kind,
+    options: msgspec.Struct | None = None,
+    progress: Progress = silent,
+    echo: Callable[[str], None] = lambda line: None,
+) -> Run:
+    """Execute a run in this process, after any that is under way. A run that fails raises its error."""
+    if Run.objects.filter(status=Run.Status.RUNNING).exists():
+        echo("Waiting for the run that is under way")
+    with turn():
+        chosen = msgspec.to_builtins(options) or {}
+        run = Run.objects.create(kind=kind, options=chosen, status=Run.Status.RUNNING, started_at=timezone.now())
+        _execute(Job(run, best_fan_out(), progress, echo))
+    run.refresh_from_db()
+    return run
+
+
+def run_queued() -> None:
+    """Execute the waiting runs, oldest first."""
+    waiting = Run.objects.filter(status=Run.Status.QUEUED)
+    while waiting.exists():
+        with turn():
+            run = waiting.order_by("id").first()
+            if run and waiting.filter(pk=run.pk).update(status=Run.Status.RUNNING, started_at=timezone.now()):
+                with suppress(ClassTagError):  # the run's row has it
+                    _execute(Job(run, best_fan_out()))
+
+
+def _execute(job: Job) -> None:
+    served_before = job.site.snapshot
+    try:
+        stages.BY_KIND[Run.Kind(job.run.kind)](job)
+        _switch(job)
+    except (Cancelled, KeyboardInterrupt):
+        _finish(job.run, Run.Status.CANCELLED)
+        raise
+    except Exception as error:
+        job.run.error = _explain(job.run, error)
+        with suppress(DatabaseError):  # on a full disk; the next turn marks the run failed
+            _finish(job.run, Run.Status.FAILED)
+        raise ClassTagError(job.run.error) from error
+    finally:
+        _sweep(served_before)
+
+
+@transaction.atomic
+def _switch(job: Job) -> None:
+    job.run.progress = 1
+    if not _finish(job.run, Run.Status.DONE):
+        raise Cancelled("The run was cancelled.")
+    job.site.save(update_fields=["snapshot", "vocabulary", "tag_model"])
+
+
+def _finish(run: Run, status: Run.Status) -> bool:
+    running = Run.objects.filter(pk=run.pk, status=Run.Status.RUNNING)
+    if status == Run.Status.DONE:
+        running = running.filter(cancel_requested=False)
+    vocabulary = run.vocabulary if status == Run.Status.DONE else ""
+    outcome = {name: getattr(run, name) for name in ("progress", "log", "error", "report")}
+    return bool(running.update(status=status, finished_at=timezone.now(), vocabulary=vocabulary, **outcome))
+
+
+def _explain(run: Run, error: Exception) -> str:
+    if isinstance(error, ClassTagError):
+        return str(error)
+    if getattr(error, "errno", None) == errno.ENOSPC or "disk is full" in str(error):
+        return "The disk is full. Free some space and start the run again."
+    logger.exception("%s failed", run)
+    run.log += traceback.format_exc()
+    return f"It met an unexpected error in the stage “{run.stage}”: {error!r}"
+
+
+def _sweep(served_before: str) -> None:
+    """Delete the files that nothing refers to. Requests may still be reading the snapshot that was just replaced."""
+    site = SiteSettings.load()
+    trainings = Run.objects.exclude(vocabulary="")
+    kept = {site.vocabulary, *trainings.values_list("vocabulary", flat=True)[:RESTORABLE_TRAININGS]}
+    SNAPSHOTS.keep_only([site.snapshot, served_before])
+    VOCABULARIES.keep_only(kept)
+    TAG_MODELS.keep_only([site.tag_model])
+    SHARDS.keep_only([])
+    trainings.exclude(vocabulary__in=kept).update(vocabulary="")

@@ -1,0 +1,112 @@
+"""The stages of a training: Wikipedia, then categories, then concepts and relations."""
+
+import shutil
+
+import msgspec
+
+from pipeline.classify.senses import assign_senses
+from pipeline.classify.tags import classify_tags
+from pipeline.corpus import Corpus
+from pipeline.folders import atomic, data_folder
+from pipeline.ontology.build import Thresholds, build_vocabulary
+from pipeline.rulings import Action, Ruling
+from pipeline.runs import digests
+from pipeline.runs.grafting import graft
+from pipeline.runs.job import Job
+from pipeline.runs.options import TrainOptions
+from pipeline.serving import current_rulings, tag_model
+from pipeline.stores import READINGS, TAG_MODELS, VOCABULARIES
+from pipeline.vocabulary import Reading, Vocabulary
+
+UNCHANGED = "Nothing that it depends on has changed, so it is skipped"
+
+
+def learn_wikipedia(job: Job, options: TrainOptions, start: float, end: float) -> None:
+    from pipeline.wikipedia.training import train
+
+    progress = job.stage("Learning from Wikipedia", start, end)
+    name = digests.digest(
+        digests.of_dumps(options.wikipedia), options.method, options.setting, digests.of_code("wikipedia")
+    )
+    if TAG_MODELS[name].exists():
+        job.log(UNCHANGED)
+    else:
+        work = data_folder() / "wikipedia-work"
+        previous = TAG_MODELS[job.site.tag_model]
+        job.run.report["wikipedia"] = train(
+            options.wikipedia,
+            work,
+            TAG_MODELS[name],
+            method=options.method,
+            setting=options.setting,
+            previous=previous if job.site.tag_model and previous.exists() else None,
+            fan_out=job.fan_out,
+            progress=progress,
+        )
+    job.site.tag_model = name
+
+
+def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: float, end: float) -> Vocabulary:
+    rulings = current_rulings()
+    thresholds = Thresholds(options.t, options.min_photos, options.min_owners)
+    code = digests.of_code("knowledge", "wikipedia", "classify", "ontology")
+    name = digests.digest(digests.of_corpus(corpus), job.site.tag_model, rulings, options.method, thresholds, code)
+    if vocabulary := stored_vocabulary(name):
+        job.stage("Learning categories and trees", end, end)
+        job.log(UNCHANGED)
+    else:
+        previous = stored_vocabulary(job.site.vocabulary)
+        passes = _passes(corpus)
+        span = (end - start) / len(passes)
+        learned, readings_used = [], []
+        for number, (title, photos) in enumerate(passes):
+            at = start + number * span
+            readings_name, readings = _classify(job, photos, options, rulings, title, at, at + span * 0.45)
+            progress = job.stage(f"Growing the trees{title}", at + span * 0.45, at + span)
+            senses = assign_senses(photos, readings)
+            learned.append(
+                build_vocabulary(
+                    photos, readings, senses, options.method, thresholds, rulings, previous, job.fan_out, progress
+                )
+            )
+            readings_used.append(readings_name)
+        READINGS.keep_only(readings_used)
+        vocabulary = graft(*learned) if len(learned) > 1 else learned[0]
+        shutil.rmtree(VOCABULARIES[name], ignore_errors=True)
+        with atomic(VOCABULARIES[name]) as folder:
+            vocabulary.save(folder)
+    job.site.vocabulary = name
+    return vocabulary
+
+
+def stored_vocabulary(name: str) -> Vocabulary | None:
+    """None if it is missing or damaged: it can be learned again."""
+    try:
+        return Vocabulary.load(VOCABULARIES[name])
+    except (OSError, ValueError, msgspec.DecodeError):
+        return None
+
+
+def _passes(corpus: Corpus) -> list[tuple[str, Corpus]]:
+    """See `grafting` for why private photos are learned from apart."""
+    if corpus.private.all() or not corpus.private.any():
+        return [("", corpus)]
+    public = corpus.subset(~corpus.private)
+    return [("", public)] + ([(", with the private photos", corpus)] if public.tags != corpus.tags else [])
+
+
+def _classify(
+    job: Job, corpus: Corpus, options: TrainOptions, rulings: list[Ruling], title: str, start: float, end: float
+) -> tuple[str, list[Reading]]:
+    progress = job.stage(f"Classifying tags{title}", start, end)
+    lessons = [ruling for ruling in rulings if ruling.action == Action.CATEGORISE]
+    code = digests.of_code("knowledge", "wikipedia", "classify")
+    name = digests.digest(digests.of_corpus(corpus), job.site.tag_model, lessons, options.method, code)
+    try:
+        readings = Vocabulary.load_part(READINGS[name], "readings")
+        job.log(UNCHANGED)
+    except (OSError, ValueError, msgspec.DecodeError):
+        readings = classify_tags(corpus, tag_model(job.site), options.method, lessons, progress)
+        with atomic(READINGS[name] / "readings.msgpack") as path:
+            path.write_bytes(msgspec.msgpack.encode(readings))
+    return name, readings

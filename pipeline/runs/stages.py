@@ -1,0 +1,109 @@
+"""What each kind of run does, in order."""
+
+from collections.abc import Callable
+
+import msgspec
+
+from pipeline.corpus import Corpus
+from pipeline.errors import Cancelled, ClassTagError
+from pipeline.library import load_corpus, text_batches
+from pipeline.models import Run
+from pipeline.runs.job import Job
+from pipeline.runs.options import RestoreOptions, TrainOptions
+from pipeline.runs.queue import usual_training
+from pipeline.runs.staleness import needs_publishing
+from pipeline.serving import current_rulings
+from pipeline.stores import SNAPSHOTS
+from pipeline.vocabulary import Vocabulary
+
+# Imports inside the functions keep an import that changes nothing from loading the learning code.
+
+
+def train(job: Job) -> None:
+    from pipeline.runs.learning import learn_vocabulary, learn_wikipedia, stored_vocabulary
+    from pipeline.runs.report import training_report
+
+    options = msgspec.convert(job.run.options, TrainOptions)
+    start = 0.6 if options.wikipedia else 0.0
+    if options.wikipedia:
+        learn_wikipedia(job, options, 0, start)
+    read, learned = start + (1 - start) * 0.1, start + (1 - start) * 0.8
+    corpus = _read_photos(job, start, read)
+    served = job.site.vocabulary
+    vocabulary = learn_vocabulary(job, corpus, options, read, learned)
+    job.run.vocabulary = job.site.vocabulary
+    job.run.report |= msgspec.to_builtins(training_report(corpus, vocabulary, stored_vocabulary(served)))
+    if job.site.vocabulary != served or needs_publishing(job.site):
+        _index(job, corpus, vocabulary, learned)
+
+
+def import_photos(job: Job) -> None:
+    from pipeline.importers.options import ImportOptions
+    from pipeline.importers.run import import_source
+
+    options = msgspec.convert(job.run.options, ImportOptions)
+    share = 0.7 / len(options.locations)
+    reports, refusals = [], []
+    for number, location in enumerate(options.locations):
+        progress = job.stage("Importing", number * share, (number + 1) * share)
+        try:
+            reports.append(import_source(location, options, progress))
+        except Cancelled:
+            raise
+        except ClassTagError as error:
+            refusals.append(str(error))
+        job.run.report = {"sources": msgspec.to_builtins(reports), "refused": refusals}
+    if not reports:
+        raise ClassTagError(" ".join(refusals))
+    if refusals or any(report.changed for report in reports) or needs_publishing(job.site):
+        publish(job, 0.7)
+
+
+def publish(job: Job, start: float = 0) -> None:
+    from pipeline.runs.learning import learn_vocabulary, stored_vocabulary
+
+    read = start + (1 - start) * 0.3
+    corpus = _read_photos(job, start, read)
+    vocabulary = stored_vocabulary(job.site.vocabulary) if job.site.vocabulary else Vocabulary()
+    if vocabulary is None:
+        job.log("What the last training learned is missing or damaged, so it is learned again")
+        vocabulary = learn_vocabulary(job, corpus, usual_training(), read, 0.9)
+    _index(job, corpus, vocabulary, max(read, job.run.progress))
+
+
+def restore(job: Job) -> None:
+    from pipeline.runs.learning import stored_vocabulary
+
+    earlier = Run.objects.filter(pk=msgspec.convert(job.run.options, RestoreOptions).run).first()
+    if not earlier or not (vocabulary := stored_vocabulary(earlier.vocabulary)):
+        raise ClassTagError("What that run learned is no longer kept. Train again with its settings instead.")
+    job.site.vocabulary = earlier.vocabulary
+    _index(job, _read_photos(job, 0, 0.3), vocabulary, 0.3)
+
+
+def _read_photos(job: Job, start: float, end: float) -> Corpus:
+    corpus = load_corpus(job.stage("Reading the photos", start, end))
+    job.log(f"{len(corpus):,} photos with {len(corpus.tags):,} tags")
+    return corpus
+
+
+def _index(job: Job, corpus: Corpus, vocabulary: Vocabulary, start: float) -> None:
+    from pipeline.classify.senses import assign_senses
+    from pipeline.ontology.placement import place
+    from pipeline.runs.publishing import write_snapshot
+
+    progress = job.stage("Building the snapshot", start, 1)
+    vocabulary, placements = place(corpus, vocabulary)
+    placements = {**assign_senses(corpus, vocabulary.readings), **placements}
+    job.site.snapshot = SNAPSHOTS.new_name()
+    write_snapshot(
+        SNAPSHOTS[job.site.snapshot], corpus, vocabulary, placements, text_batches(), current_rulings(), progress
+    )
+
+
+BY_KIND: dict[Run.Kind, Callable[[Job], None]] = {
+    Run.Kind.TRAIN: train,
+    Run.Kind.IMPORT: import_photos,
+    Run.Kind.PUBLISH: publish,
+    Run.Kind.RESTORE: restore,
+}

@@ -1,0 +1,89 @@
+"""What the site is serving now: the snapshot, and its trees with every ruling applied."""
+
+import atexit
+import shutil
+import tempfile
+import threading
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from pipeline.folders import data_folder
+from pipeline.index.snapshot import Snapshot
+from pipeline.index.tree import Tree
+from pipeline.models import Decision, Run, SiteSettings, Source
+from pipeline.rulings import Ruling
+from pipeline.stores import SNAPSHOTS, TAG_MODELS
+
+if TYPE_CHECKING:
+    from pipeline.wikipedia.model import TagModel
+
+_loading = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Served:
+    site: SiteSettings
+    folder: Path
+    snapshot: Snapshot
+    tree: Tree
+
+    @property
+    def vocabulary(self) -> Path:
+        """For `Vocabulary.load_part`: what was learned, as fitted to this snapshot's photos."""
+        return self.folder / "vocabulary"
+
+    @property
+    def run_id(self) -> int | None:
+        """The training that learned it."""
+        trainings = Run.objects.filter(vocabulary=self.site.vocabulary).exclude(vocabulary="")
+        return trainings.values_list("id", flat=True).first()
+
+
+def current() -> Served:
+    """One query, unless a run or a decision has changed something since this process last asked."""
+    site = SiteSettings.load()
+    with _loading:
+        folder = SNAPSHOTS[site.snapshot] if site.snapshot else _empty_snapshot(data_folder())
+        return Served(site, folder, _snapshot(folder), _tree(folder, site.revision, site.approved_only))
+
+
+def current_rulings() -> list[Ruling]:
+    """Imported hierarchies come first, so that decisions outrank them."""
+    imported = Source.objects.order_by("id").values_list("rulings", flat=True)
+    decided = Decision.objects.filter(undone_at=None).order_by("id").values_list("rulings", flat=True)
+    return msgspec.convert([ruling for rulings in (*imported, *decided) for ruling in rulings], list[Ruling])
+
+
+def tag_model(site: SiteSettings) -> "TagModel":
+    """The model from the last training on Wikipedia, or the starter."""
+    from pipeline.wikipedia.model import TagModel
+
+    folder = TAG_MODELS[site.tag_model]
+    return TagModel.load(folder) if site.tag_model and folder.exists() else TagModel.starter()
+
+
+@lru_cache(maxsize=1)
+def _snapshot(folder: Path) -> Snapshot:
+    return Snapshot(folder / "index")
+
+
+@lru_cache(maxsize=1)
+def _tree(folder: Path, revision: int, approved_only: bool) -> Tree:
+    return Tree(_snapshot(folder), current_rulings(), approved_only)
+
+
+@cache
+def _empty_snapshot(data: Path) -> Path:
+    """What a data folder serves before its first run."""
+    from pipeline.corpus import Corpus
+    from pipeline.runs.publishing import write_snapshot
+    from pipeline.vocabulary import Vocabulary
+
+    scratch = Path(tempfile.mkdtemp(prefix="classtag-"))
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    write_snapshot(scratch / "empty", Corpus.from_records([]), Vocabulary(), {}, [], [])
+    return scratch / "empty"

@@ -1,0 +1,33 @@
+"""The derived files in the data folder: each kind is a folder of versions, and each version is immutable."""
+
+import secrets
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pipeline.folders import data_folder
+
+
+@dataclass(frozen=True)
+class Store:
+    kind: str
+
+    def __getitem__(self, name: str) -> Path:
+        return data_folder() / self.kind / name
+
+    @staticmethod
+    def new_name() -> str:
+        return secrets.token_hex(8)
+
+    def keep_only(self, names: Iterable[str]) -> None:
+        """Also clears what killed runs left half written, so call it only while no other run can be writing."""
+        for path in set((data_folder() / self.kind).glob("*")) - {self[name] for name in names}:
+            shutil.rmtree(path, ignore_errors=True)
+
+
+SNAPSHOTS = Store("snapshots")
+VOCABULARIES = Store("vocabularies")
+READINGS = Store("readings")
+TAG_MODELS = Store("tag-models")
+SHARDS = Store("shards")
