@@ -24,7 +24,7 @@ class PhotoQuerySet(models.QuerySet["Photo"]):
 class Photo(models.Model):
     """Holds a `PhotoRecord`, whose id is `key`."""
 
-    source = models.ForeignKey(Source, models.CASCADE, related_name="photos", db_index=False)
+    source = models.ForeignKey(Source, models.CASCADE, related_name="photos")
     key = models.TextField()
     # As typed, one a line, with an admin's edits applied.
     tags = models.TextField(blank=True)
@@ -43,13 +43,21 @@ class Photo(models.Model):
     # Upright, in pixels; 0 if unknown.
     width = models.PositiveIntegerField(default=0)
     height = models.PositiveIntegerField(default=0)
-    # The row stays, so that the next import does not bring the photo back.
+    # By an admin, or from its folder. The row stays, and with it the edits.
     removed = models.BooleanField(default=False)
+    # An admin's `Edits`, which each import applies again.
+    edits = models.JSONField(null=True, blank=True)
+    # The keyword paths that came with it, one a line, with tabs between the steps.
+    hierarchy = models.TextField(blank=True)
+    # What an import compares: a hash of the record, the files' sizes and times, and a hash of part of the picture.
+    digest = models.BigIntegerField(default=0)
+    stamp = models.TextField(blank=True)
+    fingerprint = models.TextField(blank=True)
 
     objects = PhotoQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["source", "key"], name="one_photo_a_key_in_a_source")]
+        constraints = [models.UniqueConstraint(fields=["key", "source"], name="one_photo_a_key_in_a_source")]
 
     def __str__(self) -> str:
         return self.title or self.key

@@ -1,0 +1,14 @@
+"""What an import is asked to do."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+DateOrder = Literal["dmy", "mdy"]
+
+
+class ImportOptions(Struct, frozen=True, omit_defaults=True):
+    """It is stored with its run, so it holds no secret: the Flickr key comes from the environment."""
+
+    locations: list[str] = []  # absolute paths, or Flickr addresses
+    date_order: DateOrder | None = None  # of a table's dates, where they do not settle it themselves

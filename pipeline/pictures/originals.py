@@ -1,0 +1,69 @@
+"""Finding and opening original pictures."""
+
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import IO
+from urllib.parse import quote_from_bytes, unquote_to_bytes
+
+from PIL import Image
+
+from pipeline.errors import ClassTagError
+from pipeline.folders import data_folder
+
+MAX_PIXELS = 250_000_000
+# Pillow knows dozens more, some of which it hands to other programs.
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "HEIF", "GIF", "BMP", "AVIF")
+_QUOTED = "quoted:"
+
+
+class NoPicture(ClassTagError):
+    """The original is out of reach, or is not a picture that can be shown."""
+
+
+def kept_folder() -> Path:
+    """Pictures that came in an archive: the library's copy may be the only one."""
+    return data_folder() / "originals"
+
+
+def stored_path(path: str, data: str) -> str:
+    """A path as `Photo.path` holds it: relative inside the `data` folder, which may move; quoted if not Unicode."""
+    path = path.removeprefix(data + os.sep)
+    return path if path.isprintable() and not path.startswith(_QUOTED) else _QUOTED + quote_from_bytes(os.fsencode(path))
+
+
+def original_path(stored: str) -> Path:
+    if stored.startswith(_QUOTED):
+        stored = os.fsdecode(unquote_to_bytes(stored.removeprefix(_QUOTED)))
+    path = Path(stored)
+    return path if path.is_absolute() else data_folder() / path
+
+
+@contextmanager
+def opened(file: Path | IO[bytes]) -> Iterator[Image.Image]:
+    """Whatever goes wrong with the picture inside the block is raised as `NoPicture`."""
+    formats = _formats()
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=formats) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            yield image
+    except Image.DecompressionBombError as error:
+        raise NoPicture(f"the picture has more than {MAX_PIXELS // 10**6} million pixels") from error
+    except Image.UnidentifiedImageError as error:
+        raise NoPicture("it is not a picture, or is damaged") from error
+    except Exception as error:  # decoders raise almost anything on damaged files
+        raise NoPicture(f"the picture cannot be read: {getattr(error, 'strerror', None) or error}") from error
+
+
+@cache
+def _formats() -> list[str]:
+    from pillow_heif import register_heif_opener
+
+    register_heif_opener(thumbnails=False)
+    Image.init()
+    Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+    return [name for name in _FORMATS if name in Image.OPEN]

@@ -1,0 +1,49 @@
+"""The library's thumbnails: JPEG files made once, in the background or when first asked for."""
+
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from pipeline.folders import data_folder
+from pipeline.models import Photo
+from pipeline.pictures.originals import NoPicture
+from pipeline.pictures.scaling import Size, scale, scale_for_grid
+from pipeline.progress import Progress, silent
+from pipeline.shards import FanOut, on_every_core
+
+__all__ = ["NoPicture", "Size", "forget", "make_missing", "thumbnail"]
+
+_SHARD = 100
+_A_FOLDER = 1000
+
+
+def thumbnail(photo: Photo, size: Size | str) -> Path:
+    """Raises `NoPicture` if there is none yet and the original cannot be read."""
+    if not photo.path:
+        raise NoPicture("the photo has no picture file")
+    target = data_folder() / _name(photo.pk, photo.stamp, Size(size))
+    if not target.exists():
+        scale(photo.path, target, Size(size))
+    return target
+
+
+def make_missing(fan_out: FanOut = on_every_core, progress: Progress = silent) -> int:
+    """Make the grid's thumbnails, and count them."""
+    data = data_folder()
+    photos = Photo.objects.filter(removed=False, width__gt=0).values_list("pk", "path", "stamp")
+    named = ((path, _name(pk, stamp, Size.GRID)) for pk, path, stamp in photos.iterator())
+    missing = [(path, name) for path, name in named if not (data / name).exists()]
+    shards = [{"pictures": missing[start : start + _SHARD]} for start in range(0, len(missing), _SHARD)]
+    return sum(fan_out(scale_for_grid, shards, progress))
+
+
+def forget(pictures: Iterable[tuple[int, str]]) -> None:
+    """Delete thumbnails, given each photo's id and stamp."""
+    data = data_folder()
+    for pk, stamp in pictures:
+        for size in Size:
+            (data / _name(pk, stamp, size)).unlink(missing_ok=True)
+
+
+def _name(pk: int, stamp: str, size: Size) -> str:
+    return f"thumbnails/{pk // _A_FOLDER}/{pk}-{zlib.crc32(stamp.encode()):08x}-{size}.jpg"
