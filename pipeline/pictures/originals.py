@@ -32,7 +32,9 @@ def kept_folder() -> Path:
 def stored_path(path: str, data: str) -> str:
     """A path as `Photo.path` holds it: relative inside the `data` folder, which may move; quoted if not Unicode."""
     path = path.removeprefix(data + os.sep)
-    return path if path.isprintable() and not path.startswith(_QUOTED) else _QUOTED + quote_from_bytes(os.fsencode(path))
+    return (
+        path if path.isprintable() and not path.startswith(_QUOTED) else _QUOTED + quote_from_bytes(os.fsencode(path))
+    )
 
 
 def original_path(stored: str) -> Path:

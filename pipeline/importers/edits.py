@@ -1,0 +1,27 @@
+"""An admin's changes to a photo, kept as differences so that they still hold when its source changes."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import msgspec
+
+from pipeline.terms import normalise
+
+
+class Edits(msgspec.Struct, omit_defaults=True):
+    added: list[str] = []  # as typed
+    dropped: list[str] = []  # normalised
+    removed: bool = False
+
+    @classmethod
+    def load(cls, stored: dict[str, Any] | None) -> Self:
+        return msgspec.convert(stored or {}, cls)
+
+    def retag(self, before: Sequence[str], after: Sequence[str]) -> None:
+        kept = set(map(normalise, after))
+        self.added = [tag for tag in after if tag in self.added or tag not in before]
+        self.dropped = sorted({*self.dropped, *map(normalise, before)} - kept)
+
+    def apply(self, tags: Sequence[str]) -> list[str]:
+        replaced = {*self.dropped, *map(normalise, self.added)}
+        return [tag for tag in tags if normalise(tag) not in replaced] + self.added

@@ -1,0 +1,69 @@
+"""What an import did, and what it could not read."""
+
+from msgspec import Struct
+
+from pipeline.importers.text import one_line
+
+MAX_LISTED = 1000
+MAX_CAUSE = 300
+
+
+class BadRecord(ValueError):
+    """One record or file cannot be imported; the message is the cause."""
+
+
+class Problem(Struct, frozen=True):
+    file: str
+    line: int | None
+    cause: str
+    skipped: bool  # or else the photo went in without the faulty part
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
+
+
+class ImportReport(Struct):
+    location: str
+    kind: str = ""
+    added: int = 0
+    updated: int = 0
+    moved: int = 0
+    unchanged: int = 0
+    dropped: int = 0  # deleted from a folder that is still there
+    missing: int = 0  # out of reach, as on an unmounted disk, and kept
+    skipped: int = 0
+    warnings: int = 0
+    terms: int = 0  # in a vocabulary
+    rulings_changed: bool = False
+    problems: list[Problem] = []  # the first `MAX_LISTED`
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.added or self.updated or self.moved or self.dropped or self.rulings_changed)
+
+    @property
+    def summary(self) -> str:
+        counts = {
+            "added": self.added,
+            "updated": self.updated,
+            "moved": self.moved,
+            "unchanged": self.unchanged,
+            "dropped": self.dropped,
+            "out of reach and kept": self.missing,
+            "terms": self.terms,
+            "skipped": self.skipped,
+            "warning" if self.warnings == 1 else "warnings": self.warnings,
+        }
+        return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "no photos"
+
+    def skip(self, file: object, cause: object, line: int | None = None) -> None:
+        self.skipped += 1
+        self._list(file, line, cause, skipped=True)
+
+    def warn(self, file: object, cause: object, line: int | None = None) -> None:
+        self.warnings += 1
+        self._list(file, line, cause, skipped=False)
+
+    def _list(self, file: object, line: int | None, cause: object, *, skipped: bool) -> None:
+        if len(self.problems) < MAX_LISTED:
+            self.problems.append(Problem(one_line(str(file)), line, one_line(str(cause)[:MAX_CAUSE]), skipped))

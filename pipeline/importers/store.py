@@ -1,0 +1,110 @@
+"""Writing one source's entries to the library, a batch to a transaction.
+
+A killed import therefore leaves whole photos, which the next finds unchanged; and moderators write between batches.
+"""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from django.db import transaction
+
+from pipeline.importers import rows
+from pipeline.importers.edits import Edits
+from pipeline.importers.entries import Entry
+from pipeline.importers.kinds import Kind
+from pipeline.importers.report import ImportReport
+from pipeline.importers.rows import Stored
+from pipeline.importers.text import one_line
+from pipeline.importers.twins import Twins
+from pipeline.models import Photo, Source
+from pipeline.pictures.originals import original_path
+from pipeline.pictures.thumbnails import forget
+
+BATCH = 5000
+PART = "#source-"
+
+
+class Store:
+    def __init__(self, kind: Kind, location: str, report: ImportReport, name: str = "") -> None:
+        self._kind, self._report, self._twins = kind, report, Twins(kind)
+        self._location = os.fsencode(location).decode(errors="backslashreplace")
+        self._name = one_line(name or Path(location).name or location)
+        self._source = Source.objects.filter(location=self._location).first()
+
+    @property
+    def source(self) -> Source:
+        """Made when first needed, so that an import that adds nothing leaves none."""
+        if self._source is None:
+            self._source = Source.objects.create(kind=self._kind, location=self._location, name=self._name)
+        return self._source
+
+    @transaction.atomic
+    def put(self, batch: Sequence[Entry]) -> None:
+        """Add the entries, or update the photos that have their keys, here or in a twin."""
+        entries = {entry.key: entry for entry in batch}
+        found = rows.with_keys(list(entries))
+        own = self._source and self._source.pk
+        known = {stored.key: stored for stored in found if stored.source_id == own}
+        others = [stored for stored in found if stored.key not in known]
+        twins = self._twins.among(others, entries)
+        known |= {stored.key: stored for stored in others if stored.source_id in twins}
+        self._follow_move(list(twins.values()))
+        self.add([entry for key, entry in entries.items() if key not in known])
+        changed = [
+            (stored, entries[key])
+            for key, stored in known.items()
+            if self._differs(stored, entries[key], twins.get(stored.source_id))
+        ]
+        self.replace([(stored.id, stored.source_id, entry) for stored, entry in changed])
+        moved = sum(
+            (old.digest, old.private) == (new.digest, new.private) and old.stamp == new.stamp for old, new in changed
+        )
+        self._report.moved += moved
+        self._report.updated += len(changed) - moved
+        self._report.unchanged += len(known) - len(changed)
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        if entries:
+            rows.insert(self.source.pk, entries)
+            self._report.added += len(entries)
+
+    @transaction.atomic
+    def replace(self, changes: Sequence[tuple[int, int, Entry]]) -> None:
+        """Takes each photo's id, its source's id and its new entry, to which its edits are applied."""
+        photos = Photo.objects.select_for_update().in_bulk([pk for pk, _, _ in changes])
+        changes = [change for change in changes if change[0] in photos]
+        for pk, _, entry in changes:
+            photo = photos[pk]
+            if entry.path == photo.path and entry.stamp in ("", photo.stamp):
+                entry.width, entry.height, entry.stamp = photo.width, photo.height, photo.stamp
+                entry.fingerprint = photo.fingerprint
+            if self._kind != Kind.FOLDER:
+                entry.hierarchy = entry.hierarchy or photo.hierarchy
+            if photo.edits:
+                edits = Edits.load(photo.edits)
+                entry.tags = "\n".join(edits.apply(entry.tags.split("\n") if entry.tags else []))
+                entry.removed = edits.removed
+        rows.update(changes)
+        forget((pk, photos[pk].stamp) for pk, _, entry in changes if entry.stamp != photos[pk].stamp)
+
+    def _differs(self, stored: Stored, entry: Entry, twin: Source | None) -> bool:
+        """Also points the entry at the photo's present picture, where it brings no better one."""
+        if twin and twin.kind == Kind.FLICKR_EXPORT and self._kind in (Kind.FLICKR_API, Kind.YFCC):
+            return False  # the owner's export has the tags as typed, and knows what is private
+        if stored.path and entry.path != stored.path:
+            partial = twin is not None or self._kind == Kind.FLICKR_EXPORT
+            if (partial and not entry.stamp) or (twin and original_path(stored.path).exists()):
+                entry.path, entry.stamp = stored.path, ""
+        if twin and twin.kind != self._kind:
+            entry.stamp = "" if entry.path == stored.path else entry.stamp
+        same_picture = entry.path == stored.path and entry.stamp in ("", stored.stamp)
+        return not (same_picture and entry.digest == stored.digest and entry.private == stored.private)
+
+    def _follow_move(self, twins: Sequence[Source]) -> None:
+        for twin in twins:
+            file = Path(twin.location.partition(PART)[0])
+            if self._source is None and twin.kind == self._kind and file.is_absolute() and not file.exists():
+                twin.location, twin.name = self._location, self._name
+                twin.save(update_fields=["location", "name"])
+                self._source = twin

@@ -1,0 +1,42 @@
+"""`classtag import`."""
+
+from argparse import ArgumentParser
+from typing import Any
+
+import msgspec
+from django.core.management import CommandError
+
+from pipeline.importers.locations import absolute
+from pipeline.importers.options import ImportOptions
+from pipeline.importers.report import ImportReport
+from pipeline.management.base import ClassTagCommand
+from pipeline.models import Run
+
+
+class Command(ClassTagCommand):
+    help = "Add or update photos. The kind of source is told from the path."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "paths",
+            nargs="+",
+            metavar="PATH",
+            help="a folder, zip, JSON Lines file, table or vocabulary; or flickr:user:NAME, flickr:group:NAME, "
+            "flickr:search:WORDS",
+        )
+        parser.add_argument(
+            "--date-order",
+            choices=["dmy", "mdy"],
+            help="whether 01/02/2024 in a table has the day or the month first",
+        )
+
+    def handle(self, *args: Any, paths: list[str], **options: Any) -> None:
+        run = self.run(Run.Kind.IMPORT, ImportOptions(list(map(absolute, paths)), options["date_order"]))
+        for report in msgspec.convert(run.report["sources"], list[ImportReport]):
+            for problem in report.problems:
+                self.say(f"{'Skipped' if problem.skipped else 'Warning:'} {problem}")
+            if unlisted := report.skipped + report.warnings - len(report.problems):
+                self.say(f"… and {unlisted:,} more")
+            self.say(f"{report.location}: {report.summary}")
+        if run.report["refused"]:
+            raise CommandError("\n".join(run.report["refused"]))
