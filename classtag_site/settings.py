@@ -7,6 +7,7 @@ from pathlib import Path
 import environ
 from filelock import FileLock
 
+from classtag_site.accounts.addresses import allowed_hosts, site_origin
 from pipeline.folders import data_folder
 
 env = environ.Env()
@@ -29,7 +30,30 @@ DEBUG = env.bool("CLASSTAG_DEBUG", False)
 # `serve --host` sets this for the processes that it starts.
 LISTEN_HOST = env.str("CLASSTAG_HOST", "127.0.0.1")
 WEB_WORKERS = env.int("CLASSTAG_WEB_WORKERS", min(os.cpu_count() or 1, 8))
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+SITE_URL = site_origin(env.str("CLASSTAG_URL", ""))
+PUBLIC = env.bool("CLASSTAG_PUBLIC", False)
+API_RATE = env.int("CLASSTAG_API_RATE", 3000)
+ALLOWED_HOSTS = allowed_hosts(LISTEN_HOST, SITE_URL)
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+if SITE_URL.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = SITE_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = ["^health/?$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains and preloading would bind the owner's other sites, which is not ours to do.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        # Remote pictures and map tiles may be anywhere.
+        "img-src": ["'self'", "data:", "http:", "https:"],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -45,9 +69,12 @@ INSTALLED_APPS = [
     "pipeline",
     "browse",
     "moderation",
+    "classtag_site.accounts",
 ]
 MIDDLEWARE = [
+    "classtag_site.accounts.middleware.known_host",
     "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -56,6 +83,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "classtag_site.accounts.middleware.access",
     "classtag_site.repair.RebuildSnapshotMiddleware",
 ]
 ROOT_URLCONF = "classtag_site.urls"
@@ -88,6 +116,12 @@ else:
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 AUTH_USER_MODEL = "pipeline.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+LOGIN_URL = "accounts:sign_in"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "browse:home"
 REDIS_URL = env.str("REDIS_URL", "")
 
 USE_I18N = False
@@ -99,6 +133,11 @@ STATICFILES_DIRS = [PACKAGE / "static" if (PACKAGE / "static").is_dir() else PAC
 WHITENOISE_USE_FINDERS = True
 
 REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "classtag_site.accounts.tokens.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_THROTTLE_CLASSES": ["classtag_site.accounts.throttles.PerMinute"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
 }

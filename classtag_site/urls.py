@@ -3,6 +3,7 @@
 from django.urls import include, path
 
 urlpatterns = [
+    path("", include("classtag_site.accounts.urls")),
     path("", include("browse.urls")),
     path("", include("moderation.urls")),
 ]

@@ -2,8 +2,20 @@
 
 from pipeline.models.decisions import Decision, Report, Skip
 from pipeline.models.library import Photo, Source
-from pipeline.models.people import User
+from pipeline.models.people import ApiToken, Invitation, SignInAttempt, User
 from pipeline.models.runs import Run
 from pipeline.models.site import SiteSettings
 
-__all__ = ["Decision", "Photo", "Report", "Run", "SiteSettings", "Skip", "Source", "User"]
+__all__ = [
+    "ApiToken",
+    "Decision",
+    "Invitation",
+    "Photo",
+    "Report",
+    "Run",
+    "SignInAttempt",
+    "SiteSettings",
+    "Skip",
+    "Source",
+    "User",
+]

@@ -1,0 +1,1 @@
+"""Who may come in: sign-in, invitations, tokens, roles and limits."""
