@@ -29,6 +29,7 @@ class Served:
     site: SiteSettings
     folder: Path
     snapshot: Snapshot
+    rulings: list[Ruling]
     tree: Tree
 
     @property
@@ -48,7 +49,7 @@ def current() -> Served:
     site = SiteSettings.load()
     with _loading:
         folder = SNAPSHOTS[site.snapshot] if site.snapshot else _empty_snapshot(data_folder())
-        return Served(site, folder, _snapshot(folder), _tree(folder, site.revision, site.approved_only))
+        return Served(site, folder, _snapshot(folder), *_tree(folder, site.revision, site.approved_only))
 
 
 def current_rulings() -> list[Ruling]:
@@ -72,8 +73,9 @@ def _snapshot(folder: Path) -> Snapshot:
 
 
 @lru_cache(maxsize=1)
-def _tree(folder: Path, revision: int, approved_only: bool) -> Tree:
-    return Tree(_snapshot(folder), current_rulings(), approved_only)
+def _tree(folder: Path, revision: int, approved_only: bool) -> tuple[list[Ruling], Tree]:
+    rulings = current_rulings()
+    return rulings, Tree(_snapshot(folder), rulings, approved_only)
 
 
 @cache

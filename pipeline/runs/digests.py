@@ -1,4 +1,4 @@
-"""Fingerprints of a stage's inputs. A stage's result is stored under its fingerprint, so an unchanged one is skipped."""
+"""Fingerprints of a stage's inputs. Its result is stored under that name, so an unchanged stage is skipped."""
 
 import hashlib
 from dataclasses import fields

@@ -1,0 +1,1 @@
+"""A simulated community of photographers, for the demo and the benchmarks. Never a source of quality figures."""
