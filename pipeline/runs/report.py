@@ -1,0 +1,107 @@
+"""A training's figures: its coverage against WordNet's, the moderators' verdicts, and what it changed."""
+
+from collections import Counter
+
+from msgspec import Struct
+
+from pipeline.categories import Category
+from pipeline.corpus import Corpus
+from pipeline.knowledge.wordnet import wordnet
+from pipeline.models import Decision
+from pipeline.runs.changes import Change, changes_between
+from pipeline.vocabulary import Vocabulary
+
+BANDS = 5
+
+
+class Coverage(Struct):
+    """How many distinct tags, and how many uses of them, fall in a category; and the same with WordNet alone."""
+
+    category: Category
+    tags: int
+    uses: int
+    wordnet_tags: int
+    wordnet_uses: int
+
+
+class Verdicts(Struct):
+    """Schmitz's five, as moderators have given them so far."""
+
+    correct: int = 0
+    related: int = 0
+    synonym: int = 0
+    inverted: int = 0
+    noise: int = 0
+
+
+class Band(Struct):
+    """The relations whose confidence is from `low` to `high`.
+
+    A judged one counts at the confidence it had when it was asked about: since then the model has seen the answer.
+    """
+
+    low: float
+    high: float
+    proposed: int = 0
+    judged: int = 0
+    correct: int = 0
+
+
+class TrainingReport(Struct):
+    photos: int
+    tags: int
+    uses: int
+    concepts: int
+    confident_relations: int
+    doubtful_relations: int
+    coverage: list[Coverage]
+    verdicts: Verdicts
+    bands: list[Band]
+    changes: list[Change] | None  # None for a first training
+
+
+def training_report(corpus: Corpus, vocabulary: Vocabulary, previous: Vocabulary | None) -> TrainingReport:
+    photos = dict(zip(corpus.tags, corpus.photo_counts.tolist(), strict=True))
+    judged = Decision.objects.standing().filter(verdict__in=Verdicts.__struct_fields__)
+    answers = list(judged.values_list("verdict", "confidence"))
+    confident = sum(relation.confident for relation in vocabulary.relations)
+    return TrainingReport(
+        photos=len(corpus),
+        tags=len(photos),
+        uses=sum(photos.values()),
+        concepts=len(vocabulary.concepts),
+        confident_relations=confident,
+        doubtful_relations=len(vocabulary.relations) - confident,
+        coverage=_coverage(photos, vocabulary),
+        verdicts=Verdicts(**Counter(verdict for verdict, _ in answers)),
+        bands=_bands(vocabulary, answers),
+        changes=changes_between(previous, vocabulary, photos) if previous else None,
+    )
+
+
+def _coverage(photos: dict[str, int], vocabulary: Vocabulary) -> list[Coverage]:
+    rows = {category: Coverage(category, 0, 0, 0, 0) for category in Category}
+    for reading in vocabulary.readings:
+        uses = photos.get(reading.tag, 0)
+        if reading.category:
+            rows[reading.category].tags += 1
+            rows[reading.category].uses += uses
+        if senses := wordnet().lookup(reading.tag):
+            rows[senses[0].synset.category].wordnet_tags += 1
+            rows[senses[0].synset.category].wordnet_uses += uses
+    return sorted(rows.values(), key=lambda row: -row.uses)
+
+
+def _bands(vocabulary: Vocabulary, answers: list[tuple[str, float | None]]) -> list[Band]:
+    bands = [Band(number / BANDS, (number + 1) / BANDS) for number in range(BANDS)]
+
+    def band_of(confidence: float) -> Band:
+        return bands[min(int(confidence * BANDS), BANDS - 1)]
+
+    for relation in vocabulary.relations:
+        band_of(relation.confidence).proposed += 1
+    for verdict, confidence in answers:
+        if confidence is not None:
+            band_of(confidence).judged += 1
+            band_of(confidence).correct += verdict == "correct"
+    return bands
