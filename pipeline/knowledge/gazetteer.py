@@ -84,6 +84,9 @@ class Gazetteer:
             found.append(place := self.place(place.parent))
         return found
 
+    def regions(self) -> list[Place]:
+        return [self.place(index) for index in np.flatnonzero(self.rows["level"] == Level.REGION).tolist()]
+
     def nearest_towns(self, lat: ArrayLike, lon: ArrayLike, k: int = 1) -> tuple[NDArray[Any], NDArray[Any]]:
         """For each position, the indices of the `k` nearest towns and their distances in km, both positions × k."""
         towns, tree = self._town_tree

@@ -1,0 +1,53 @@
+"""A vocabulary in the making, to which seeded paths are added."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from pipeline.categories import Category, Facet
+from pipeline.vocabulary import Concept, Relation
+
+
+class Seed(NamedTuple):
+    term: str
+    label: str
+    category: Category | None = None
+
+
+class SeedPath(NamedTuple):
+    seeds: Sequence[Seed]  # from a concept up to its root
+    facet: Facet
+    source: str
+
+
+_REASONS = {
+    "geonames": "GeoNames has it there",
+    "calendar": "The calendar has it there",
+    "wordnet": "It is one of the standard headings",
+}
+
+
+class Draft:
+    def __init__(self, concepts: Iterable[Concept] = (), relations: Iterable[Relation] = ()) -> None:
+        self.concepts = {concept.id: concept for concept in concepts}
+        self.relations = list(relations)
+        self.concept_of = {term: concept.id for concept in self.concepts.values() for term in concept.terms}
+
+    def add(self, concept: Concept) -> None:
+        self.concepts[concept.id] = concept
+        self.concept_of.update(dict.fromkeys(concept.terms, concept.id))
+
+    def plant(self, path: SeedPath) -> None:
+        """Add the path up to the first concept that is here already, and that keeps the place it has."""
+        new = []
+        for seed in path.seeds:
+            new.append(seed.term)
+            if seed.term in self.concept_of:
+                break
+            self.add(Concept(seed.term, seed.label, (seed.term,), seed.category, seeded=True))
+        for child, parent in pairwise(new):
+            self.relations.append(seeded_relation(self.concept_of[parent], child, path))
+
+
+def seeded_relation(parent: str, child: str, path: SeedPath) -> Relation:
+    return Relation(parent, child, path.facet, path.source, 1.0, True, (_REASONS[path.source],))
