@@ -3,6 +3,7 @@
 import msgspec
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from pipeline.rulings import Ruling
 
@@ -45,6 +46,7 @@ class Skip(models.Model):
 
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="skips")
     question = models.TextField()
+    at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return f"skip by {self.by}"
@@ -58,6 +60,8 @@ class Report(models.Model):
     term = models.TextField()
     text = models.CharField(max_length=MAX_LENGTH)
     at = models.DateTimeField(auto_now_add=True)
+    # A keyed hash of where it came from, to limit the rate by.
+    sender = models.CharField(max_length=64, blank=True, db_index=True)
     decision = models.ForeignKey(Decision, models.SET_NULL, null=True, blank=True, related_name="reports")
 
     def __str__(self) -> str:
