@@ -6,6 +6,7 @@ from django.contrib.auth.tokens import default_token_generator
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
+from pipeline.errors import ClassTagError
 from pipeline.models import Invitation, User
 
 
@@ -23,5 +24,7 @@ def first_admin_path() -> str | None:
 
 
 def reset_path(user: User) -> str:
+    if not user.is_active:
+        raise ClassTagError(f"{user.username} is suspended. Let them back in on the People page first.")
     key = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("accounts:reset", args=[key, default_token_generator.make_token(user)])

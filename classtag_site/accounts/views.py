@@ -16,6 +16,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from classtag_site.accounts import attempts
+from classtag_site.accounts.branches import branch_labels
 from classtag_site.accounts.forms import JoinForm, SignInForm, TokenForm
 from classtag_site.accounts.permissions import person
 from pipeline.models import ApiToken, Invitation, SiteSettings, User
@@ -42,9 +43,12 @@ class SignIn(auth_views.LoginView):
 class ResetPassword(auth_views.PasswordResetConfirmView):
     """It signs the person in, so it is also the way past the limit on attempts."""
 
-    template_name = "accounts/reset.html"
+    template_name = "accounts/password.html"
     post_reset_login = True
     success_url = reverse_lazy("accounts:profile")
+
+    def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:
+        return super().render_to_response(context, **options) if self.validlink else _spent(self.request)
 
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)
@@ -91,7 +95,8 @@ def profile(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         _, secret = ApiToken.issue(user=request.user, name=form.cleaned_data["name"])
         form = TokenForm()
-    context = {"form": form, "secret": secret, "tokens": person(request).tokens.all()}
+    user = person(request)
+    context = {"form": form, "secret": secret, "tokens": user.tokens.all(), "branches": branch_labels(user.branches)}
     return render(request, "accounts/profile.html", context)
 
 
