@@ -35,6 +35,6 @@ def _overview() -> str:
     """Our commands alone: Django's own list would bury them."""
     from django.core.management import get_commands, load_command_class
 
-    ours = {name: app for name, app in sorted(get_commands().items()) if app == "pipeline"}
+    ours = {name: app for name, app in sorted(get_commands().items()) if app.startswith(("pipeline", "classtag_site"))}
     lines = [f"  {name:<16}{load_command_class(app, name).help}" for name, app in ours.items()]
     return "\n".join(["usage: classtag COMMAND [options]", "", *lines, "", "`classtag COMMAND --help` tells more."])

@@ -9,6 +9,8 @@ from django.conf import settings
 from django.core.management import call_command
 
 from classtag_site import servers
+from classtag_site.accounts import addresses
+from classtag_site.accounts.invitations import first_admin_path
 from pipeline.management.base import ClassTagCommand
 from pipeline.models import Run, SiteSettings
 from pipeline.runs import queue
@@ -53,11 +55,10 @@ class Command(ClassTagCommand):
             self.run(Run.Kind.PUBLISH)
 
     def announce(self, listener: socket.socket) -> None:
-        from classtag_site.accounts.invitations import first_admin_path
-
         host, port = listener.getsockname()[:2]
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-        print(f"ClassTag is at {address}/ (Ctrl-C stops it)", flush=True)
+        addresses.remember_address(f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
+        lines = [f"ClassTag is at {addresses.link('/')} (Ctrl-C stops it)"]
         if path := first_admin_path():
-            print(f"Create the first admin with this one-time link: {address}{path}", flush=True)
+            lines.append(f"Create the first admin with this one-time link: {addresses.link(path)}")
+        print("\n".join(lines), flush=True)
