@@ -1,5 +1,6 @@
 """The calendar seed (Schmitz 5.4): decade, year, month and day, with seasons and months beside them."""
 
+import calendar
 import re
 from collections.abc import Iterator, Sequence
 
@@ -11,7 +12,7 @@ from pipeline.corpus import Corpus
 from pipeline.ontology.arrays import rows_by_value
 from pipeline.ontology.draft import Seed, SeedPath
 
-MONTHS = "January February March April May June July August September October November December".split()
+MONTHS = tuple(calendar.month_name[1:])
 SEASONS = ("Winter", "Spring", "Summer", "Autumn")
 TROPIC = 23.5  # degrees; nearer the equator the four seasons mean little
 FIRST_ROOT_DECADE = 2000  # earlier decades go under their century, or an archive would have twenty roots

@@ -80,9 +80,10 @@ def _by_towns(lat: NDArray[Any], lon: NDArray[Any]) -> NDArray[Any]:
     towns, km = gazetteer().nearest_towns(lat, lon, NEIGHBOURS)
     regions = _above(towns, Level.REGION)
     areas = regions[:, 0]
-    for level in (Level.COUNTRY, Level.CONTINENT):
-        rivals = (km < km[:, :1] * RIVAL) & (_above(towns, Level(level + 1)) != areas[:, None])
-        areas = np.where(rivals.any(axis=1) & (table["level"][areas] > level), _above(areas, level), areas)
+    for level, wider in ((Level.REGION, Level.COUNTRY), (Level.COUNTRY, Level.CONTINENT)):
+        homes = _above(towns, level)
+        rivals = (km < km[:, :1] * RIVAL) & (homes != homes[:, :1])
+        areas = np.where(rivals.any(axis=1), _above(areas, wider), areas)
     areas[km[:, 0] > REMOTE_KM] = REMOTE
     areas[lat < -60] = gazetteer().find("Antarctica")[0].place.index
 

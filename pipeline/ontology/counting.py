@@ -1,0 +1,60 @@
+"""Counting co-occurrences: a sparse product, cut into shards that any worker can do."""
+
+import tempfile
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, load_npz, save_npz, vstack
+
+from pipeline.folders import atomic, data_folder
+from pipeline.progress import Progress
+from pipeline.shards import FanOut, shard_job
+
+SHARD_SIZE = 4_000_000  # entries of the sample
+
+
+def cooccurrences(
+    sample: csr_array, uses: csr_array, floors: NDArray[Any], fan_out: FanOut, progress: Progress
+) -> csr_array:
+    """`sample` (tags × photos) times `uses` (photos × tags), without the entries below their row's floor."""
+    if sample.nnz <= SHARD_SIZE:
+        return _product(sample, uses, floors)
+    cuts = np.unique([0, *sample.indptr.searchsorted(range(SHARD_SIZE, sample.nnz, SHARD_SIZE)), sample.shape[0]])
+    scratch = data_folder() / "counting"
+    scratch.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=scratch, ignore_cleanup_errors=True) as name:
+        folder = Path(name)
+        for part, array in {"indices": uses.indices, "indptr": uses.indptr, "floors": floors}.items():
+            np.save(folder / f"{part}.npy", array)
+        shards = []
+        for start, stop in pairwise(cuts.tolist()):
+            save_npz(folder / f"sample-{start}.npz", sample[start:stop], compressed=False)
+            shards.append({"name": folder.name, "start": start, "tags": uses.shape[1]})
+        return vstack([load_npz(folder / result) for result in fan_out(count_shard, shards, progress)], format="csr")
+
+
+@shard_job
+def count_shard(name: str, start: int, tags: int) -> str:
+    folder = data_folder() / "counting" / Path(name).name
+    indices, indptr, floors = (
+        np.load(folder / f"{part}.npy", mmap_mode="r") for part in ("indices", "indptr", "floors")
+    )
+    sample = load_npz(folder / f"sample-{start}.npz")
+    uses = csr_array((np.ones(len(indices), bool), indices, indptr), shape=(len(indptr) - 1, tags))
+    with atomic(folder / f"counts-{start}.npz") as path:
+        save_npz(path, _product(sample, uses, floors[start : start + sample.shape[0]]), compressed=False)
+    return path.name
+
+
+def _product(sample: csr_array, uses: csr_array, floors: NDArray[Any]) -> csr_array:
+    # Copying the sampled photos side by side first costs one random read each, where the product would make two.
+    photos = uses[sample.indices]
+    in_order = np.arange(sample.nnz, dtype=sample.indices.dtype)
+    counts = csr_array((sample.data, in_order, sample.indptr), shape=(sample.shape[0], sample.nnz)) @ photos
+    counts.data[counts.data < np.repeat(floors, np.diff(counts.indptr))] = 0
+    counts.eliminate_zeros()
+    counts.sort_indices()
+    return counts
