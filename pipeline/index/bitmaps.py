@@ -1,0 +1,80 @@
+"""Sets of rows as Roaring bitmaps, and the store of those that queries keep needing."""
+
+import sys
+from array import array
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from pyroaring import AbstractBitMap, BitMap
+
+from pipeline.index.storage import Array, Lists, Lookup, Reader, Writer
+
+Rows = AbstractBitMap
+"""Shared between queries and threads, so never changed in place."""
+
+NOTHING: Rows = BitMap()
+
+_CACHE_BYTES = 96 << 20
+_CONTAINER_BYTES = 64  # what memory holds for each block of 65,536 rows, besides the rows
+
+
+def bitmap_of(rows: Array) -> BitMap:
+    """Several times as fast if the rows are sorted."""
+    # pyroaring reads an `array` in one call, and anything else item by item.
+    return BitMap(array("I", rows.astype(np.int32, copy=False).tobytes()))
+
+
+def rows_of(bitmap: Rows) -> Array:
+    return np.frombuffer(bitmap.to_array(), np.int32)
+
+
+def span(start: int, stop: int) -> BitMap:
+    bitmap = BitMap()
+    bitmap.add_range(start, stop)
+    return bitmap
+
+
+def union(postings: Lists, lists: Array) -> BitMap:
+    if len(lists) == 1:
+        return bitmap_of(postings[lists[0]])
+    parts = [postings[index] for index in lists.tolist()]
+    total = sum(map(len, parts))
+    size = max((part[-1] + 1 for part in parts if len(part)), default=0)
+    if 0 < total < size // 16:
+        return bitmap_of(np.sort(np.concatenate(parts)))
+    present = np.zeros(size, np.bool_)
+    for part in parts:
+        present[part] = True
+    return bitmap_of(present.nonzero()[0])
+
+
+class Bitmaps:
+    """Unions of postings, each under its key: the sum of its terms' hashes.
+
+    The key says what a union holds, not where it stands in a tree. So after a decision all are still right, and only
+    the few concepts whose terms changed have to be worked out from the postings.
+    """
+
+    def __init__(self, reader: Reader) -> None:
+        self._lookup, self._stored = reader.lookup("unions"), reader.lists("unions")
+        self._loaded: dict[int, Rows] = {}
+        self._bytes = 0
+        self.peek: Callable[[int], Rows | None] = self._loaded.get
+
+    @staticmethod
+    def write(writer: Writer, serialized: Mapping[int, bytes]) -> None:
+        writer.add_lookup("unions", Lookup.of(np.array(list(serialized), np.uint64)))
+        writer.add_lists("unions", Lists.of_bytes(list(serialized.values())))
+
+    def get(self, key: int, compute: Callable[[], Rows]) -> Rows:
+        if (bitmap := self.peek(key)) is not None:
+            return bitmap
+        position = self._lookup.find(key)
+        bitmap = compute() if position is None else BitMap.deserialize(self._stored[position].tobytes())
+        if self._bytes > _CACHE_BYTES:
+            # Loading again is little more than a copy, which is cheaper than keeping an order of use on every hit.
+            self._loaded.clear()
+            self._bytes = 0
+        self._bytes += sys.getsizeof(bitmap) + _CONTAINER_BYTES * (bitmap.get_statistics()["n_containers"] + 4)
+        self._loaded[key] = bitmap
+        return bitmap

@@ -1,0 +1,150 @@
+"""Everything that one audience may ask about concepts, and the way in to selections."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from pipeline.categories import Facet
+from pipeline.index import relations
+from pipeline.index.filters import Filter
+from pipeline.index.forest import lineage
+from pipeline.index.matching import called
+from pipeline.index.outline import Outline
+from pipeline.index.results import Edge, Filing, Node, Status, Tally
+from pipeline.index.selection import Selection
+from pipeline.index.similar import similar_rows
+from pipeline.index.snapshot import FACETS
+from pipeline.index.storage import Array
+from pipeline.terms import tag_of
+from pipeline.vocabulary import Reading
+
+
+class Catalogue:
+    """A concept is named by any of its terms. One that this audience may not know of is like one that never was."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+
+    def select(self, filters: Iterable[Filter] = ()) -> Selection:
+        """The photos for which all the filters hold."""
+        return Selection(self.outline, self.outline.photos).narrow(*filters)
+
+    def concept(self, term: str) -> Node | None:
+        concept = self.outline.find(term)
+        return None if concept is None else self.outline.node(concept)
+
+    def concepts(self) -> Iterator[Node]:
+        return map(self.outline.node, self.outline.exists.nonzero()[0].tolist())
+
+    def lookup(self, phrase: str) -> list[Node]:
+        """The concepts, offered or not, that have this tag, label or alias, or else its plural; the likeliest first."""
+        return list(map(self.outline.node, called(self.outline, phrase)))
+
+    def size(self, term: str) -> int:
+        """Its photos, with those of its descendants."""
+        concept = self.outline.find(term)
+        return 0 if concept is None else self.outline.photos.intersection_cardinality(self.outline.sets.rows(concept))
+
+    def sizes(self, terms: Sequence[str]) -> Array:
+        """For ranking very many at once: like `size`, but a photo counts once for each of its terms down there."""
+        outline, numbers = self.outline, self.outline.concepts.find_all(terms)
+        by_term = outline.sets.bounds[outline.concepts.concept_of] * outline.known
+        return np.append(by_term, 0)[numbers]
+
+    def branch_terms(self, term: str) -> pa.Array:
+        """The terms of a concept and of all its descendants, in any facet."""
+        concept = self.outline.find(term)
+        numbers = np.empty(0, np.int32) if concept is None else self.outline.terms_under(concept)
+        return self.outline.concepts.all_terms.take(numbers)
+
+    def path(self, term: str, facet: Facet) -> list[Node]:
+        """Its ancestors as shown, from the root down."""
+        concept = self.outline.find(term)
+        above = [] if concept is None else list(lineage(self.outline.parents[FACETS.index(facet)], concept))
+        return [self.outline.node(ancestor) for ancestor in above[:0:-1]]
+
+    def parent(self, term: str, facet: Facet) -> Node | None:
+        """As shown: it may be a shelf, and is never hidden."""
+        path = self.path(term, facet)
+        return path[-1] if path else None
+
+    def children(self, term: str | None, facet: Facet | None) -> list[Node]:
+        """All that are offered, alphabetically, with or without photos. No term: the roots. No facet: More tags."""
+        parent = -1 if term is None else self.outline.find(term)
+        children = [] if parent is None else self.outline.children(facet, parent).tolist()
+        return sorted(map(self.outline.node, children), key=lambda node: node.label.casefold())
+
+    def is_under(self, term: str, ancestor: str, facet: Facet | None = None) -> bool:
+        """Whether it is that concept or a descendant, hidden or not, in this facet or in any."""
+        concept, above = self.outline.find(term), self.outline.find(ancestor)
+        forests = [forest for one, forest in zip(FACETS, self.outline.forests, strict=True) if facet in (one, None)]
+        return concept is not None and any(above in lineage(forest, concept) for forest in forests)
+
+    def relations(self, child: str | None = None) -> Iterator[Edge]:
+        """Those that were learned or ruled on, shown or not: all, or those of one child."""
+        if child is None:
+            return relations.edges(self.outline)
+        concept = self.outline.find(child)
+        return iter(()) if concept is None else relations.edges(self.outline, concept)
+
+    def status(self, parent: str, child: str, facet: Facet) -> Status | None:
+        """None if the relation was neither learned nor ruled on."""
+        above, below = self.outline.find(parent), self.outline.find(child)
+        if above is None or below is None:
+            return None
+        return relations.status(self.outline, (below, above, FACETS.index(facet)))
+
+    def terms(self, term: str) -> list[str]:
+        return list(map(self.outline.concepts.term, self._terms(term)))
+
+    def spellings(self, term: str) -> list[Tally]:
+        """Its tags as typed, the commonest first."""
+        outline, counts = self.outline, Counter[str]()
+        for number in self._tags(term):
+            counts[outline.snapshot.spellings.text(number)] += outline.photos.intersection_cardinality(
+                outline.term_rows(number)
+            )
+        return [Tally(spelling, count) for spelling, count in counts.most_common() if count]
+
+    def reading(self, term: str) -> Reading | None:
+        """Of the term's own tag, or else of the concept's commonest."""
+        own, carried = self.outline.concepts.find(term), self.outline.carried
+        tags = sorted(self._tags(term), key=lambda number: (number != own, -carried[number]))
+        return next(filter(None, map(self.outline.concepts.reading, tags)), None)
+
+    def tags(self) -> Iterator[tuple[str, int, Node]]:
+        """Each normalised tag, how many photos carry it in any sense, and the concept of its main sense."""
+        outline = self.outline
+        for number in outline.carried.nonzero()[0].tolist():
+            kind, _, tag = outline.concepts.term(number).partition(":")
+            if kind == "tag":
+                yield tag, outline.carried.item(number), outline.node(outline.concepts.concept_of.item(number))
+
+    def filings(self, photo_id: int) -> list[Filing]:
+        """The concepts that a photo is directly in, offered or not."""
+        outline, row = self.outline, self._row(photo_id)
+        tags: dict[int, list[str | None]] = {}
+        for term in [] if row is None else outline.snapshot.filed[row].tolist():
+            tags.setdefault(outline.concepts.concept_of.item(term), []).append(tag_of(outline.concepts.term(term)))
+        return [Filing(outline.node(concept), tuple(filter(None, own))) for concept, own in tags.items()]
+
+    def similar(self, photo_id: int, limit: int = 12) -> list[int]:
+        """The keys of the photos that share the most telling concepts with this one."""
+        row = self._row(photo_id)
+        return [] if row is None else self.outline.snapshot.ids[similar_rows(self.outline, row, limit)].tolist()
+
+    def _row(self, photo_id: int) -> int | None:
+        row = self.outline.snapshot.row_of.find(photo_id) if 0 <= photo_id < 2**63 else None
+        return row if row is not None and row in self.outline.photos else None
+
+    def _terms(self, term: str) -> list[int]:
+        concept = self.outline.find(term)
+        return [] if concept is None else self.outline.terms(concept)
+
+    def _tags(self, term: str) -> list[int]:
+        outline = self.outline
+        return [
+            number for number in self._terms(term) if outline.carried[number] and tag_of(outline.concepts.term(number))
+        ]

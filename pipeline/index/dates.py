@@ -1,0 +1,71 @@
+"""Date ranges and the timeline. Rows are in date order, so both come down to finding where a day starts."""
+
+from calendar import monthrange
+
+import numpy as np
+
+from pipeline.index.bitmaps import Rows, span
+from pipeline.index.filters import Dates
+from pipeline.index.results import Bar, Timeline, Unit
+from pipeline.index.snapshot import TICKS_A_DAY, Snapshot
+
+_FIRST, _LAST = 1_00_00, 9999_00_00
+_LENGTH = {Unit.YEAR: 1_00_00, Unit.MONTH: 1_00, Unit.DAY: 1}  # in yyyymmdd
+
+
+def taken_in(snapshot: Snapshot, dates: Dates) -> Rows:
+    # A photo known only by its year or month is filed just before that period's first day.
+    year, month, day = _parts(max(dates.start, _FIRST))
+    start = _date(year, 0 if month <= 1 and day <= 1 else month, 0 if day <= 1 else day)
+    year, month, day = _parts(min(dates.end or _LAST, _LAST + 12_31))
+    whole_month = not 1 <= month <= 12 or day == 0 or day >= monthrange(year, month)[1]
+    whole_year = month == 0 or (month >= 12 and whole_month)
+    end = _date(year, 99 if whole_year else month, 99 if whole_month else day)
+    rows = span(*_rows_from(snapshot, [end + 1, start]))
+    for whole, period in ((whole_year, _date(year, 0, 0)), (whole_month, _date(year, month, 0))):
+        if not whole:
+            rows.remove_range(*_rows_from(snapshot, [period + 1, period]))
+    return rows
+
+
+def timeline(snapshot: Snapshot, rows: Rows, max_bars: int) -> Timeline:
+    """In the finest unit that needs at most `max_bars`, or else in years."""
+    dated = rows.range_cardinality(0, len(snapshot.dated))
+    if not dated:
+        return Timeline(Unit.YEAR, [])
+    first, last = (-snapshot.age.item(rows[rank]) // TICKS_A_DAY for rank in (dated - 1, 0))
+    periods = {Unit.YEAR: [_date(year, 0, 0) for year in range(first // 1_00_00, last // 1_00_00 + 1)]}
+    if len(periods[Unit.YEAR]) <= max_bars:
+        months = [year + month * 1_00 for year in periods[Unit.YEAR] for month in range(1, 13)]
+        periods[Unit.MONTH] = [month for month in months if first // 1_00 <= month // 1_00 <= last // 1_00]
+        if len(periods[Unit.MONTH]) <= max_bars:
+            days = [
+                month + day + 1 for month in periods[Unit.MONTH] for day in range(monthrange(*_parts(month)[:2])[1])
+            ]
+            periods[Unit.DAY] = [day for day in days if first <= day <= last]
+    for unit in (Unit.DAY, Unit.MONTH):
+        if len(periods.get(unit, ())) <= max_bars:
+            bars = _bars(snapshot, rows, periods.get(unit, []), unit)
+            # Photos with vaguer dates are in no bar, which only a few may be.
+            if 2 * sum(bar.count for bar in bars) > dated:
+                return Timeline(unit, bars)
+    return Timeline(Unit.YEAR, _bars(snapshot, rows, periods[Unit.YEAR], Unit.YEAR))
+
+
+def _bars(snapshot: Snapshot, rows: Rows, periods: list[int], unit: Unit) -> list[Bar]:
+    starts, stops = _rows_from(snapshot, [period + _LENGTH[unit] for period in periods]), _rows_from(snapshot, periods)
+    spans = zip(periods, starts, stops, strict=True)
+    return [Bar(Dates(period, period), rows.range_cardinality(start, stop)) for period, start, stop in spans]
+
+
+def _rows_from(snapshot: Snapshot, days: list[int]) -> list[int]:
+    """How many rows were taken on or after each day."""
+    return snapshot.age.searchsorted(np.array(days, np.int64) * -TICKS_A_DAY, "right").tolist()
+
+
+def _parts(date: int) -> tuple[int, int, int]:
+    return date // 1_00_00, date // 1_00 % 1_00, date % 1_00
+
+
+def _date(year: int, month: int, day: int) -> int:
+    return year * 1_00_00 + month * 1_00 + day

@@ -1,0 +1,104 @@
+"""Which concept is whose parent, once the rulings about relations are applied."""
+
+from collections import Counter, defaultdict
+
+import numpy as np
+
+from pipeline.index.concepts import Concepts
+from pipeline.index.forest import lift, lineage
+from pipeline.index.snapshot import FACET_NUMBERS, FACETS, HOME_FACET
+from pipeline.index.storage import Array
+from pipeline.rulings import Action
+
+Link = tuple[int, int, int]  # child, parent, facet
+
+
+class Links:
+    """The learned relations, less the rejected ones, with the approved ones laid over them in order."""
+
+    def __init__(self, concepts: Concepts, approved_only: bool) -> None:
+        self.approved: dict[Link, None] = {}  # in the order of their last rulings
+        self.rejected: dict[tuple[int, int], int] = {}  # a rejection holds in every facet; this is where it was made
+        self._collect(concepts)
+        self.parents = [self._forest(concepts, facet, approved_only) for facet in FACET_NUMBERS]
+
+    def _collect(self, concepts: Concepts) -> None:
+        ruled = [
+            (child, parent, ruling.facet, ruling.action == Action.APPROVE)
+            for ruling, child, parent in concepts.in_force(Action.APPROVE, Action.REJECT)
+            if parent is not None and parent != child
+        ]
+        imported = {child: parent for child, parent, facet, _ in ruled if facet is None}
+        suggested = _suggested_facets(imported, HOME_FACET[concepts.category])
+        for child, parent, facet, approved in ruled:
+            where = suggested[child] if facet is None else FACETS.index(facet)
+            if approved:
+                self.rejected.pop((child, parent), None)
+                self.approved.pop((child, parent, where), None)
+                self.approved[child, parent, where] = None
+            else:
+                self.rejected[child, parent] = where
+                for any_facet in FACET_NUMBERS:
+                    self.approved.pop((child, parent, any_facet), None)
+
+    def _forest(self, concepts: Concepts, facet: int, approved_only: bool) -> Array:
+        snapshot = concepts.snapshot
+        chosen = snapshot.linked & (snapshot.facet == facet) & ~(snapshot.induced & approved_only)
+        learned = np.full(len(concepts), -1, np.int32)
+        learned[snapshot.child[chosen]] = snapshot.parent[chosen]
+        parents = _recategorised(_merged(learned, concepts.successor), concepts, facet)
+        parents[[child for child, parent in self.rejected if parents[child] == parent]] = -1
+        settled: set[int] = set()
+        for child, parent, where in self.approved:
+            if where == facet:
+                self._approve(parents, child, parent, settled)
+        return parents
+
+    def _approve(self, parents: Array, child: int, parent: int, settled: set[int]) -> None:
+        above = list(lineage(parents, parent))
+        if child in above:
+            # The newest word stands, so the way down from the child is cut, if possible where no one has approved it.
+            between = above[: above.index(child)]
+            cut = next((node for node in reversed(between) if node not in settled), between[-1])
+            parents[cut] = -1 if (cut, parents[child]) in self.rejected else parents[child]
+            settled.discard(cut)
+        parents[child] = parent
+        settled.add(child)
+
+
+def _merged(learned: Array, successor: Array) -> Array:
+    """A merged concept's children move to its successor, which keeps its own place unless that is now below itself."""
+    gone = successor != np.arange(len(successor))
+    parents = np.where(gone | (learned < 0), -1, successor[learned])
+    grown = np.unique(successor[gone])
+    parents[grown] = -1
+    for concept in grown.tolist():
+        candidates = (successor.item(ancestor) for ancestor in lineage(learned, learned.item(concept)))
+        parents[concept] = next((one for one in candidates if concept not in lineage(parents, one)), -1)
+    return parents
+
+
+def _recategorised(parents: Array, concepts: Concepts, facet: int) -> Array:
+    """What was learned of a concept's place rested on its old category."""
+    changed = (concepts.category != concepts.learned_category) & (HOME_FACET[concepts.learned_category] == facet)
+    left = changed & (HOME_FACET[concepts.category] != facet)
+    parents = lift(parents, left)
+    parents[left | (changed & (concepts.category[parents] != concepts.category))] = -1
+    return parents
+
+
+def _suggested_facets(parents: dict[int, int], home: Array) -> dict[int, int]:
+    """An imported tree stays in one piece, in the facet that most of its concepts belong to."""
+    roots: dict[int, int] = {}
+    for start in parents:
+        node, trail = start, set()
+        while node in parents and node not in roots and node not in trail:
+            trail.add(node)
+            node = parents[node]
+        root = roots.setdefault(node, node)
+        roots |= dict.fromkeys(trail, root)
+    votes: dict[int, Counter[int]] = defaultdict(Counter)
+    for node, root in roots.items():
+        votes[root][home.item(node)] += 1
+    winners = {root: max(FACET_NUMBERS, key=counts.__getitem__) for root, counts in votes.items()}
+    return {node: winners[root] for node, root in roots.items()}

@@ -1,0 +1,75 @@
+"""From filters to rows."""
+
+from collections.abc import Iterable
+from functools import reduce
+from operator import or_
+from typing import assert_never
+
+from pipeline.index import dates, places
+from pipeline.index.bitmaps import NOTHING, Rows
+from pipeline.index.filters import AnyOf, Area, Dates, Filter, Lacking, License, Not, Only, Owner, Tagged, Under, Words
+from pipeline.index.outline import Outline
+from pipeline.terms import normalise, tag_of, tag_term
+
+
+def match_all(outline: Outline, filters: Iterable[Filter], rows: Rows) -> Rows:
+    # An area may test its rows one by one, so it should get as few as can be.
+    for one in sorted(filters, key=lambda one: isinstance(one, Area)):
+        rows = match(outline, one, rows)
+    return rows
+
+
+def match(outline: Outline, one: Filter, rows: Rows) -> Rows:
+    """Those of `rows` that pass."""
+    snapshot = outline.snapshot
+    match one:
+        case Under(term):
+            return NOTHING if (concept := outline.find(term)) is None else _both(outline, rows, concept)
+        case Only(term):
+            return NOTHING if (concept := outline.find(term)) is None else rows & outline.own_rows(concept)
+        case Tagged(text):
+            concepts = _senses(outline, text) or called(outline, text)[:1]
+            return _either(_both(outline, rows, concept) for concept in concepts)
+        case Dates():
+            return rows & dates.taken_in(snapshot, one)
+        case Area():
+            return places.inside(snapshot, one, rows)
+        case Owner(name):
+            return NOTHING if (owner := snapshot.owners.find(name)) is None else rows & outline.owners.sets.rows(owner)
+        case License(name):
+            number = snapshot.licenses.find(name)
+            return NOTHING if number is None else rows & outline.licenses.sets.rows(number)
+        case Words(text):
+            return snapshot.words.having(text, rows)
+        case Lacking():
+            having = {Lacking.DATE: snapshot.dated, Lacking.PLACE: snapshot.placed, Lacking.TAGS: snapshot.tagged}
+            return rows - having[one]
+        case AnyOf(filters):
+            return _either(match(outline, option, rows) for option in filters)
+        case Not(excluded):
+            return rows - match(outline, excluded, rows)
+    assert_never(one)
+
+
+def called(outline: Outline, phrase: str) -> list[int]:
+    """The concepts that go by this name, or else by its plural or singular: the offered and the large first."""
+    concepts = {*_senses(outline, phrase), *outline.named(lambda names: names.exact(phrase)).tolist()} or outline.named(
+        lambda names: names.inflected(phrase)
+    ).tolist()
+    return sorted(concepts, key=lambda concept: (not outline.offered[concept], -outline.sets.bounds[concept], concept))
+
+
+def _senses(outline: Outline, text: str) -> list[int]:
+    tag = normalise(text)
+    terms = [tag_term(tag), *map(outline.concepts.term, outline.snapshot.terms.names.exact(tag).tolist())]
+    concepts = {outline.find(term) for term in terms if tag_of(term) == tag}
+    return [concept for concept in concepts if concept is not None]
+
+
+def _both(outline: Outline, rows: Rows, concept: int) -> Rows:
+    under = outline.sets.rows(concept)
+    return under if len(rows) == len(outline.snapshot) else rows & under
+
+
+def _either(options: Iterable[Rows]) -> Rows:
+    return reduce(or_, list(options) or [NOTHING])

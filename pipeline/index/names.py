@@ -1,0 +1,123 @@
+"""Finding things by what people type: the whole name, its start, a word inside it, or a near miss."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cdist
+
+from pipeline.index.storage import Array, Reader, Writer
+from pipeline.terms import normalise
+
+_WIDTH = 48  # bytes of a name that are kept
+_KEY = np.dtype(f"S{_WIDTH}")
+_INNER_WORDS = 5
+_ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]|['’]")
+_UNSPACED = r"\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"  # kana, Han and Thai: each character counts as a word
+_INDIC = r"\u0900-\u0963\u0966-\u0dff"  # their vowel signs are not letters to `\w`
+_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_INDIC}])+")
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ʻ": ""})
+
+
+def words(text: str) -> list[str]:
+    """Without case, accents or punctuation."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_LETTERS)
+        return _WORD.findall(unicodedata.normalize("NFC", _ACCENTS.sub("", text)))
+    return _WORD.findall(text.lower().replace("'", ""))
+
+
+def squash(text: str) -> str:
+    """The same for `São Paulo` and `saopaulo`. Emoji and other bare signs stand for themselves."""
+    return "".join(words(text)) or normalise(text)
+
+
+def _key(text: str) -> bytes:
+    return text.encode(errors="replace")[:_WIDTH]
+
+
+def _letters(keys: Array) -> Array:
+    """A bit for each letter that a key holds."""
+    bits = np.zeros(len(keys), np.uint32)
+    for column in keys.view(np.uint8).reshape(-1, _WIDTH).T:
+        bits |= np.uint32(1) << (column & 31)
+    return bits
+
+
+def _other_numbers(name: str) -> Iterator[str]:
+    """What may be the singular or the plural of an English name."""
+    for plural, singular in (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f")):
+        if len(name) > len(plural) + 2 and name.endswith(plural):
+            yield name.removesuffix(plural) + singular
+    if len(name) > 2:
+        yield name + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s")
+    if name.endswith("y"):
+        yield name[:-1] + "ies"
+
+
+@dataclass(frozen=True)
+class Names:
+    """Sorted names, each leading to a number. Every search answers with such numbers."""
+
+    keys: Array
+    targets: Array
+    whole: Array  # False where the key starts at a later word of the name
+    letters: Array
+    lengths: Array
+
+    @classmethod
+    def of(cls, named: Iterable[tuple[str, int]]) -> Self:
+        entries = set()
+        for name, target in named:
+            parts = words(name) or [normalise(name)]
+            entries.update((_key("".join(parts[i:])), target, i == 0) for i in range(min(len(parts), _INNER_WORDS)))
+        table = np.array(sorted(entries), [("key", _KEY), ("target", np.int32), ("whole", np.bool_)])
+        keys = table["key"].copy()
+        lengths = np.strings.str_len(keys).astype(np.int8)
+        return cls(keys, table["target"].copy(), table["whole"].copy(), _letters(keys), lengths)
+
+    @classmethod
+    def read(cls, reader: Reader, name: str) -> Self:
+        return cls(*(reader.array(f"{name}.{field.name}") for field in fields(cls)))
+
+    def write(self, writer: Writer, name: str) -> None:
+        for field in fields(self):
+            writer.add(f"{name}.{field.name}", getattr(self, field.name))
+
+    def _between(self, first: bytes, last: bytes) -> slice:
+        bounds = np.array([first, last], _KEY)
+        return slice(self.keys.searchsorted(bounds[0:1])[0], self.keys.searchsorted(bounds[1:], "right")[0])
+
+    def _starting(self, key: bytes) -> slice:
+        return self._between(key, key + b"\xff") if key else slice(0, 0)
+
+    def exact(self, text: str) -> Array:
+        key = _key(squash(text))
+        found = self._between(key, key) if 0 < len(key) < _WIDTH else slice(0, 0)
+        return self.targets[found][self.whole[found]]
+
+    def inflected(self, text: str) -> Array:
+        return np.concatenate([self.targets[:0], *map(self.exact, _other_numbers(squash(text)))])
+
+    def starting(self, text: str) -> Array:
+        """The name, or one of its words, starts so."""
+        return self.targets[self._starting(_key(squash(text)))]
+
+    def near(self, text: str, typos: int) -> Array:
+        """The name is this many typos away; or, if its first letter is right, its start is."""
+        key = _key(squash(text))
+        if len(key) < 4 * typos:
+            return self.targets[:0]
+        letters = _letters(np.array([key], _KEY))[0]
+        possible = np.bitwise_count(letters & ~self.letters) <= typos
+        alike = possible & (np.abs(self.lengths - len(key)) <= typos)
+        alike &= np.bitwise_count(self.letters & ~letters) <= typos
+        same_initial = self._starting(key[:1])
+        whole, longer = alike.nonzero()[0], possible[same_initial].nonzero()[0] + same_initial.start
+        candidates = self.keys[whole].tolist() + self.keys[longer].astype(f"S{len(key)}").tolist()
+        distances = cdist([key], candidates, scorer=OSA.distance, score_cutoff=typos)[0]
+        return self.targets[np.concatenate([whole, longer])[distances <= typos]]

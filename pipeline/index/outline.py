@@ -1,0 +1,151 @@
+"""The trees as one audience sees them, by concept number: what is left out, what is shelved, what is under what."""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache, reduce
+from operator import or_
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array
+
+from pipeline.categories import Category, Facet, facet_of
+from pipeline.index.bitmaps import NOTHING, Rows, bitmap_of
+from pipeline.index.concepts import Concepts
+from pipeline.index.counting import ColumnGroup, ConceptGroup, Sets
+from pipeline.index.forest import lift, parents_of, remove
+from pipeline.index.links import Links
+from pipeline.index.names import Names, squash
+from pipeline.index.results import Node
+from pipeline.index.shelves import shelve
+from pipeline.index.snapshot import CATEGORIES, FACET_NUMBERS, FACETS
+from pipeline.index.storage import Array, Lists
+from pipeline.terms import tag_of
+
+
+class Outline:
+    """Privacy is enforced here: by `photos`, by the terms that are `known`, and by the concepts that exist."""
+
+    def __init__(self, concepts: Concepts, links: Links, admin: bool) -> None:
+        self.concepts, self.links, self.admin = concepts, links, admin
+        self.snapshot = snapshot = concepts.snapshot
+        self.photos = snapshot.everything if admin else snapshot.public
+        self.carried = concepts.by_term(snapshot.carried if admin else snapshot.carried_publicly)
+        ever_carried = concepts.by_term(snapshot.carried) > 0
+        self.known = admin | (self.carried > 0) | ~concepts.by_term(snapshot.telling)
+        self.known[list(concepts.added)] |= ~ever_carried[list(concepts.added)]
+
+        nameless = np.bincount(concepts.concept_of[self.known], minlength=len(concepts)) == 0
+        absent = nameless | (concepts.category == CATEGORIES.index(Category.NOISE))
+        # Hidden concepts are still in these forests, so that their photos count for their ancestors.
+        self.forests, at_home = shelve(concepts, [remove(parents, absent) for parents in links.parents], absent)
+        self.parents = [lift(parents, concepts.hidden) for parents in self.forests]
+
+        self._reach = _reach(self.forests, concepts.concept_of)
+        self.sets = self._sets(ever_carried)
+        headings = np.zeros(len(self.carried), np.bool_)
+        headings[[term for term in concepts.added if concepts.term(term).startswith("added:")]] = True
+        # A seeded concept may be there for a private photo's sake, so visitors get only those with photos for them.
+        self.exists = ~nameless & (admin | (self.sets.bounds > 0) | (self._reach @ headings))
+        self.offered = self.exists & ~absent & ~concepts.hidden
+
+        self.expandable = [parents_of(parents, self.offered) for parents in self.parents]
+        self.stands = [at_home[facet] | (self.parents[facet] >= 0) | self.expandable[facet] for facet in FACET_NUMBERS]
+        self.node: Callable[[int], Node] = lru_cache(20_000)(self._node)
+        self.find: Callable[[str], int | None] = lru_cache(4096)(self._find)
+        self.branch: Callable[[Facet | None, int], ConceptGroup] = lru_cache(512)(self._branch)
+
+    @cached_property
+    def owners(self) -> ColumnGroup:
+        return ColumnGroup.of(self.snapshot, self.snapshot.owners, self.snapshot.owner)
+
+    @cached_property
+    def licenses(self) -> ColumnGroup:
+        return ColumnGroup.of(self.snapshot, self.snapshot.licenses, self.snapshot.license)
+
+    def terms(self, concept: int) -> list[int]:
+        return [term for term in self.concepts.members(concept) if self.known[term]]
+
+    def term_rows(self, term: int) -> Rows:
+        """Private ones too, like all of `sets`."""
+        terms = self.snapshot.terms
+        if not self.carried[term]:
+            return NOTHING
+        return self.snapshot.bitmaps.get(terms.hashes.item(term), lambda: bitmap_of(terms.postings[term]))
+
+    def own_rows(self, concept: int) -> Rows:
+        """Without the descendants'."""
+        return reduce(or_, map(self.term_rows, self.terms(concept)))
+
+    def children(self, facet: Facet | None, parent: int) -> Array:
+        """With -1 for the roots. More tags has nothing else."""
+        if facet is None:
+            return (self.offered & ~np.any(self.stands, axis=0) & (parent < 0)).nonzero()[0]
+        where = FACETS.index(facet)
+        return ((self.parents[where] == parent) & self.offered & self.stands[where]).nonzero()[0]
+
+    def named(self, search: Callable[[Names], Array]) -> Array:
+        """The concepts that a search of all names finds."""
+        terms = np.concatenate([search(self.snapshot.terms.names), search(self.concepts.names)])
+        concepts = np.unique(self.concepts.concept_of[terms[self.known[terms]]])
+        return concepts[self.exists[concepts]]
+
+    def terms_under(self, concept: int) -> Array:
+        terms = Lists(self._reach.indptr, self._reach.indices)[concept]
+        return terms[self.known[terms]]
+
+    def group(self, concepts: Array) -> ConceptGroup:
+        return ConceptGroup(self.sets, concepts[self.sets.bounds[concepts] > 0], self._reach)
+
+    def _branch(self, facet: Facet | None, parent: int) -> ConceptGroup:
+        return self.group(self.children(facet, parent))
+
+    def _find(self, term: str) -> int | None:
+        number = self.concepts.find(term)
+        if number is None or not self.known[number]:
+            return None
+        concept = self.concepts.concept_of.item(number)
+        return concept if self.exists[concept] else None
+
+    def _node(self, concept: int) -> Node:
+        concepts, terms = self.concepts, self.terms(concept)
+        category = CATEGORIES[concepts.category[concept]]
+        facets = [facet for facet, stands in zip(FACETS, self.stands, strict=True) if stands[concept]]
+        facets.sort(key=lambda facet: facet != facet_of(category))
+        label, seeded, offered = self._label(concept, terms), concepts.seeded(concept), self.offered.item(concept)
+        return Node(concepts.term(terms[0]), label, category, tuple(facets), seeded, offered)
+
+    def _label(self, concept: int, terms: list[int]) -> str:
+        """A learned label may be the spelling of a tag that only private photos carry."""
+        concepts, label = self.concepts, self.concepts.label(concept)
+        if len(terms) == len(concepts.members(concept)) or concepts.seeded(concept):
+            return label
+        if concept in concepts.renamed and self.known[concepts.renamed[concept]]:
+            return label
+        is_public = squash(label) in (squash(tag_of(concepts.term(term)) or "") for term in terms)
+        return label if is_public else concepts.alone(terms[0])[0]
+
+    def _sets(self, ever_carried: Array) -> Sets:
+        snapshot, reach = self.snapshot, Lists(self._reach.indptr, self._reach.indices)
+        keys = self._reach @ (self.concepts.by_term(snapshot.terms.hashes) * ever_carried)
+
+        def parts(concept: int) -> Array:
+            return reach[concept][ever_carried[reach[concept]]]
+
+        return Sets(snapshot, snapshot.terms.postings, parts, keys, self._reach @ self.carried)
+
+
+def _reach(forests: list[Array], concept_of: Array) -> csr_array:
+    """Concepts × the terms at or below them.
+
+    It runs through all facets: Wizard Island is in Crater Lake, so its photos count wherever Crater Lake's do, and
+    no parent ever has fewer photos than its child.
+    """
+    size = len(forests[0])
+    below = sum((_incidence(parents, size) for parents in forests), eye_array(size, dtype=np.bool_, format="csr"))
+    while (deeper := below @ below).nnz > below.nnz:
+        below = deeper
+    return below @ _incidence(concept_of, size)
+
+
+def _incidence(owners: Array, size: int) -> csr_array:
+    owned = (owners >= 0).nonzero()[0].astype(np.int32)
+    return csr_array((np.ones(len(owned), np.bool_), (owners[owned], owned)), shape=(size, len(owners)))

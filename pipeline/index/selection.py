@@ -1,0 +1,119 @@
+"""A set of photos, and everything that a page shows about it."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pipeline.categories import Facet
+from pipeline.index import dates, paging, places
+from pipeline.index.bitmaps import Rows, rows_of
+from pipeline.index.counting import ColumnGroup
+from pipeline.index.filters import WORLD, Area, Filter, Under
+from pipeline.index.matching import match, match_all
+from pipeline.index.names import Names
+from pipeline.index.outline import Outline
+from pipeline.index.results import Cluster, Order, Page, Tally, Timeline, Top, Value
+from pipeline.index.snapshot import FACETS, Labelled
+from pipeline.index.storage import Array
+
+
+class Selection:
+    """Every count is exact: it is the `count` of this selection narrowed by the thing counted."""
+
+    def __init__(self, outline: Outline, rows: Rows) -> None:
+        self._outline, self._snapshot, self._rows = outline, outline.snapshot, rows
+        self.count = len(rows)
+
+    def narrow(self, *filters: Filter) -> "Selection":
+        return Selection(self._outline, match_all(self._outline, filters, self._rows))
+
+    def count_of(self, one: Filter) -> int:
+        return len(match(self._outline, one, self._rows))
+
+    def branch(
+        self, facet: Facet | None, parent: str | None = None, *, limit: int = 10, search: str = ""
+    ) -> Top[Value]:
+        """The parent's children that have photos here. No parent: the facet's roots. No facet: More tags.
+
+        A search looks at every depth below the parent, for names that have a word which starts so.
+        """
+        outline = self._outline
+        above = -1 if parent is None else outline.find(parent)
+        if above is None:
+            return Top([], False)
+        group = outline.group(self._search(facet, above, search)) if search.strip() else outline.branch(facet, above)
+        counted = group.top(self._rows, limit + 1)
+        node, expandable = outline.node, outline.expandable[FACETS.index(facet or Facet.WHAT)].item
+        values = [Value(node(concept), count, expandable(concept)) for concept, count in counted[:limit]]
+        return Top(values, len(counted) > limit)
+
+    def suggest(self, text: str, limit: int = 8) -> list[Value]:
+        """Concepts with photos here: those called this, then those with a word that starts so, then near misses."""
+        outline = self._outline
+        searches: list[Callable[[Names], Array]] = [
+            lambda names: np.concatenate([names.exact(text), names.inflected(text)]),
+            lambda names: names.starting(text),
+            lambda names: names.near(text, typos=1),
+            lambda names: names.near(text, typos=2),
+        ]
+        counts: dict[int, int] = {}
+        for search in searches:
+            if len(counts) < limit:
+                concepts = outline.named(search)
+                counts |= outline.group(concepts[outline.offered[concepts]]).top(self._rows, limit)
+        return [
+            Value(outline.node(concept), count, any(parents[concept] for parents in outline.expandable))
+            for concept, count in list(counts.items())[:limit]
+        ]
+
+    def owners(self, limit: int = 10, search: str = "") -> Top[Tally]:
+        group, owners = self._outline.owners, self._snapshot.owners
+        if search.strip():
+            group = ColumnGroup(group.sets, np.unique(owners.names.starting(search)), group.column)
+        return self._tallies(group, owners, limit)
+
+    def owner_count(self) -> int:
+        return int(np.count_nonzero(self._outline.owners.counts(self._rows)))
+
+    def licenses(self, limit: int = 10) -> Top[Tally]:
+        return self._tallies(self._outline.licenses, self._snapshot.licenses, limit)
+
+    def page(self, order: Order = Order.NEWEST, cursor: str | None = None, size: int = 60) -> Page:
+        """Raises `BadCursor`."""
+        return paging.page(self._snapshot, self._rows, order, cursor, size)
+
+    def ids(self) -> Array:
+        """The database keys of all, the newest first."""
+        return self._snapshot.ids[rows_of(self._rows)]
+
+    def covers(self, term: str, limit: int = 4) -> list[int]:
+        """The keys of a few of this concept's photos here, by different owners if there are any."""
+        rows = match(self._outline, Under(term), self._rows)
+        return self._snapshot.ids[paging.covers(self._snapshot, rows, limit)].tolist()
+
+    def timeline(self, max_bars: int = 120) -> Timeline:
+        return dates.timeline(self._snapshot, self._rows, max_bars)
+
+    def clusters(self, view: Area = WORLD, across: int = 16) -> list[Cluster]:
+        """On a grid with between half of `across` and `across` cells along the view's longer side."""
+        return places.clusters(self._snapshot, self._rows, view, across)
+
+    def extent(self) -> Area | None:
+        """Where the photos are; None if none has a position."""
+        return places.extent(self._snapshot, self._rows)
+
+    def _tallies(self, group: ColumnGroup, values: Labelled, limit: int) -> Top[Tally]:
+        counted = group.top(self._rows, limit + 1)
+        return Top([Tally(values.texts.text(value), count) for value, count in counted[:limit]], len(counted) > limit)
+
+    def _search(self, facet: Facet | None, parent: int, text: str) -> Array:
+        outline = self._outline
+        found = outline.named(lambda names: np.concatenate([names.starting(text), names.inflected(text)]))
+        if facet is None:
+            return found[np.isin(found, outline.branch(None, parent).members, kind="table")]
+        parents = outline.parents[FACETS.index(facet)]
+        found = found[outline.offered[found] & outline.stands[FACETS.index(facet)][found]]
+        above = parents[found]
+        while len(climbing := ((above >= 0) & (above != parent)).nonzero()[0]):
+            above[climbing] = parents[above[climbing]]
+        return found[above == parent]

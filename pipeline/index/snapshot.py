@@ -1,0 +1,112 @@
+"""A snapshot: the library and its vocabulary as memory-mapped arrays, before any ruling.
+
+Photos are *rows*, numbered from the newest, so that a date range is a range of rows and the first page is the first
+bits of a bitmap. Terms and concepts are numbered too, each concept's terms side by side.
+"""
+
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from pyroaring import BitMap
+
+from pipeline.categories import Category, Facet, facet_of
+from pipeline.index.bitmaps import Bitmaps, span
+from pipeline.index.names import Names
+from pipeline.index.storage import Reader, hashes
+from pipeline.index.words import WordIndex
+from pipeline.vocabulary import Reading
+
+# Arrays hold positions in these tuples.
+FACETS = tuple(Facet)
+FACET_NUMBERS = range(len(FACETS))
+CATEGORIES: tuple[Category | None, ...] = (None, *Category)
+HOME_FACET = np.array([FACETS.index(facet) if (facet := facet_of(category)) else -1 for category in CATEGORIES])
+
+TICKS_A_DAY = 100_000
+UNDATED = -9999_99_99  # the least age that an undated photo can have
+
+
+class Labelled:
+    """Things that have a name and a list of rows: the terms, the owners or the licences."""
+
+    def __init__(self, reader: Reader, kind: str) -> None:
+        self._kind = kind
+        self.texts = reader.lists(f"{kind}.texts")
+        self.hashes = reader.array(f"{kind}.hashes")
+        self.postings = reader.lists(f"{kind}.postings")
+        self.names = Names.read(reader, f"{kind}.names")
+        self._lookup = reader.lookup(kind)
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def find(self, text: str) -> int | None:
+        return self._lookup.find(hashes(self._kind, [text]).item())
+
+
+class Snapshot:
+    def __init__(self, folder: Path) -> None:
+        """Raises `CorruptSnapshot`. Only the sizes and the start of each array are checked here; see `verify`."""
+        self.folder = folder
+        self._reader = reader = Reader(folder)
+
+        # By row.
+        self.ids = reader.array("ids")
+        self.row_of = reader.lookup("ids")
+        self.age = reader.array("age")  # ascending: -(yyyymmdd × TICKS_A_DAY + time), or -yyyymmdd of the upload
+        self.owner = reader.array("owner")
+        self.license = reader.array("license")
+        self.lat = reader.array("lat")
+        self.lon = reader.array("lon")
+        self.rank = reader.array("rank")  # the lower, the more relevant
+        self.filed = reader.lists("filed")  # its terms
+
+        # The rows that have a position, from west to east.
+        self.eastward = reader.array("eastward")
+        self.eastward_lat = reader.array("eastward.lat")
+        self.eastward_lon = reader.array("eastward.lon")
+
+        # By term.
+        self.terms = Labelled(reader, "term")
+        self.telling = reader.array("telling")  # its text comes from the photos that carry it
+        self.carried = reader.array("carried")  # by how many photos; for a `tag:`, in any sense
+        self.carried_publicly = reader.array("carried_publicly")
+        self.spellings = reader.lists("spellings")
+        self._readings = reader.lists("readings")
+
+        # By concept.
+        self.first_term = reader.array("first_term")  # its id; the next concept's ends its terms
+        self.labels = reader.lists("labels")
+        self.category = reader.array("category")
+        self.seeded = reader.array("seeded")
+
+        # By relation, in the order of their children.
+        self.parent = reader.array("parent")
+        self.child = reader.array("child")
+        self.facet = reader.array("facet")
+        self.induced = reader.array("induced")
+        self.linked = reader.array("linked")  # confident, and part of no cycle
+        self.grounds = reader.lists("grounds")  # source, confidence and reasons
+
+        self.shelves = reader.array("shelves")  # by category; -1 for none
+        self.owners = Labelled(reader, "owner")
+        self.licenses = Labelled(reader, "license")
+        self.words = WordIndex(reader)
+        self.bitmaps = Bitmaps(reader)
+        self.everything = span(0, len(self.ids))
+        self.public, self.placed, self.tagged, self.pictured = (
+            BitMap.deserialize(reader.array(name).tobytes()) for name in ("public", "placed", "tagged", "pictured")
+        )
+        self.dated = span(0, int(self.age.searchsorted(UNDATED)))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def reading(self, term: int) -> Reading | None:
+        data = self._readings[term]
+        return msgspec.msgpack.decode(data.data, type=Reading) if len(data) else None
+
+    def verify(self) -> None:
+        """Check every byte, at about a gigabyte a second. Raises `CorruptSnapshot`."""
+        self._reader.verify()

@@ -1,0 +1,28 @@
+"""A snapshot with the rulings laid over it: the one place where they take effect, with no rebuild."""
+
+import threading
+from collections.abc import Sequence
+
+from pipeline.index.catalogue import Catalogue
+from pipeline.index.concepts import Concepts
+from pipeline.index.links import Links
+from pipeline.index.outline import Outline
+from pipeline.index.snapshot import Snapshot
+from pipeline.rulings import Ruling
+
+
+class Tree:
+    def __init__(self, snapshot: Snapshot, rulings: Sequence[Ruling] = (), approved_only: bool = False) -> None:
+        """Rulings on terms that have vanished are skipped. With `approved_only`, induced relations need approval."""
+        self.snapshot = snapshot
+        self._concepts = Concepts(snapshot, rulings)
+        self._links = Links(self._concepts, approved_only)
+        self._catalogues: dict[bool, Catalogue] = {}
+        self._lock = threading.Lock()
+
+    def catalogue(self, admin: bool) -> Catalogue:
+        """The library as admins see it, or as everyone else does: as if there were no private photos."""
+        with self._lock:
+            if admin not in self._catalogues:
+                self._catalogues[admin] = Catalogue(Outline(self._concepts, self._links, admin))
+            return self._catalogues[admin]
