@@ -1,0 +1,89 @@
+"""A question with its evidence, counted live over the photos that this moderator may see."""
+
+from msgspec import Struct
+
+from moderation.answers import report_behind
+from moderation.desk import Desk
+from moderation.proposals import proposals_of
+from moderation.questions import ANSWERS, Kind, Proposal, Question, Verdict
+from moderation.queue import report_proposal
+from moderation.trees import Place, place_of, places_of
+from pipeline.categories import Category
+from pipeline.index.filters import Filter, Not, Only
+from pipeline.index.results import Node, Order, Tally
+
+SAMPLES = 6
+SPELLINGS = 4
+
+
+class Evidence(Struct, frozen=True):
+    photos: int
+    owners: int
+    samples: list[int]  # the keys of a few of the photos, from different owners
+
+
+class Side(Struct, frozen=True):
+    """One of the concepts that a question is about."""
+
+    concept: Node
+    spellings: list[Tally]
+    places: list[Place]
+    own: Evidence  # its own photos, without its descendants'
+    share: float | None  # of those, the part that has the other concept as well
+
+
+class Card(Struct, frozen=True):
+    question: Question
+    verdicts: tuple[Verdict, ...]
+    confidence: float | None
+    reasons: tuple[str, ...]
+    category: Category | None
+    affected: int  # the subject's photos, with its descendants'
+    subject: Side
+    other: Side | None = None
+    both: Evidence | None = None
+    alone: Evidence | None = None  # the subject without the other
+    proposed: Place | None = None  # where a relation puts the subject
+    shown: bool = False  # visitors see it there now
+
+
+def card_of(desk: Desk, proposal: Proposal) -> Card:
+    question = proposal.question
+    concept, *others = (desk.concept(term) for term in question.terms)
+    case = (question, ANSWERS[question.kind], proposal.confidence, proposal.reasons, proposal.category)
+    affected = desk.catalogue.size(concept.id)
+    if not others:
+        return Card(*case, affected, _side(desk, concept, None, SAMPLES))
+    [other] = others
+    both = evidence(desk, Only(concept.id), Only(other.id))
+    return Card(
+        *case,
+        affected,
+        _side(desk, concept, both, 0),
+        _side(desk, other, both, SAMPLES if question.kind == Kind.MERGE else 0),
+        both,
+        evidence(desk, Only(concept.id), Not(Only(other.id))),
+        place_of(desk, other, question.facet, including=True) if question.facet else None,
+        bool(question.facet and desk.catalogue.parent(concept.id, question.facet) == other),
+    )
+
+
+def proposal_for(desk: Desk, question: Question) -> Proposal | None:
+    """The proposal behind a question that comes back, if this snapshot still has it."""
+    if not all(map(desk.catalogue.concept, question.terms)):
+        return None
+    if question.kind == Kind.REPORT:
+        return report_proposal(report_behind(desk, question))
+    return proposals_of(desk.served).find(question)
+
+
+def evidence(desk: Desk, *filters: Filter, samples: int = SAMPLES) -> Evidence:
+    selection = desk.catalogue.select(filters)
+    shown = selection.page(Order.RELEVANCE, size=samples).ids if samples else []
+    return Evidence(selection.count, selection.owner_count(), shown)
+
+
+def _side(desk: Desk, concept: Node, both: Evidence | None, samples: int) -> Side:
+    own = evidence(desk, Only(concept.id), samples=samples)
+    share = both.photos / own.photos if both and own.photos else None
+    return Side(concept, desk.catalogue.spellings(concept.id)[:SPELLINGS], places_of(desk, concept), own, share)

@@ -1,0 +1,133 @@
+"""Checking and storing decisions, one moderator at a time."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import msgspec
+from msgspec import Struct
+
+from moderation import edits
+from moderation.answers import Answer, draft_answer
+from moderation.checks import Objection
+from moderation.desk import Desk
+from moderation.edits import Draft
+from moderation.proposals import proposals_of
+from moderation.questions import Kind, Question, Verdict
+from moderation.refusals import AlreadyDecided, NotAllowed, Refused
+from pipeline import serving
+from pipeline.categories import Category, Facet
+from pipeline.index.results import Node
+from pipeline.models import Decision, Report, SiteSettings, User
+from pipeline.rulings import Action
+
+
+class Edit(Struct, frozen=True):
+    action: Verdict
+    term: str = ""  # the concept to change; with `add`, the new heading's parent
+    other: str = ""  # the new parent, the concept to merge into, or the term to split off
+    facet: Facet | None = None
+    category: Category | None = None
+    label: str = ""
+    seen: int | None = None  # the newest decision that the editor knew of
+
+
+class Ticked(Struct, frozen=True):
+    decisions: list[Decision]
+    refusals: list[Refused]
+
+
+@contextmanager
+def turn(user: User) -> Iterator[Desk]:
+    """The tree with every earlier decision in it, which no one else can change until the block ends."""
+    # Loading a new snapshot is slow, and must not keep the others waiting.
+    proposals_of(serving.current())
+    with SiteSettings.changing_rulings():
+        yield Desk(user)
+
+
+def answer(user: User, given: Answer) -> Decision:
+    with turn(user) as desk:
+        decision = _store(desk, draft_answer(desk, given), given.question)
+        if given.question.kind == Kind.REPORT:
+            Report.objects.filter(pk=int(given.question.other)).update(decision=decision)
+        return decision
+
+
+def tick_off(user: User, parent: str, facet: Facet, correct: Sequence[str], wrong: Sequence[str]) -> Ticked:
+    """Answer for many children of one parent; one that is refused does not hold up the rest.
+
+    Links to a single parent cannot make a cycle together that none makes alone, so one tree serves every check.
+    """
+    verdicts = dict.fromkeys(wrong, Verdict.RELATED) | dict.fromkeys(correct, Verdict.CORRECT)
+    ticked = Ticked([], [])
+    with turn(user) as desk:
+        desk.require_own(desk.concept(parent))
+        for child, verdict in verdicts.items():
+            question = Question(Kind.RELATION, child, parent, facet)
+            try:
+                draft = draft_answer(desk, Answer(question, verdict))
+                if all(draft.term != decision.term for decision in ticked.decisions):
+                    ticked.decisions.append(_store(desk, draft, question))
+            except Refused as refusal:
+                ticked.refusals.append(refusal)
+    return ticked
+
+
+def edit(user: User, wanted: Edit) -> Decision:
+    with turn(user) as desk:
+        if wanted.action == Verdict.ADD:
+            return _store(desk, _draft_heading(desk, wanted))
+        concept = desk.concept(wanted.term)
+        _require_unchanged(desk, concept, wanted.seen)
+        desk.require_own(concept)
+        return _store(desk, _draft_edit(desk, concept, wanted))
+
+
+def _draft_heading(desk: Desk, wanted: Edit) -> Draft:
+    parent = desk.concept(wanted.term) if wanted.term else None
+    if parent:
+        desk.require_own(parent)
+    elif desk.branches:
+        raise NotAllowed("You can add headings only inside the branches that you moderate.")
+    return edits.add(desk, wanted.label, parent, wanted.facet, wanted.category)
+
+
+def _draft_edit(desk: Desk, concept: Node, wanted: Edit) -> Draft:
+    match wanted:
+        case Edit(Verdict.MOVE | Verdict.MERGE):
+            other = desk.concept(wanted.other)
+            desk.require_own(other)
+            if wanted.action == Verdict.MOVE:
+                return edits.move(desk, concept, other, wanted.facet)
+            return edits.merge(desk, concept, other)
+        case Edit(Verdict.DETACH, facet=Facet() as facet):
+            return edits.detach(desk, concept, facet)
+        case Edit(Verdict.SPLIT):
+            return edits.split(desk, concept, wanted.other)
+        case Edit(Verdict.RECATEGORISE, category=Category() as category):
+            return edits.recategorise(desk, concept, category)
+        case Edit(Verdict.RENAME):
+            return edits.rename(concept, wanted.label)
+        case Edit(Verdict.HIDE):
+            return edits.hide(desk, concept)
+    raise ValueError(f"not an edit: {wanted}")
+
+
+def _require_unchanged(desk: Desk, concept: Node, seen: int | None) -> None:
+    """Of two people who edit a concept from the same page, the second is told."""
+    newest = next(reversed(desk.said_of(concept, *Action)), None)
+    if seen is not None and newest and newest.decision > seen:
+        raise Objection(f"{concept.label} has changed since you looked.", newest).refusal(desk, AlreadyDecided)
+
+
+def _store(desk: Desk, draft: Draft, question: Question | None = None) -> Decision:
+    proposal = proposals_of(desk.served).find(question) if question else None
+    return Decision.objects.create(
+        by=desk.user,
+        verdict=draft.verdict,
+        term=draft.term,
+        summary=draft.summary,
+        rulings=msgspec.to_builtins(draft.rulings),
+        question=question.key if question else "",
+        confidence=proposal.confidence if proposal else None,
+    )

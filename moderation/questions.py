@@ -1,0 +1,77 @@
+"""What moderators are asked, and what they can answer."""
+
+from enum import StrEnum
+from typing import Self
+
+from msgspec import Struct
+
+from pipeline.categories import Category, Facet
+
+
+class Kind(StrEnum):
+    RELATION = "relation"  # is `other` the parent of `term` in `facet`?
+    MERGE = "merge"  # does `term` mean the same as `other`?
+    CATEGORY = "category"  # which category is `term` of?
+    REPORT = "report"  # has the report on `term` whose number is `other` been seen to?
+
+
+class Verdict(StrEnum):
+    # Schmitz's, section 4.1.
+    CORRECT = "correct"
+    INVERTED = "inverted"
+    SYNONYM = "synonym"
+    RELATED = "related"
+    NOISE = "noise"
+    # Edits of the tree, of which the first four also answer questions.
+    MOVE = "move"
+    MERGE = "merge"
+    SPLIT = "split"
+    RECATEGORISE = "recategorise"
+    DETACH = "detach"
+    RENAME = "rename"
+    HIDE = "hide"
+    ADD = "add"
+    # The ends of a report.
+    FIXED = "fixed"
+    DISMISSED = "dismissed"
+
+
+ANSWERS = {
+    Kind.RELATION: (Verdict.CORRECT, Verdict.INVERTED, Verdict.SYNONYM, Verdict.RELATED, Verdict.NOISE, Verdict.MOVE),
+    Kind.MERGE: (Verdict.MERGE, Verdict.SPLIT),
+    Kind.CATEGORY: (Verdict.RECATEGORISE,),
+    Kind.REPORT: (Verdict.FIXED, Verdict.DISMISSED),
+}
+
+
+class Question(Struct, frozen=True):
+    """It names terms, so it can still be answered after a retraining."""
+
+    kind: Kind
+    term: str
+    other: str = ""
+    facet: Facet | None = None
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return (self.term, self.other) if self.kind in (Kind.RELATION, Kind.MERGE) else (self.term,)
+
+    @property
+    def key(self) -> str:
+        """No term holds a tab."""
+        return "\t".join((self.kind, self.term, self.other, self.facet or ""))
+
+    @classmethod
+    def from_key(cls, key: str) -> Self:
+        """Raises ValueError."""
+        kind, term, other, facet = key.split("\t")
+        return cls(Kind(kind), term, other, Facet(facet) if facet else None)
+
+
+class Proposal(Struct, frozen=True):
+    """A question, with the case for saying yes: the model's, or the words of a visitor."""
+
+    question: Question
+    confidence: float | None = None
+    reasons: tuple[str, ...] = ()
+    category: Category | None = None

@@ -1,0 +1,155 @@
+"""The open questions, the most valuable first."""
+
+from collections.abc import Collection, Iterator
+from datetime import timedelta
+from functools import lru_cache
+from itertools import chain, islice
+from zlib import crc32
+
+import numpy as np
+import pyarrow as pa
+from django.utils import timezone
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from moderation import checks
+from moderation.answers import is_theirs
+from moderation.desk import Desk
+from moderation.ledger import Ledger
+from moderation.proposals import Proposals, proposals_of
+from moderation.questions import Kind, Proposal, Question
+from pipeline.categories import Facet
+from pipeline.index.results import Node
+from pipeline.models import Decision, Report
+from pipeline.terms import normalise
+
+AT_WORK_FOR = timedelta(minutes=3)
+
+
+class Scope(Struct, frozen=True):
+    """A moderator's filters."""
+
+    kind: Kind | None = None
+    facet: Facet | None = None
+    branch: str = ""
+    parent: str = ""
+    text: str = ""
+
+
+def questions(desk: Desk, scope: Scope) -> Iterator[Proposal]:
+    """Visitors' reports come first: someone saw a mistake, and took the trouble to say so."""
+    skipped = set(desk.user.skips.values_list("question", flat=True))
+    every = chain(_reports(desk, scope), doubts(desk, scope))
+    return (proposal for proposal in every if proposal.question.key not in skipped)
+
+
+def deal(desk: Desk, scope: Scope, count: int, held: Collection[str] = ()) -> list[Proposal]:
+    """The next questions for someone who has questions on the `held` terms loaded already.
+
+    No two are about one concept, since the answer to the first would put the second out of date. Moderators who are
+    at work together each start with their own share of the best questions, so that they seldom meet on one.
+    """
+    recent = Decision.objects.filter(at__gte=timezone.now() - AT_WORK_FOR).values_list("by", flat=True).distinct()
+    team = sorted({desk.user.pk, *recent})
+    seat = team.index(desk.user.pk)
+    independent = _one_a_concept(questions(desk, scope), set(held))
+    best = list(islice(independent, count if len(team) == 1 else 2 * count * len(team)))
+    return sorted(best, key=lambda proposal: crc32(proposal.question.term.encode()) % len(team) != seat)[:count]
+
+
+def skip(desk: Desk, question: Question) -> None:
+    desk.concept(question.term)
+    if not desk.user.skips.filter(question=question.key).exists():
+        desk.user.skips.create(question=question.key)
+
+
+def doubts(desk: Desk, scope: Scope) -> Iterator[Proposal]:
+    """The model's questions. The order is worked out once a snapshot, and only those at its head are looked into."""
+    proposals = proposals_of(desk.served)
+    order = _order(desk, proposals)
+    closed = _closed(proposals, desk.ledger)
+    for number in order[(_within(desk, proposals, scope) & ~closed)[order]]:
+        proposal = proposals[number]
+        question = proposal.question
+        concepts = [concept for term in question.terms if (concept := desk.catalogue.concept(term))]
+        if len(concepts) < len(question.terms):
+            continue
+        if checks.settled(desk, question, concepts):
+            closed[number] = True
+        elif is_theirs(desk, question) and _is_live(desk, question, concepts):
+            yield proposal
+
+
+def _is_live(desk: Desk, question: Question, concepts: list[Node]) -> bool:
+    """Other decisions can leave a question with nothing to decide, for as long as they stand."""
+    if question.kind == Kind.CATEGORY:
+        return concepts[0].id == question.term
+    concept, other = concepts
+    if not (concept.offered and other.offered):
+        return False
+    if question.facet:
+        return question.facet in other.facets and not checks.against_approving(desk, concept, other, question.facet)
+    return not checks.against_merging(desk, concept, other)
+
+
+def _order(desk: Desk, proposals: Proposals) -> NDArray[np.intp]:
+    """By worth: the photos that an answer affects, times the probability that they are wrongly placed."""
+    orders, view = _orders(proposals), (desk.user.is_admin, desk.served.site.approved_only)
+    if view not in orders:
+        photos = np.concatenate([[], *(desk.catalogue.sizes(c.to_pylist()) for c in proposals.table["term"].chunks)])
+        order = np.lexsort((-photos, -photos * proposals.doubt(desk.served.site.approved_only)))
+        orders[view] = order[photos[order] > 0]
+    return orders[view]
+
+
+@lru_cache(maxsize=1)
+def _orders(proposals: Proposals) -> dict[tuple[bool, bool], NDArray[np.intp]]:
+    return {}
+
+
+@lru_cache(maxsize=1)
+def _closed(proposals: Proposals, ledger: Ledger) -> NDArray[np.bool_]:
+    """The rows found to be settled, which stay so until an undo starts a new ledger."""
+    return np.zeros(len(proposals), bool)
+
+
+def _within(desk: Desk, proposals: Proposals, scope: Scope) -> NDArray[np.bool_]:
+    wanted = np.ones(len(proposals), bool)
+    for column, value in (("kind", scope.kind), ("facet", scope.facet)):
+        if value:
+            wanted &= proposals.having(column, [value])
+    if scope.parent:
+        wanted &= proposals.having("other", desk.catalogue.terms(desk.concept(scope.parent).id))
+    if scope.text:
+        wanted &= proposals.mentioning(scope.text)
+    for branches in filter(None, ([desk.concept(scope.branch).id] if scope.branch else [], desk.branches)):
+        terms = pa.concat_arrays([desk.catalogue.branch_terms(branch) for branch in branches])
+        alone = proposals.having("kind", [Kind.CATEGORY])
+        wanted &= proposals.having("other", terms) | (alone & proposals.having("term", terms))
+    return wanted
+
+
+def _reports(desk: Desk, scope: Scope) -> Iterator[Proposal]:
+    if scope.kind not in (None, Kind.REPORT):
+        return
+    for report in Report.objects.filter(decision=None).order_by("pk"):
+        concept = desk.catalogue.concept(report.term)
+        if (
+            concept
+            and desk.may_change(concept.id)
+            and (not scope.facet or scope.facet in concept.facets)
+            and (not scope.branch or desk.catalogue.is_under(concept.id, scope.branch))
+            and normalise(scope.text) in normalise(f"{concept.label} {report.text}")
+        ):
+            yield report_proposal(report)
+
+
+def report_proposal(report: Report) -> Proposal:
+    return Proposal(Question(Kind.REPORT, report.term, str(report.pk)), reasons=(report.text,))
+
+
+def _one_a_concept(proposals: Iterator[Proposal], taken: set[str]) -> Iterator[Proposal]:
+    for proposal in proposals:
+        if taken.isdisjoint(proposal.question.terms):
+            taken.add(proposal.question.term)
+            yield proposal

@@ -1,0 +1,70 @@
+"""Ticking off a parent's proposed children on one screen."""
+
+from itertools import islice
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+from msgspec import Struct
+
+from browse.tiles import tiles
+from classtag_site.accounts.permissions import moderator_required, person
+from moderation import deciding, queue, trees
+from moderation.cards import Evidence, evidence
+from moderation.desk import Desk
+from moderation.inputs import FamilySerializer, TicksSerializer, checked
+from moderation.questions import Kind, Proposal
+from moderation.views.outcomes import explaining, link
+from pipeline.categories import Facet
+from pipeline.index.filters import Only
+from pipeline.index.results import Node
+from pipeline.models import Decision
+
+SCREENFUL = 60
+
+
+class Child(Struct, frozen=True):
+    concept: Node
+    proposal: Proposal
+    own: Evidence
+    shown: bool
+    picture: str | None
+
+
+@moderator_required
+@require_http_methods(["GET", "HEAD", "POST"])
+@explaining
+def children(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        return _tick_off(request)
+    desk, wanted = Desk(person(request)), checked(FamilySerializer, request.GET)
+    parent, facet = desk.concept(wanted["parent"]), wanted["facet"]
+    proposals = queue.doubts(desk, queue.Scope(Kind.RELATION, facet, parent=parent.id))
+    found = {child.concept: child for child in (_child(desk, p, parent, facet) for p in islice(proposals, SCREENFUL))}
+    context = {
+        "parent": parent,
+        "place": trees.place_of(desk, parent, facet),
+        "children": sorted(found.values(), key=lambda child: (not child.shown, -(child.proposal.confidence or 0))),
+        "more": next(proposals, None) is not None,
+        "just_ticked": Decision.objects.standing().filter(pk__in=request.session.pop("ticked", [])),
+    }
+    return render(request, "moderation/children.html", context)
+
+
+def _child(desk: Desk, proposal: Proposal, parent: Node, facet: Facet) -> Child:
+    concept = desk.concept(proposal.question.term)
+    own = evidence(desk, Only(concept.id), samples=1)
+    picture = next((tile.thumbnail for tile in tiles(own.samples, admin=desk.user.is_admin)), None)
+    return Child(concept, proposal, own, desk.catalogue.parent(concept.id, facet) == parent, picture)
+
+
+def _tick_off(request: HttpRequest) -> HttpResponse:
+    """Every child on the screen comes as `wrong`, and the ticked ones as `correct` too."""
+    ticks = checked(TicksSerializer, request.POST)
+    wrong = [] if "leave_rest" in request.POST else ticks["wrong"]
+    ticked = deciding.tick_off(person(request), ticks["parent"], ticks["facet"], ticks["correct"], wrong)
+    request.session["ticked"] = [decision.pk for decision in ticked.decisions]
+    for refusal in ticked.refusals:
+        messages.warning(request, str(refusal))
+    return redirect(link("moderation:children", parent=ticks["parent"], facet=ticks["facet"]))

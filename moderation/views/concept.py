@@ -1,0 +1,58 @@
+"""Walking the trees, and editing one concept."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from classtag_site.accounts.permissions import moderator_required, person
+from moderation import deciding, history, trees
+from moderation.buttons import CATEGORIES
+from moderation.cards import evidence
+from moderation.desk import Desk
+from moderation.inputs import LONGEST_LABEL, EditSerializer, SearchSerializer, checked
+from moderation.refusals import Refused, Unknown
+from moderation.views.outcomes import explaining, link
+from pipeline.categories import Facet
+from pipeline.index.filters import Under
+
+RECENT = 10
+
+
+@moderator_required
+@require_safe
+@explaining
+def show(request: HttpRequest) -> HttpResponse:
+    desk, wanted = Desk(person(request)), checked(SearchSerializer, request.GET)
+    concept = desk.concept(wanted["term"]) if wanted.get("term") else None
+    found = [match for match in trees.search(desk, wanted["find"]) if match.concept != concept]
+    context = {"concept": concept, "find": wanted["find"], "found": found, "seen": desk.ledger.newest}
+    if request.htmx:
+        return render(request, "moderation/matches.html", context)
+    context |= {"categories": CATEGORIES, "longest_label": LONGEST_LABEL, "limited": bool(desk.branches)}
+    if concept is None:
+        roots = [trees.family(desk, None, facet) for facet in Facet]
+        return render(request, "moderation/roots.html", context | {"families": roots})
+    context |= {
+        "outline": trees.outline(desk, concept),
+        "reading": desk.catalogue.reading(concept.id),
+        "photos": evidence(desk, Under(concept.id)),
+        "record": history.record(desk, term=concept.id, limit=RECENT),
+    }
+    return render(request, "moderation/concept.html", context)
+
+
+@moderator_required
+@require_POST
+@explaining
+def edit(request: HttpRequest) -> HttpResponse:
+    wanted = checked(EditSerializer, request.POST)
+    try:
+        decision = deciding.edit(person(request), wanted)
+    except Unknown:
+        raise
+    except Refused as refusal:
+        messages.warning(request, str(refusal))
+        return redirect(link("moderation:concept", term=wanted.term))
+    messages.success(request, f"{decision.summary}.")
+    return redirect(link("moderation:concept", term=decision.term))
