@@ -53,6 +53,7 @@ class Synset(Struct, frozen=True, gc=False):
     hyponyms: tuple[str, ...]  # its kinds and instances
     part_of: tuple[str, ...]
     member_of: tuple[str, ...]
+    members: tuple[str, ...]
     pertains_to: tuple[str, ...]  # of an adjective: Californian pertains to California
 
     @property
@@ -145,6 +146,7 @@ class WordNet:
             hyponyms=pointers.get("~", ()) + pointers.get("~i", ()),
             part_of=pointers.get("#p", ()),
             member_of=pointers.get("#m", ()),
+            members=pointers.get("%m", ()),
             pertains_to=pointers.get("\\", ()),
         )
 
