@@ -33,6 +33,8 @@ WEB_WORKERS = env.int("CLASSTAG_WEB_WORKERS", min(os.cpu_count() or 1, 8))
 SITE_URL = site_origin(env.str("CLASSTAG_URL", ""))
 PUBLIC = env.bool("CLASSTAG_PUBLIC", False)
 API_RATE = env.int("CLASSTAG_API_RATE", 3000)
+UPLOAD_MAX_SIZE = 4 * 2**30
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
 ALLOWED_HOSTS = allowed_hosts(LISTEN_HOST, SITE_URL)
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 if SITE_URL.startswith("https:"):
@@ -69,6 +71,7 @@ INSTALLED_APPS = [
     "pipeline",
     "browse",
     "moderation",
+    "moderation.administration",
     "classtag_site.accounts",
 ]
 MIDDLEWARE = [

@@ -6,4 +6,5 @@ urlpatterns = [
     path("", include("classtag_site.accounts.urls")),
     path("", include("browse.urls")),
     path("", include("moderation.urls")),
+    path("", include("moderation.administration.urls")),
 ]

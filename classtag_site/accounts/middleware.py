@@ -5,6 +5,7 @@ from collections.abc import Callable
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.template.defaultfilters import filesizeformat
 
 from classtag_site.accounts.addresses import from_this_machine, is_loopback
 from classtag_site.accounts.permissions import is_admin, to_sign_in
@@ -38,14 +39,16 @@ def access(get_response: Handler) -> Handler:
         if not _may_enter(request):
             return _refusal(request, 401, "Sign in or send a token.") if _is_api(request) else to_sign_in(request)
         # Django would store an upload on disk before any view could look at the sender's role.
-        if body_size(request) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and not is_admin(request):
-            return _refusal(request, 413, "The request is too large.")
+        if (size := _body_size(request)) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            limit = settings.UPLOAD_MAX_SIZE if is_admin(request) else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+            if size > limit:
+                return _refusal(request, 413, f"The request is larger than the limit of {filesizeformat(limit)}.")
         return get_response(request)
 
     return middleware
 
 
-def body_size(request: HttpRequest) -> int:
+def _body_size(request: HttpRequest) -> int:
     length = request.META.get("CONTENT_LENGTH") or ""
     return int(length) if length.isdecimal() else 0
 

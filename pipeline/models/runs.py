@@ -52,6 +52,10 @@ class Run(models.Model):
         return self.status in (self.Status.QUEUED, self.Status.RUNNING)
 
     @property
+    def restorable(self) -> bool:
+        return bool(self.vocabulary)
+
+    @property
     def seconds(self) -> float:
         """How long it has run."""
         return ((self.finished_at or timezone.now()) - self.started_at).total_seconds() if self.started_at else 0

@@ -1,0 +1,1 @@
+"""The admin's API, under /api/admin/."""

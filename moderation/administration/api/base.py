@@ -1,0 +1,34 @@
+"""What the admin's endpoints share."""
+
+from typing import Any
+
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework.exceptions import APIException
+from rest_framework.pagination import CursorPagination
+from rest_framework.response import Response
+from rest_framework.viewsets import GenericViewSet
+
+from classtag_site.accounts.permissions import IsAdmin
+from pipeline.errors import ClassTagError
+
+REFUSED = OpenApiResponse(description="It cannot be done now; `detail` says why.")
+
+
+class Conflict(APIException):
+    status_code = 409
+
+
+class NewestFirst(CursorPagination):
+    ordering = "-id"
+    page_size = 50
+
+
+@extend_schema(tags=["administration"])
+class AdminViewSet(GenericViewSet[Any]):
+    permission_classes = [IsAdmin]
+    pagination_class = NewestFirst
+    lookup_value_converter = "int"
+    http_method_names = ["get", "head", "options", "post", "patch", "delete"]
+
+    def handle_exception(self, exc: Exception) -> Response:
+        return super().handle_exception(Conflict(str(exc)) if isinstance(exc, ClassTagError) else exc)

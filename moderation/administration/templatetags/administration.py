@@ -1,0 +1,26 @@
+"""Small words and figures for the admin's pages."""
+
+from django import template
+
+from classtag_site.accounts.branches import branch_labels
+from pipeline.models import Run
+from pipeline.runs.queue import worker_alive
+
+register = template.Library()
+register.filter(branch_labels)
+register.simple_tag(worker_alive)
+
+NAMES = {"train": "Training", "import": "Import", "publish": "Update", "restore": "Restore"}
+
+
+@register.filter
+def run_name(run: Run) -> str:
+    return f"{NAMES[run.kind]} {run.pk}"
+
+
+@register.filter
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(max(round(seconds), 1), 60)
+    if minutes >= 60:
+        return f"{minutes // 60} h {minutes % 60} min"
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
