@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pipeline.folders import data_folder
 from pipeline.importers.entries import Entry, Warn
-from pipeline.pictures.originals import NoPicture, opened, stored_path
-from pipeline.pictures.probing import fingerprint, stamp, upright_size
+from pipeline.pictures.originals import NoPicture, stored_path
+from pipeline.pictures.probing import probed, stamp
 
 
 class Pictures:
@@ -22,15 +22,8 @@ class Pictures:
             warn(f"the picture {name!r:.80} is outside the imported folder, and was left out")
             return
         entry.path = stored_path(str(path), self._data)
-        try:
-            if not path.is_file():
-                raise NoPicture("there is no such file")
-            with path.open("rb") as file, opened(file) as image:
-                start = file.tell()
-                entry.width, entry.height = upright_size(image)
-                entry.stamp, entry.fingerprint = stamp(os.fstat(file.fileno())), fingerprint(file, start)
-        except (NoPicture, OSError) as error:
-            warn(f"{name}: {error}")
+        for column, value in picture_columns(path, lambda cause: warn(f"{name}: {cause}")).items():
+            setattr(entry, column, value)
 
     def _inside(self, name: str) -> Path | None:
         try:
@@ -40,3 +33,18 @@ class Pictures:
         except ValueError:  # a NUL, or half a character
             return None
         return path if path.is_relative_to(self._folder) else None
+
+
+def picture_columns(path: Path, warn: Warn) -> dict[str, int | str]:
+    """What `Photo` records of a picture file; nothing if it cannot be read."""
+    try:
+        with probed(path) as probe:
+            return {
+                "width": probe.width,
+                "height": probe.height,
+                "fingerprint": probe.fingerprint,
+                "stamp": stamp(path.stat()),
+            }
+    except NoPicture as error:
+        warn(str(error))
+        return {}

@@ -6,13 +6,15 @@ from pathlib import Path
 from pipeline.importers.attaching import Pictures
 from pipeline.importers.entries import Entry, Found, checked
 from pipeline.importers.kinds import Kind
+from pipeline.importers.locations import PART
 from pipeline.importers.report import BadRecord, ImportReport
-from pipeline.importers.store import BATCH, PART, Store
+from pipeline.importers.store import BATCH, Store
+from pipeline.pictures.originals import stored_location
 
 
 def import_listing(path: Path, kind: Kind, records: Iterable[tuple[int, Found]], report: ImportReport) -> None:
     """Takes the file's records with their line numbers."""
-    pictures = Pictures(path.parent)
+    pictures, location = Pictures(path.parent), stored_location(path)
     stores: dict[int, Store] = {}
     batches: dict[int, dict[str, Entry]] = {}
     line = 0
@@ -23,7 +25,7 @@ def import_listing(path: Path, kind: Kind, records: Iterable[tuple[int, Found]],
     def flush() -> None:
         for part, batch in batches.items():
             if part not in stores:
-                stores[part] = Store(kind, f"{path}{PART}{part}" if part else str(path), report)
+                stores[part] = Store(kind, f"{location}{PART}{part}" if part else location, report)
             stores[part].put(list(batch.values()))
         batches.clear()
 

@@ -1,6 +1,12 @@
-"""Locations as people type them."""
+"""Where sources are: as people type it, and as it is stored."""
 
 from pathlib import Path
+
+from pipeline.importers.kinds import Kind
+from pipeline.models import Source
+
+# Follows a file's location, for each of several sources that the file holds.
+PART = "#source-"
 
 
 def absolute(location: str) -> str:
@@ -10,3 +16,12 @@ def absolute(location: str) -> str:
 
 def is_remote(location: str) -> bool:
     return location.lower().startswith(("flickr:", "http://", "https://"))
+
+
+def location_of(source: Source) -> str | None:
+    """What to import to read the source again; None for a Flickr export, which is the sum of its parts."""
+    from pipeline.pictures.originals import original_path  # Pillow is slow to load
+
+    if source.kind == Kind.FLICKR_EXPORT:
+        return None
+    return source.location if is_remote(source.location) else str(original_path(source.location.partition(PART)[0]))

@@ -33,13 +33,15 @@ class ImportReport(Struct):
     missing: int = 0  # out of reach, as on an unmounted disk, and kept
     skipped: int = 0
     warnings: int = 0
+    pictures: int = 0  # joined to the records of a Flickr export
+    videos: int = 0  # left out
     terms: int = 0  # in a vocabulary
     rulings_changed: bool = False
     problems: list[Problem] = []  # the first `MAX_LISTED`
 
     @property
     def changed(self) -> bool:
-        return bool(self.added or self.updated or self.moved or self.dropped or self.rulings_changed)
+        return bool(self.added or self.updated or self.moved or self.dropped or self.pictures or self.rulings_changed)
 
     @property
     def summary(self) -> str:
@@ -50,6 +52,8 @@ class ImportReport(Struct):
             "unchanged": self.unchanged,
             "dropped": self.dropped,
             "out of reach and kept": self.missing,
+            "pictures joined": self.pictures,
+            "videos left out": self.videos,
             "terms": self.terms,
             "skipped": self.skipped,
             "warning" if self.warnings == 1 else "warnings": self.warnings,

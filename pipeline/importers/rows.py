@@ -8,7 +8,7 @@ from django.db import connection
 from msgspec.structs import astuple
 
 from pipeline.importers.entries import Entry
-from pipeline.models import Photo
+from pipeline.models import Photo, Source
 
 _TABLE = Photo._meta.db_table
 _COLUMNS = [f'"{name}"' for name in ("source_id", *Entry.__struct_fields__)]
@@ -36,6 +36,13 @@ def with_keys(keys: Sequence[str]) -> list[Stored]:
             f'SELECT {columns} FROM {wanted} AS wanted CROSS JOIN {_TABLE} AS photo WHERE photo."key" = wanted.value',
             [msgspec.json.encode(keys).decode()],
         )
+        return list(map(Stored._make, cursor.fetchall()))
+
+
+def of_kind(kind: str) -> list[Stored]:
+    photos = Photo.objects.filter(source__in=Source.objects.filter(kind=kind)).values_list(*Stored._fields)
+    with connection.cursor() as cursor:
+        cursor.execute(*photos.query.sql_with_params())
         return list(map(Stored._make, cursor.fetchall()))
 
 

@@ -1,22 +1,65 @@
 """Importing one source, of a kind told from its location."""
 
+import errno
 from pathlib import Path
 
+from django.db.models import Exists, OuterRef
+
 from pipeline.errors import ClassTagError
-from pipeline.importers.jsonlines import read_jsonlines
+from pipeline.importers.archives import is_archive
+from pipeline.importers.files import import_file
+from pipeline.importers.flickr.api import import_flickr
+from pipeline.importers.folders.contents import import_archive, import_folder, import_picture
+from pipeline.importers.folders.scanning import PICTURES, RAW
+from pipeline.importers.hierarchies import refresh_hierarchies
 from pipeline.importers.kinds import Kind
-from pipeline.importers.listings import import_listing
+from pipeline.importers.locations import is_remote
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
+from pipeline.importers.text import one_line
+from pipeline.models import Photo, Source
 from pipeline.progress import Progress, silent
 
 
 def import_source(location: str, options: ImportOptions, progress: Progress = silent) -> ImportReport:
-    path = Path(location).resolve()
-    if path.is_dir():
-        path /= "photos.jsonl"
-    if not path.exists():
-        raise ClassTagError(f"There is no file or folder {path}.")
-    report = ImportReport(location, Kind.JSON_LINES)
-    import_listing(path, Kind.JSON_LINES, read_jsonlines(path, report, progress), report)
+    """Raises `ClassTagError` if the source cannot be read at all; faults within it go in the report."""
+    report = ImportReport(one_line(location))
+    if is_remote(location):
+        report.kind = Kind.FLICKR_API
+        import_flickr(location, report, progress)
+        return report
+    try:
+        _import_path(Path(location).resolve(strict=True), options, report, progress)
+    except (FileNotFoundError, NotADirectoryError) as error:
+        raise ClassTagError(f"There is no file or folder {report.location}. Is its disk mounted?") from error
+    except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise
+        raise ClassTagError(f"{report.location} cannot be read: {error.strerror or error}.") from error
+    _tidy_folders(report)
     return report
+
+
+def _import_path(path: Path, options: ImportOptions, report: ImportReport, progress: Progress) -> None:
+    if path.is_dir():
+        import_folder(path, options, report, progress)
+    elif not path.is_file():
+        raise ClassTagError(f"{path} is a pipe or a device. Save its content to a file, and import that.")
+    elif is_archive(path.name):
+        import_archive(path, options, report, progress)
+    elif path.suffix[1:].lower() in (*PICTURES, *RAW):
+        import_picture(path, report, progress)
+    else:
+        import_file(path, options, report, progress)
+
+
+def _tidy_folders(report: ImportReport) -> None:
+    """Its own step, so that the next import does it if this one is killed first."""
+    folders = Source.objects.filter(kind=Kind.FOLDER)
+    if not folders.exists():
+        return
+    # A record that names a picture says more than its folder did, such as that it is private.
+    described = Photo.objects.filter(source__in=Source.objects.exclude(kind=Kind.FOLDER)).exclude(path="")
+    report.dropped += Photo.objects.filter(source__in=folders, path__in=described.values("path")).delete()[0]
+    report.rulings_changed |= refresh_hierarchies()
+    folders.exclude(Exists(Photo.objects.filter(source=OuterRef("pk")))).delete()

@@ -3,7 +3,6 @@
 A killed import therefore leaves whole photos, which the next finds unchanged; and moderators write between batches.
 """
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from pipeline.importers import rows
 from pipeline.importers.edits import Edits
 from pipeline.importers.entries import Entry
 from pipeline.importers.kinds import Kind
+from pipeline.importers.locations import is_remote, location_of
 from pipeline.importers.report import ImportReport
 from pipeline.importers.rows import Stored
 from pipeline.importers.text import one_line
@@ -22,15 +22,21 @@ from pipeline.pictures.originals import original_path
 from pipeline.pictures.thumbnails import forget
 
 BATCH = 5000
-PART = "#source-"
+# The stamp of a photo last described by another source, so that its own folder reads it again.
+_STALE = "stale"
 
 
 class Store:
     def __init__(self, kind: Kind, location: str, report: ImportReport, name: str = "") -> None:
+        """A `location` on disk is in the form of `stored_path`."""
         self._kind, self._report, self._twins = kind, report, Twins(kind)
-        self._location = os.fsencode(location).decode(errors="backslashreplace")
-        self._name = one_line(name or Path(location).name or location)
+        self._location = location
+        self._name = one_line(name or original_path(location).name or location)
         self._source = Source.objects.filter(location=self._location).first()
+
+    @property
+    def source_id(self) -> int | None:
+        return self._source.pk if self._source else None
 
     @property
     def source(self) -> Source:
@@ -44,8 +50,7 @@ class Store:
         """Add the entries, or update the photos that have their keys, here or in a twin."""
         entries = {entry.key: entry for entry in batch}
         found = rows.with_keys(list(entries))
-        own = self._source and self._source.pk
-        known = {stored.key: stored for stored in found if stored.source_id == own}
+        known = {stored.key: stored for stored in found if stored.source_id == self.source_id}
         others = [stored for stored in found if stored.key not in known]
         twins = self._twins.among(others, entries)
         known |= {stored.key: stored for stored in others if stored.source_id in twins}
@@ -74,11 +79,13 @@ class Store:
         """Takes each photo's id, its source's id and its new entry, to which its edits are applied."""
         photos = Photo.objects.select_for_update().in_bulk([pk for pk, _, _ in changes])
         changes = [change for change in changes if change[0] in photos]
-        for pk, _, entry in changes:
+        for pk, source_id, entry in changes:
             photo = photos[pk]
             if entry.path == photo.path and entry.stamp in ("", photo.stamp):
                 entry.width, entry.height, entry.stamp = photo.width, photo.height, photo.stamp
                 entry.fingerprint = photo.fingerprint
+                if entry.stamp and source_id != self.source_id:
+                    entry.stamp = _STALE
             if self._kind != Kind.FOLDER:
                 entry.hierarchy = entry.hierarchy or photo.hierarchy
             if photo.edits:
@@ -103,8 +110,12 @@ class Store:
 
     def _follow_move(self, twins: Sequence[Source]) -> None:
         for twin in twins:
-            file = Path(twin.location.partition(PART)[0])
-            if self._source is None and twin.kind == self._kind and file.is_absolute() and not file.exists():
+            if self._source is None and twin.kind == self._kind and _is_gone(twin):
                 twin.location, twin.name = self._location, self._name
                 twin.save(update_fields=["location", "name"])
                 self._source = twin
+
+
+def _is_gone(source: Source) -> bool:
+    location = location_of(source)
+    return location is not None and not is_remote(location) and not Path(location).exists()

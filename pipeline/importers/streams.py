@@ -11,10 +11,14 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import Any
 
+from charset_normalizer import from_bytes
+
+from pipeline.errors import ClassTagError
 from pipeline.importers.report import ImportReport
 from pipeline.progress import Progress
 
 MAX_LINE = 8 * 2**20
+MAX_WHOLE = 256 * 2**20
 # Text shrinks about tenfold, and zip bombs a thousandfold.
 MAX_EXPANSION = 500
 ANY_EXPANSION_BELOW = 64 * 2**20
@@ -46,6 +50,31 @@ def head(path: Path, size: int = 2**16) -> bytes:
             return content.read(size)
         except DAMAGE:
             return b""
+
+
+def read_bytes(path: Path) -> bytes:
+    """For formats that must be read whole."""
+    limit = min(MAX_WHOLE, max(ANY_EXPANSION_BELOW, MAX_EXPANSION * path.stat().st_size))
+    with unpacked(path) as (_, content):
+        try:
+            data = content.read(limit + 1)
+        except DAMAGE as error:
+            raise ClassTagError(f"{path} is damaged: {error}.") from error
+    if len(data) > limit:
+        raise ClassTagError(f"{path} holds more than {limit // 2**20} MB. Split it, or save it as JSON Lines.")
+    return data
+
+
+def read_text(path: Path) -> str:
+    text = decoded(read_bytes(path))
+    if text is None:
+        raise ClassTagError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return text
+
+
+def decoded(data: bytes) -> str | None:
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    return None if match is None else str(match)
 
 
 def lines(path: Path, report: ImportReport, progress: Progress) -> Iterator[tuple[int, bytes]]:

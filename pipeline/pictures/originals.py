@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import IO
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
-from PIL import Image
+from PIL import Image, ImageFile
 
 from pipeline.errors import ClassTagError
 from pipeline.folders import data_folder
@@ -37,6 +36,10 @@ def stored_path(path: str, data: str) -> str:
     )
 
 
+def stored_location(path: Path) -> str:
+    return stored_path(str(path), str(data_folder()))
+
+
 def original_path(stored: str) -> Path:
     if stored.startswith(_QUOTED):
         stored = os.fsdecode(unquote_to_bytes(stored.removeprefix(_QUOTED)))
@@ -45,7 +48,7 @@ def original_path(stored: str) -> Path:
 
 
 @contextmanager
-def opened(file: Path | IO[bytes]) -> Iterator[Image.Image]:
+def opened(file: Path) -> Iterator[Image.Image]:
     """Whatever goes wrong with the picture inside the block is raised as `NoPicture`."""
     formats = _formats()
     try:
@@ -68,4 +71,6 @@ def _formats() -> list[str]:
     register_heif_opener(thumbnails=False)
     Image.init()
     Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+    # Half a picture is better than none; the import has warned of it.
+    ImageFile.LOAD_TRUNCATED_IMAGES = True
     return [name for name in _FORMATS if name in Image.OPEN]

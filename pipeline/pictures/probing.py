@@ -1,27 +1,94 @@
 """What an import needs to know of a picture, short of decoding it."""
 
 import os
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2b
+from pathlib import Path
 from typing import IO
 
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, PngImagePlugin
+
+from pipeline.pictures.originals import NoPicture, opened
 
 _TAIL = 8192
 _SIDEWAYS = (5, 6, 7, 8)
+_END_OF_JPEG = b"\xff\xd9"
+_PNG_SIGNATURE = 8
+
+
+@dataclass(frozen=True)
+class Probe:
+    image: Image.Image  # open, and not decoded
+    width: int  # upright
+    height: int
+    fingerprint: str
+    whole: bool  # as far as can be told
 
 
 def stamp(*files: os.stat_result) -> str:
     """Changes when any of the files does."""
-    return " ".join(f"{file.st_size}@{file.st_mtime_ns}" for file in files)
+    return " ".join([f"{file.st_size}@{file.st_mtime_ns}" for file in files])
 
 
-def fingerprint(file: IO[bytes], start: int) -> str:
-    """Hashes the end of the pixels, which begin at `start`: editing a picture's keywords leaves it as it is."""
+@contextmanager
+def probed(path: Path) -> Iterator[Probe]:
+    if not os.path.isfile(path):  # noqa: PTH113 (Path raises on some errors)
+        raise NoPicture("there is no such file")
+    with opened(path) as image, path.open("rb") as file:
+        start, whole = 0, True
+        if image.format in ("JPEG", "MPO") and image.fp:
+            start = image.fp.tell()
+            whole = _jpeg_ends(file, start)
+        elif image.format == "PNG":
+            start, whole = image.tile[0].offset, _read_late_chunks(image, file)
+        # A TIFF's size is given upright.
+        sideways = image.format != "TIFF" and _orientation(image) in _SIDEWAYS
+        width, height = image.size[::-1] if sideways else image.size
+        yield Probe(image, width, height, fingerprint(file, start), whole)
+
+
+def fingerprint(file: IO[bytes], start: int = 0) -> str:
+    """Hashes the end of the pixels, which begin at `start`: editing a JPEG's keywords leaves it as it is."""
+    return blake2b(_tail(file, start), digest_size=8).hexdigest()
+
+
+def exif_of(image: Image.Image) -> Image.Exif:
+    # A PNG's own method would decode it, in search of the chunks that `probed` has already read.
+    return Image.Image.getexif(image)
+
+
+def _orientation(image: Image.Image) -> object:
+    with suppress(Exception):  # damaged EXIF does not spoil the picture
+        return exif_of(image).get(ExifTags.Base.Orientation)
+    return None
+
+
+def _tail(file: IO[bytes], start: int) -> bytes:
     file.seek(max(start, file.seek(0, os.SEEK_END) - _TAIL))
-    return blake2b(file.read(), digest_size=8).hexdigest()
+    return file.read()
 
 
-def upright_size(image: Image.Image) -> tuple[int, int]:
-    # A TIFF's size is given upright. A PNG's own `getexif` would decode it.
-    sideways = image.format != "TIFF" and Image.Image.getexif(image).get(ExifTags.Base.Orientation) in _SIDEWAYS
-    return (image.height, image.width) if sideways else image.size
+def _jpeg_ends(file: IO[bytes], start: int) -> bool:
+    """The end marker is seldom far from the end of the file, but phones append whole videos."""
+    if _END_OF_JPEG in _tail(file, start):
+        return True
+    file.seek(start)
+    return any(_END_OF_JPEG in block for block in iter(partial(file.read, 2**20), b""))
+
+
+def _read_late_chunks(image: Image.Image, file: IO[bytes]) -> bool:
+    """Metadata may follow a PNG's pixels. Returns whether the file's end was reached."""
+    file.seek(_PNG_SIGNATURE)
+    chunks, kind = PngImagePlugin.PngStream(file), b""
+    with suppress(OSError, SyntaxError, ValueError, struct.error):
+        while kind != b"IEND":
+            kind, at, length = chunks.read()
+            if kind in (b"tEXt", b"zTXt", b"iTXt", b"eXIf"):
+                chunks.call(kind, at, length)
+            file.seek(at + length + 4)
+    image.info.update(chunks.im_info)
+    return kind == b"IEND"

@@ -1,6 +1,6 @@
 """`classtag import`."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any
 
 import msgspec
@@ -11,6 +11,12 @@ from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
 from pipeline.management.base import ClassTagCommand
 from pipeline.models import Run
+
+
+def _character(text: str) -> str:
+    if len(text) > 1:
+        raise ArgumentTypeError("give one character")
+    return text
 
 
 class Command(ClassTagCommand):
@@ -29,9 +35,20 @@ class Command(ClassTagCommand):
             choices=["dmy", "mdy"],
             help="whether 01/02/2024 in a table has the day or the month first",
         )
+        parser.add_argument(
+            "--tag-separator",
+            type=_character,
+            default="",
+            metavar="CHARACTER",
+            help="what parts the tags in a table's cell",
+        )
+        parser.add_argument(
+            "--drop-missing", action="store_true", help="also drop the photos whose whole folder is gone or empty"
+        )
 
     def handle(self, *args: Any, paths: list[str], **options: Any) -> None:
-        run = self.run(Run.Kind.IMPORT, ImportOptions(list(map(absolute, paths)), options["date_order"]))
+        chosen = {name: options[name] for name in ("date_order", "tag_separator", "drop_missing")}
+        run = self.run(Run.Kind.IMPORT, ImportOptions(list(map(absolute, paths)), **chosen))
         for report in msgspec.convert(run.report["sources"], list[ImportReport]):
             for problem in report.problems:
                 self.say(f"{'Skipped' if problem.skipped else 'Warning:'} {problem}")

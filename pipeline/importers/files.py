@@ -1,0 +1,112 @@
+"""Importing one file, of a kind told from its name and its first lines."""
+
+from pathlib import Path
+
+import msgspec
+
+from pipeline.errors import ClassTagError
+from pipeline.importers.flickr.yfcc import looks_like_yfcc, read_yfcc
+from pipeline.importers.hierarchies import set_rulings
+from pipeline.importers.jsonlines import read_json, read_jsonlines
+from pipeline.importers.kinds import Kind
+from pipeline.importers.listings import import_listing
+from pipeline.importers.options import ImportOptions
+from pipeline.importers.report import ImportReport
+from pipeline.importers.streams import decoded, head, plain_suffix, read_text
+from pipeline.importers.tables.records import read_table
+from pipeline.importers.tables.sheets import EXCEL, HEADER_WITHIN, read_sheets, text_sheets
+from pipeline.importers.text import one_line
+from pipeline.importers.vocabularies.lightroom import looks_like_keywords, parse_keywords
+from pipeline.importers.vocabularies.seeds import MAX_KEYWORDS, Keyword, seed_rulings
+from pipeline.models import Source
+from pipeline.pictures.originals import stored_location
+from pipeline.progress import Progress
+from pipeline.rulings import Action
+
+JSON_LINES = (".jsonl", ".ndjson")
+_TABLES = (".csv", ".tsv", *EXCEL)
+_TURTLE, _RDF_XML = (".ttl", ".nt"), (".rdf", ".skos", ".owl", ".xml")
+_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
+
+
+def kind_of(path: Path) -> Kind | None:
+    suffix, start = plain_suffix(path), head(path)
+    if suffix in JSON_LINES:
+        return Kind.JSON_LINES
+    if any(map(looks_like_yfcc, start.split(b"\n")[:HEADER_WITHIN])):
+        return Kind.YFCC
+    if suffix in _TABLES:
+        return Kind.TABLE
+    if suffix in _TURTLE or (suffix in _RDF_XML and b"skos" in start.replace(b"\0", b"")):
+        return Kind.VOCABULARY
+    text = decoded(start if start[:2] in (b"\xff\xfe", b"\xfe\xff") else start.rpartition(b"\n")[0] or start) or ""
+    if text.lstrip().startswith(("{", "[")) and '"tags"' in text and '"id"' in text:
+        return Kind.JSON_LINES
+    if any(len(sheet.columns) > 1 for sheet in text_sheets(text, path, ImportReport(""))):
+        return Kind.TABLE
+    return Kind.VOCABULARY if suffix == ".txt" else None
+
+
+def belongs_to_folder(path: Path, *, beside_pictures: bool) -> bool:
+    """Whether a file met in a folder is meant to be imported with it, as notes and accounts are not."""
+    suffix = plain_suffix(path)
+    if suffix in (*JSON_LINES, *_TABLES) or (not beside_pictures and suffix in (*_TURTLE, ".rdf")):
+        return True
+    if beside_pictures:
+        return False
+    kind = kind_of(path)
+    return looks_like_keywords(read_text(path)) if kind == Kind.VOCABULARY else kind is not None
+
+
+class NotPhotos(ClassTagError):
+    """The file is sound, but is nothing that can be imported."""
+
+
+def import_file(path: Path, options: ImportOptions, report: ImportReport, progress: Progress) -> None:
+    kind = kind_of(path)
+    report.kind = report.kind or kind or ""
+    if kind == Kind.JSON_LINES:
+        read = read_json if plain_suffix(path) == ".json" else read_jsonlines
+        import_listing(path, kind, read(path, report, progress), report)
+    elif kind == Kind.YFCC:
+        import_listing(path, kind, read_yfcc(path, report, progress), report)
+    elif kind == Kind.TABLE:
+        if not (sheets := read_sheets(path, report)):
+            raise NotPhotos(
+                f"{path} has no header with a column called tags or keywords in its first {HEADER_WITHIN} rows."
+            )
+        import_listing(path, kind, read_table(path, sheets, options, report, progress), report)
+    elif kind == Kind.VOCABULARY:
+        _import_vocabulary(path, report)
+    elif plain_suffix(path) in _OTHER_SPREADSHEETS:
+        raise NotPhotos(f"{path} is a spreadsheet of a kind that cannot be read. Save it as .xlsx or as CSV.")
+    else:
+        raise NotPhotos(
+            f"{path} is not a picture, archive, JSON Lines, table, YFCC100M file or vocabulary. "
+            "If it is a sidecar, import its folder."
+        )
+
+
+def _import_vocabulary(path: Path, report: ImportReport) -> None:
+    keywords = _keywords(path)
+    if not keywords:
+        raise NotPhotos(f"{path} holds no keywords or SKOS concepts.")
+    rulings = seed_rulings(keywords)
+    terms = sum(ruling.action == Action.ADD for ruling in rulings)
+    if terms > MAX_KEYWORDS:
+        raise ClassTagError(f"{path} has more than {MAX_KEYWORDS:,} keywords. Import the branches that you need.")
+    report.terms += terms
+    location, sources = stored_location(path), Source.objects.filter(kind=Kind.VOCABULARY)
+    if not any(source.rulings == msgspec.to_builtins(rulings) for source in sources.exclude(location=location)):
+        source, _ = Source.objects.get_or_create(
+            location=location, defaults={"kind": Kind.VOCABULARY, "name": one_line(path.name)}
+        )
+        report.rulings_changed |= set_rulings(source, rulings)
+
+
+def _keywords(path: Path) -> list[Keyword]:
+    if plain_suffix(path) == ".txt":
+        return parse_keywords(read_text(path))
+    from pipeline.importers.vocabularies.skos import read_skos  # rdflib is slow to load
+
+    return read_skos(path, xml=plain_suffix(path) in _RDF_XML)

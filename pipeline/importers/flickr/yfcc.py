@@ -1,0 +1,59 @@
+"""YFCC100M: tab-separated and form-encoded, with 23 or 25 columns and no header."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote_plus
+
+from pipeline.importers.entries import Found
+from pipeline.importers.flickr.markup import plain_text
+from pipeline.importers.report import BadRecord, ImportReport
+from pipeline.importers.streams import lines
+from pipeline.progress import Progress
+
+_SHORT, _LONG = 23, 25
+
+
+def looks_like_yfcc(line: bytes) -> bool:
+    cells = line.removeprefix(b"\xef\xbb\xbf").strip(b"\r").split(b"\t")
+    return len(cells) in (_SHORT, _LONG) and cells[0].isdigit() and cells[-1] in (b"0", b"1")
+
+
+def read_yfcc(path: Path, report: ImportReport, progress: Progress) -> Iterator[tuple[int, Found]]:
+    for number, line in lines(path, report, progress):
+        try:
+            found = parse_row(line)
+        except BadRecord as error:
+            report.skip(path, error, number)
+            continue
+        if found:
+            yield number, found
+        else:
+            report.videos += 1
+
+
+def parse_row(line: bytes) -> Found | None:
+    """None for a video."""
+    cells = line.decode("utf-8-sig", "replace").rstrip("\r").split("\t")
+    if len(cells) == _LONG:  # a line number before the id, and a hash after it
+        cells = [cells[1], *cells[3:]]
+    if len(cells) != _SHORT:
+        raise BadRecord(f"it has {len(cells)} columns, and YFCC100M has {_SHORT} or {_LONG}")
+    photo, user, nickname, taken, uploaded, _, title, description, tags, machine_tags, lon, lat, *rest = cells
+    _, page_url, url, license_name, *_, marker = rest
+    if marker == "1":
+        return None
+    return Found(
+        id=photo,
+        # A comma inside a tag is encoded, so split first.
+        tags=[unquote_plus(tag) for tag in f"{tags},{machine_tags}".split(",") if tag],
+        owner=unquote_plus(nickname) or user,
+        title=unquote_plus(title),
+        description=plain_text(unquote_plus(description)),
+        taken="" if taken == "null" else taken,
+        uploaded=uploaded,
+        lat=lat,
+        lon=lon,
+        license=license_name,
+        url=url,
+        page_url=page_url,
+    )

@@ -1,0 +1,84 @@
+"""Walking a folder, never leaving it, and sorting its files by what they are."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pipeline.folders import data_folder
+from pipeline.importers.report import BadRecord, ImportReport
+from pipeline.progress import Progress
+
+# In order of preference, as the picture of a raw file.
+PICTURES = ("jpg", "jpeg", "jpe", "jfif", "heic", "heif", "hif", "png", "webp", "avif", "tif", "tiff", "gif", "bmp")
+RAW = ("3fr", "arw", "cr2", "cr3", "crw", "dng", "erf", "iiq", "mrw", "nef", "nrw", "orf", "pef", "raf", "raw", "rw2")
+RAW += ("rwl", "sr2", "srf", "srw", "x3f")
+MAX_SIDECAR = 16 * 2**20
+# Previews, bins and the like, which would double the pictures.
+_CLUTTER = re.compile(r"\..*|@eaDir|@__thumb|__MACOSX|#recycle|\$RECYCLE\.BIN|.*\.lrdata", re.DOTALL)
+
+File = os.DirEntry[str]
+
+
+@dataclass
+class Folder:
+    """Plain strings and directory entries, as paths would make an unchanged folder several times slower."""
+
+    path: str
+    pictures: list[File] = field(default_factory=list)
+    raw: list[File] = field(default_factory=list)
+    # By name in lower case.
+    xmp: dict[str, File] = field(default_factory=dict)
+    json: dict[str, File] = field(default_factory=dict)
+    others: list[File] = field(default_factory=list)
+
+    def add(self, file: File) -> None:
+        name = file.name.lower()
+        extension = name.rpartition(".")[2]
+        if extension in PICTURES:
+            self.pictures.append(file)
+        elif extension in RAW:
+            self.raw.append(file)
+        elif extension in ("xmp", "json"):
+            getattr(self, extension)[name] = file
+        else:
+            self.others.append(file)
+
+
+def is_clutter(name: str) -> bool:
+    return bool(_CLUTTER.fullmatch(name))
+
+
+def scan(root: Path, report: ImportReport, progress: Progress, *, deep: bool = True) -> list[Folder]:
+    folders, waiting, data = [], [str(root)], str(data_folder())
+    while waiting:
+        folder = Folder(waiting.pop())
+        try:
+            with os.scandir(folder.path) as listing:
+                files = sorted(listing, key=lambda file: file.name)
+        except OSError as error:
+            report.skip(folder.path, error.strerror)
+            continue
+        below = []
+        for file in files:
+            if is_clutter(file.name):
+                continue
+            if file.is_file(follow_symlinks=False):
+                folder.add(file)
+            elif deep and file.is_dir(follow_symlinks=False) and file.path != data:
+                below.append(file.path)
+            elif deep and file.is_symlink() and not Path(os.path.realpath(file)).is_relative_to(root):
+                report.skip(file.path, "it is a link that leaves the folder; import what it leads to instead")
+        waiting += reversed(below)
+        folders.append(folder)
+        progress(0)
+    return folders
+
+
+def read_small(file: File) -> bytes:
+    try:
+        if file.stat().st_size > MAX_SIDECAR:
+            raise BadRecord(f"it is larger than {MAX_SIDECAR // 2**20} MB")
+        return Path(file).read_bytes()
+    except OSError as error:
+        raise BadRecord(error.strerror) from error

@@ -1,0 +1,1 @@
+"""What pictures and their sidecars say of themselves: one module a standard."""

@@ -1,0 +1,103 @@
+"""Google Takeout's JSON sidecars."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+import msgspec
+from msgspec import Struct
+
+from pipeline.importers.dates import from_unix
+from pipeline.importers.metadata.fields import Metadata, Position, position
+from pipeline.importers.report import BadRecord
+
+_CLIPPED_AT = 46
+_SUFFIX = ".supplemental-metadata"
+_COPY_NUMBER = re.compile(r"(.*)(\(\d+\))")
+_EDITED = re.compile(r"-(edited|effects|bearbeitet|modifié|editado|editat|modificato|bewerkt|edytowane|編集済み)$")
+_NOT_AN_ALBUM = re.compile(r"Photos from \d{4}|Untitled(\(\d+\))?")
+_WIDEST_ZONE = timedelta(hours=14)
+
+
+class _Time(Struct):
+    timestamp: int = 0
+
+
+class _Place(Struct):
+    latitude: float | None = None
+    longitude: float | None = None
+
+
+class _Person(Struct):
+    name: str = ""
+
+
+class Sidecar(Struct, rename="camel"):
+    """A picture's, if it has `photo_taken_time`; an album's, if it has `date` or `album_data`."""
+
+    title: str = ""
+    description: str | None = None
+    photo_taken_time: _Time | None = None
+    creation_time: _Time | None = None
+    geo_data: _Place | None = None
+    geo_data_exif: _Place | None = None
+    people: list[_Person] = []
+    tags: list[str] = []
+    archived: bool = False
+    in_locked_folder: bool = False
+    trashed: bool = False
+    date: _Time | None = None
+    album_data: "Sidecar | None" = None
+
+    @property
+    def album(self) -> str:
+        title = self.album_data.title if self.album_data else self.title if self.date else ""
+        return "" if _NOT_AN_ALBUM.fullmatch(title) else title
+
+
+def parse_sidecar(data: bytes) -> Sidecar:
+    try:
+        return msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"), type=Sidecar, strict=False)
+    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+        raise BadRecord(f"it is not a Takeout sidecar: {error}") from error
+
+
+def sidecar_names(picture: str) -> Iterator[str]:
+    """The names that Google may have given a picture's sidecar, likeliest first."""
+    stem, dot, extension = picture.rpartition(".")
+    readings = [(stem, "")]
+    if match := _COPY_NUMBER.fullmatch(stem):
+        readings.append((match[1], match[2]))
+    readings += [(_EDITED.sub("", base), number) for base, number in readings if _EDITED.search(base)]
+    for base, number in readings:
+        for name in (base + dot + extension + _SUFFIX, base + dot + extension, base + _SUFFIX, base):
+            yield f"{name}{number}.json"
+            if len(name) > _CLIPPED_AT:
+                yield f"{name[:_CLIPPED_AT]}{number}.json"
+
+
+def read_takeout(sidecar: Sidecar, camera_clock: str) -> Metadata:
+    places = (sidecar.geo_data, sidecar.geo_data_exif)
+    where = next(filter(None, (position(place.latitude, place.longitude) for place in places if place)), None)
+    return Metadata(
+        keywords=[*sidecar.tags, *(person.name for person in sidecar.people)],
+        description=sidecar.description or "",
+        taken=_local_time(_utc(sidecar.photo_taken_time), camera_clock, where),
+        uploaded=_utc(sidecar.creation_time),
+        position=where,
+        private=sidecar.archived or sidecar.in_locked_folder or sidecar.trashed,
+    )
+
+
+def _utc(time: _Time | None) -> str:
+    return from_unix(time.timestamp) if time and 0 < abs(time.timestamp) < 10**10 else ""
+
+
+def _local_time(utc: str, camera_clock: str, where: Position | None) -> str:
+    """Google gives UTC. The camera's clock stands, unless the owner has since moved the date."""
+    if not utc:
+        return ""
+    instant = datetime.fromisoformat(utc)
+    if len(camera_clock) == len(utc) and abs(datetime.fromisoformat(camera_clock) - instant) <= _WIDEST_ZONE:
+        return camera_clock
+    return (instant + timedelta(hours=round(where[1] / 15) if where else 0)).isoformat(" ")

@@ -1,0 +1,119 @@
+"""From a file to rows of text below a header, whatever the separator and whatever stands above it."""
+
+import csv
+import io
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from pipeline.errors import ClassTagError
+from pipeline.importers.archives import check_zip
+from pipeline.importers.report import ImportReport
+from pipeline.importers.streams import MAX_LINE, read_text
+from pipeline.importers.tables.columns import Columns, recognise, score
+
+EXCEL = (".xlsx", ".xlsm")
+HEADER_WITHIN = 50
+_MAX_COLUMNS = 1000
+_MAX_LINES_A_ROW = 1000
+_SEPARATORS = (",", ";", "\t", "|")
+
+Row = tuple[int, list[str]]
+
+
+@dataclass
+class Sheet:
+    columns: Columns
+    rows: list[Row]  # with their line numbers
+
+
+def read_sheets(path: Path, report: ImportReport) -> list[Sheet]:
+    """Those that have a header with a column of tags."""
+    if path.suffix.lower() in EXCEL:
+        return _excel_sheets(path, report)
+    return text_sheets(read_text(path), path, report)
+
+
+def text_sheets(text: str, path: Path, report: ImportReport) -> list[Sheet]:
+    csv.field_size_limit(MAX_LINE)
+    lines = io.StringIO(text.replace("\0", ""), newline="").readlines()
+
+    def fitness(separator: str) -> int:
+        return max((score(recognise(cells)) for _, cells in _rows(lines[:HEADER_WITHIN], separator)), default=0)
+
+    sheet = _below_header(_rows(lines, max(_SEPARATORS, key=fitness)), path, report, ragged=False)
+    return [sheet] if sheet else []
+
+
+def _rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
+    """A stray quote spoils only its own line, which is then read as if quotes meant nothing."""
+    at = 0
+    while at < len(lines):
+        following = map(lines.__getitem__, range(at, min(at + _MAX_LINES_A_ROW, len(lines))))
+        reader = csv.reader(following, delimiter=separator, strict=True, skipinitialspace=True)
+        try:
+            cells, used = next(reader), reader.line_num
+        except csv.Error:
+            cells, used = [_unquoted(cell) for cell in lines[at].split(separator)], 1
+        yield at + 1, cells
+        at += used
+
+
+def _unquoted(cell: str) -> str:
+    cell = cell.strip()
+    return cell[1:-1] if cell.count('"') == 2 and cell[0] == cell[-1] == '"' else cell
+
+
+def _below_header(rows: Iterator[Row], path: Path, report: ImportReport, *, ragged: bool) -> Sheet | None:
+    top = list(islice(rows, HEADER_WITHIN))
+    scores = [score(recognise(cells)) for _, cells in top]
+    if not any(scores):
+        return None
+    at = scores.index(max(scores))
+    header = [cell.strip() for cell in top[at][1]]
+    sheet = Sheet(recognise(header), [])
+    for line, cells in chain(top[at + 1 :], rows):
+        cells = [cell.strip() for cell in cells]
+        if any(cells[len(header) :]) and not ragged:
+            report.skip(path, f"it has {len(cells)} cells and the header {len(header)}; are quotes missing?", line)
+        elif any(cells) and cells[: len(header)] != header:
+            sheet.rows.append((line, cells + [""] * (len(header) - len(cells))))
+    return sheet
+
+
+def _excel_sheets(path: Path, report: ImportReport) -> list[Sheet]:
+    from openpyxl import load_workbook
+
+    try:
+        with zipfile.ZipFile(path) as zipped:
+            check_zip(path, zipped)
+        with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
+            book = load_workbook(file, read_only=True, data_only=True)
+            sheets = [_below_header(_excel_rows(sheet), path, report, ragged=True) for sheet in book.worksheets]
+    except ClassTagError:
+        raise
+    except Exception as error:  # openpyxl raises almost anything on damaged files
+        raise ClassTagError(f"{path} cannot be read as an Excel workbook: {error}.") from error
+    return [sheet for sheet in sheets if sheet]
+
+
+def _excel_rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some programs write wrong ones
+    rows: Iterable[Sequence[Any]] = islice(sheet.iter_rows(), 2**20)
+    return ((line, [_excel_text(cell) for cell in row[:_MAX_COLUMNS]]) for line, row in enumerate(rows, 1))
+
+
+def _excel_text(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, datetime) and value.time() == time():
+        # Excel stores `July 2015` as its first day.
+        shown = cell.number_format.lower()
+        return value.isoformat()[: 10 if "d" in shown else 7 if "m" in shown else 4]
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None or cell.data_type == "e" else str(value)

@@ -1,0 +1,1 @@
+"""Vocabularies that seed the trees: SKOS and Lightroom keyword lists."""
