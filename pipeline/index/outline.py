@@ -39,12 +39,12 @@ class Outline:
         self.forests, at_home = shelve(concepts, [remove(parents, absent) for parents in links.parents], absent)
         self.parents = [lift(parents, concepts.hidden) for parents in self.forests]
 
-        self._reach = _reach(self.forests, concepts.concept_of)
+        self.reach = _reach(self.forests, concepts.concept_of)
         self.sets = self._sets(ever_carried)
         headings = np.zeros(len(self.carried), np.bool_)
         headings[[term for term in concepts.added if concepts.term(term).startswith("added:")]] = True
         # A seeded concept may be there for a private photo's sake, so visitors get only those with photos for them.
-        self.exists = ~nameless & (admin | (self.sets.bounds > 0) | (self._reach @ headings))
+        self.exists = ~nameless & (admin | (self.sets.bounds > 0) | (self.reach @ headings))
         self.offered = self.exists & ~absent & ~concepts.hidden
 
         self.expandable = [parents_of(parents, self.offered) for parents in self.parents]
@@ -89,11 +89,11 @@ class Outline:
         return concepts[self.exists[concepts]]
 
     def terms_under(self, concept: int) -> Array:
-        terms = Lists(self._reach.indptr, self._reach.indices)[concept]
+        terms = Lists(self.reach.indptr, self.reach.indices)[concept]
         return terms[self.known[terms]]
 
     def group(self, concepts: Array) -> ConceptGroup:
-        return ConceptGroup(self.sets, concepts[self.sets.bounds[concepts] > 0], self._reach)
+        return ConceptGroup(self.sets, concepts[self.sets.bounds[concepts] > 0], self.reach)
 
     def _branch(self, facet: Facet | None, parent: int) -> ConceptGroup:
         return self.group(self.children(facet, parent))
@@ -124,13 +124,13 @@ class Outline:
         return label if is_public else concepts.alone(terms[0])[0]
 
     def _sets(self, ever_carried: Array) -> Sets:
-        snapshot, reach = self.snapshot, Lists(self._reach.indptr, self._reach.indices)
-        keys = self._reach @ (self.concepts.by_term(snapshot.terms.hashes) * ever_carried)
+        snapshot, reach = self.snapshot, Lists(self.reach.indptr, self.reach.indices)
+        keys = self.reach @ (self.concepts.by_term(snapshot.terms.hashes) * ever_carried)
 
         def parts(concept: int) -> Array:
             return reach[concept][ever_carried[reach[concept]]]
 
-        return Sets(snapshot, snapshot.terms.postings, parts, keys, self._reach @ self.carried)
+        return Sets(snapshot, snapshot.terms.postings, parts, keys, self.reach @ self.carried)
 
 
 def _reach(forests: list[Array], concept_of: Array) -> csr_array:
