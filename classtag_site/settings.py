@@ -6,6 +6,7 @@ from pathlib import Path
 
 import environ
 from filelock import FileLock
+from xstatic.pkg import leaflet
 
 from classtag_site.accounts.addresses import allowed_hosts, site_origin
 from pipeline.folders import data_folder
@@ -132,8 +133,13 @@ TIME_ZONE = env.str("CLASSTAG_TIME_ZONE", "UTC")
 
 STATIC_URL = "/static/"
 # A wheel holds the folder inside this package; a checkout holds it beside.
-STATICFILES_DIRS = [PACKAGE / "static" if (PACKAGE / "static").is_dir() else PACKAGE.parent / "static"]
+STATICFILES_DIRS = [
+    PACKAGE / "static" if (PACKAGE / "static").is_dir() else PACKAGE.parent / "static",
+    ("leaflet", leaflet.BASE_DIR),
+]
 WHITENOISE_USE_FINDERS = True
+MAP_TILES = env.str("CLASSTAG_MAP_TILES", "")
+MAP_CREDIT = env.str("CLASSTAG_MAP_CREDIT", "")
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -144,7 +150,13 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
 }
-SPECTACULAR_SETTINGS = {"TITLE": "ClassTag", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "ClassTag",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    # The schemas of Structs are in the JSON Schema that 3.1 adopted.
+    "OAS_VERSION": "3.1.0",
+}
 
 LOGGING = {
     "version": 1,

@@ -1,4 +1,6 @@
-// What every page shares: menus that close, and a word when a request fails.
+// What every page shares: the search box, menus that close, and a word when a request fails.
+
+import "./search.js";
 
 const toastElement = document.getElementById("toast");
 let toastTimer;

@@ -1,0 +1,34 @@
+"""A selection as a file of photo records."""
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from rest_framework.exceptions import ValidationError
+from rest_framework.fields import ChoiceField
+
+from browse.api.endpoint import Given, endpoint
+from browse.query.parameters import Filters
+from browse.visit import Visit
+from pipeline.exporters.photos import photo_lines, photos_with
+
+# A download holds a web worker until it ends.
+MOST_PHOTOS = 500_000
+_MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/jsonl"}
+
+
+class _Download(Filters):
+    type = ChoiceField(list(_MEDIA_TYPES), default="jsonl")
+
+
+@endpoint(_Download, files={(200, media_type): OpenApiTypes.BINARY for media_type in _MEDIA_TYPES.values()})
+def browse_download(visit: Visit, given: Given) -> StreamingHttpResponse:
+    """Every photo of the selection, as CSV or JSON Lines that `classtag import` reads."""
+    if visit.selection.count > MOST_PHOTOS:
+        advice = f"A download holds at most {MOST_PHOTOS:,} photos. Add a filter, or use `classtag export photos`."
+        raise ValidationError({"filters": [advice]})
+    kind = given["type"]
+    photos = photos_with(sorted(visit.selection.ids().tolist()), admin=visit.admin)
+    return StreamingHttpResponse(
+        photo_lines(photos, kind, paths=False),
+        content_type=f"{_MEDIA_TYPES[kind]}; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="photos.{kind}"', "Cache-Control": "private"},
+    )

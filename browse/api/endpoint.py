@@ -1,0 +1,59 @@
+"""Turning a function from checked parameters to a Struct into a documented API view."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, get_type_hints
+
+import msgspec
+from django.http import HttpResponseBase
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework.decorators import api_view
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from browse.query.parameters import Parameters
+from browse.visit import Visit
+
+Given = dict[str, Any]
+
+_DETAIL = {"type": "object", "properties": {"detail": {"type": "string"}}, "required": ["detail"]}
+_FAULTS = {"type": "object", "additionalProperties": {"type": "array", "items": {"type": "string"}}}
+_REFUSALS = {
+    400: OpenApiResponse(_FAULTS, "What is wrong, under the name of each bad parameter."),
+    401: OpenApiResponse(_DETAIL, "The library is not public, or the token is unknown."),
+    404: OpenApiResponse(_DETAIL, "What was asked for does not exist."),
+    429: OpenApiResponse(_DETAIL, "Too many requests; `Retry-After` says how long to wait."),
+}
+
+
+def endpoint(parameters: type[Parameters], files: dict[Any, Any] | None = None) -> Callable[..., Any]:
+    """The function's return type is the documented answer, unless it sends `files` of these media types."""
+
+    def decorate(answer: Callable[..., Any]) -> Any:
+        @extend_schema(
+            operation_id=answer.__name__,
+            tags=["browse"],
+            parameters=[parameters] if parameters().fields else [],
+            responses=(files or {200: get_type_hints(answer)["return"]}) | _REFUSALS,
+        )
+        @api_view(["GET", "HEAD"])
+        @wraps(answer)
+        def view(request: Request, **arguments: Any) -> HttpResponseBase:
+            given = _checked(request, parameters)
+            result = answer(Visit.of(request, given, api=True), given, **arguments)
+            return result if files else Response(msgspec.to_builtins(result), headers={"Cache-Control": "private"})
+
+        return view
+
+    return decorate
+
+
+def _checked(request: Request, parameters: type[Parameters]) -> Given:
+    """A misspelt filter, if it were ignored, would give a wrong answer that looks right."""
+    known = parameters().fields
+    if unknown := request.query_params.keys() - {*known, "format"}:
+        raise ValidationError(
+            {name: [f"No such parameter; there are: {', '.join(known) or 'none'}."] for name in unknown}
+        )
+    return parameters.of(request.query_params)

@@ -1,0 +1,1 @@
+"""The base map that needs no tile server."""

@@ -1,0 +1,65 @@
+"""Laying a timeline's bars out, in percentages of the chart."""
+
+from dataclasses import dataclass
+from math import ceil, sqrt
+
+from browse.results.spread import Bar, Timeline
+from pipeline.index.results import Unit
+
+_TICKS = 6
+_LOWEST_BAR = 6
+# The steps between labels that people expect.
+_STEPS = {
+    Unit.YEAR: (1, 2, 5, 10, 20, 50, 100, 200, 500, 2000),
+    Unit.MONTH: (1, 2, 3, 6, 12, 24),
+    Unit.DAY: (1, 2, 7, 30),
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    bar: Bar
+    x: str
+    top: str
+
+
+@dataclass(frozen=True)
+class Tick:
+    label: str
+    x: str
+
+
+@dataclass(frozen=True)
+class Chart:
+    width: str  # of one column
+    columns: list[Column]
+    ticks: list[Tick]
+
+
+def chart(timeline: Timeline) -> Chart | None:
+    """Heights go by the square root, so that one busy month does not flatten the others."""
+    bars = timeline.bars
+    if sum(bar.count > 0 for bar in bars) < 2:
+        return None
+    share, tallest = 100 / len(bars), max(bar.count for bar in bars)
+    columns = [
+        Column(bar, f"{place * share:.2f}%", f"{100 - max(100 * sqrt(bar.count / tallest), _LOWEST_BAR):.0f}%")
+        for place, bar in enumerate(bars)
+        if bar.count
+    ]
+    step = next((step for step in _STEPS[timeline.unit] if step >= ceil(len(bars) / _TICKS)), len(bars))
+    ticks = [
+        Tick(bar.label.removeprefix("Jan ") if step >= 12 else bar.label, f"{(place + 0.5) * share:.2f}%")
+        for place, bar in enumerate(bars)
+        # A label at the very edge would be cut off.
+        if _ordinal(bar, place, timeline.unit) % step == 0 and 4 < (place + 0.5) * share < 96
+    ]
+    return Chart(f"{share:.2f}%", columns, ticks)
+
+
+def _ordinal(bar: Bar, place: int, unit: Unit) -> int:
+    """Labels fall on round years and on Januaries."""
+    if unit == Unit.DAY:
+        return place
+    year = int(bar.start[:4])
+    return year if unit == Unit.YEAR else 12 * year + int(bar.start[5:7]) - 1

@@ -1,0 +1,125 @@
+"""The page of a selection: its trail, filter panels, timeline, and photos as a grid, in groups or on a map."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from browse.api.download import MOST_PHOTOS
+from browse.pages.chart import chart
+from browse.pages.replies import page, wants_fragment
+from browse.pages.sidebar import Sidebar, SidebarParameters
+from browse.query.notation import write_area, write_date
+from browse.query.parameters import Choice, Paged, offset
+from browse.query.state import Query, View, query_string
+from browse.results.groups import groups
+from browse.results.listing import listing, ways_out
+from browse.results.spread import extent, timeline
+from browse.results.trail import trail
+from browse.visit import Visit
+from pipeline.categories import Facet
+from pipeline.index.filters import Area, Dates
+from pipeline.index.results import Order
+
+_MOST_BARS = 120
+_SORTS = {Order.RELEVANCE: "Best mix", Order.NEWEST: "Newest first", Order.OLDEST: "Oldest first"}
+_GROUPINGS = {None: "No groups", Facet.WHAT: "By what", Facet.WHERE: "By where", Facet.WHEN: "By when"}
+_DOWNLOADS = {"csv": "List as CSV", "jsonl": "List as JSON Lines"}
+
+
+class _Shown(Paged):
+    view = Choice(View, default=View.GRID)
+    group = Choice(Facet, default=None)
+    offset = offset()
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    url: str
+    current: bool
+
+
+@dataclass(frozen=True)
+class Menu:
+    icon: str
+    label: str
+    options: list[Option]
+
+
+@page
+def photos(request: HttpRequest) -> HttpResponse:
+    given = _Shown.of(request.GET)
+    visit = Visit.of(request, given)
+    if "q" in request.GET:
+        return redirect(visit.url(visit.query))
+    if wants_fragment(request) and (given["cursor"] or given["offset"]):
+        return render(request, "browse/results.html", _results(visit, given))
+    steps = trail(visit)
+    sidebar = Sidebar(visit, steps, SidebarParameters.of(request.GET))
+    context = {"visit": visit, "steps": steps, "sidebar": sidebar, "sections": sidebar.sections()}
+    if wants_fragment(request):
+        response = render(request, "browse/sidebar.html", context)
+        response["Content-Location"] = request.path + query_string(visit.query.pairs() + sidebar.pairs())
+        return response
+    context |= _results(visit, given) | _controls(visit) | {"ways_out": ways_out(visit, steps)}
+    return render(request, "browse/photos.html", context | (_map(visit) if visit.query.view == View.MAP else {}))
+
+
+def _results(visit: Visit, given: dict[str, Any]) -> dict[str, Any]:
+    query, cursor = visit.query, given["cursor"]
+    grouped = groups(visit, query.group, given["offset"]) if query.group else None
+    if grouped and grouped.groups:
+        return {"grouped": grouped}
+    # A photo's page needs these to find its neighbours and the way back.
+    whence = query.string(cursor=cursor)
+    return {"listing": listing(visit, cursor), "whence": whence, "resumed": bool(cursor)}
+
+
+def _controls(visit: Visit) -> dict[str, Any]:
+    query = visit.query
+
+    def option(label: str, **change: Any) -> Option:
+        changed = replace(query, **change)
+        return Option(label, visit.url(changed), changed == query)
+
+    plain, download = Query(query.filters), visit.path("api:download")
+    downloads = [Option(label, visit.url(plain, download, type=kind), False) for kind, label in _DOWNLOADS.items()]
+    dates = next((step for step in query.filters if isinstance(step, Dates)), Dates())
+    return {
+        "count": visit.selection.count,
+        "views": {"grid": option("Grid", view=View.GRID), "map": option("Map", view=View.MAP)},
+        "menus": [
+            Menu("groups", "Group", [option(label, group=facet) for facet, label in _GROUPINGS.items()]),
+            Menu("sort", "Sort", [option(label, sort=order) for order, label in _SORTS.items()]),
+            *([Menu("download", "Download", downloads)] if visit.selection.count <= MOST_PHOTOS else []),
+        ],
+        "first_url": visit.url(query),
+        "cleared_url": visit.url(query.having([])),
+        "chart": chart(timeline(visit, _MOST_BARS)),
+        "dates": {"from": write_date(dates.start), "to": write_date(dates.end)},
+        "undated_pairs": query.without(dates).pairs(),
+    }
+
+
+def _map(visit: Visit) -> dict[str, Any]:
+    """The map shows the photos outside a chosen area too, so that another can be chosen."""
+    areas = [step for step in visit.query.filters if isinstance(step, Area)]
+    anywhere = visit.at(visit.query.having(step for step in visit.query.filters if step not in areas))
+    return {"map": map_of(anywhere, extent(anywhere), write_area(areas[-1]) if areas else "")}
+
+
+def map_of(visit: Visit, bounds: str | None, area: str = "") -> dict[str, str] | None:
+    """What the script needs to draw a selection's map; None if no photo has a position."""
+    if not bounds:
+        return None
+    return {
+        "bounds": area or bounds,
+        "area": area,
+        "clusters": visit.url(Query(visit.query.filters), visit.path("api:map")),
+        "photos": visit.url(replace(visit.query, view=View.MAP)),
+        "tiles": settings.MAP_TILES,
+        "credit": settings.MAP_CREDIT,
+    }

@@ -1,0 +1,136 @@
+"""The filter panels beside the photos, and which of their branches a URL holds open or searches."""
+
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rest_framework.fields import CharField
+
+from browse.query.parameters import LONGEST_SEARCH, Parameters, Written, repeatable
+from browse.query.state import Pairs
+from browse.results.facets import Branch, Facets, Panel, Value
+from browse.results.trail import Step, Widening
+from browse.visit import Visit
+
+# A branch shows the first of these numbers of children, and the next at each press of "More".
+WIDTHS = (7, 30, 150, 750)
+_MOST_OPEN = 30
+_PANELS = {
+    Panel.WHAT: ("What", "what"),
+    Panel.WHERE: ("Where", "where"),
+    Panel.WHEN: ("When", "when"),
+    Panel.TAGS: ("More tags", "tag"),
+    Panel.OWNER: ("Owner", "person"),
+    Panel.LICENSE: ("Licence", "licence"),
+    Panel.MISSING: ("Missing", "minus"),
+}
+_CLOSED_AT_FIRST = {(Panel.OWNER, ""): 0, (Panel.LICENSE, ""): 0}
+
+Place = tuple[Panel, str]
+
+
+def _read_place(text: str) -> Place:
+    """`what:tag:bird` is the branch below that term, and `what:` the roots."""
+    panel, _, term = text.partition(":")
+    if panel not in list(Panel):
+        raise ValueError(f"Name one of the panels: {', '.join(Panel)}.")
+    return Panel(panel), term
+
+
+def _read_opening(text: str) -> tuple[Place, int]:
+    width, _, place = text.partition(":")
+    if width not in map(str, (0, *WIDTHS)):
+        raise ValueError(f"Start with 0 to close a branch, or a width: {', '.join(map(str, WIDTHS))}.")
+    return _read_place(place), int(width)
+
+
+class SidebarParameters(Parameters):
+    open = repeatable(Written(_read_opening), "`WIDTH:PANEL:TERM`")
+    within = repeatable(Written(_read_place), "The branch that each `find` looks in.")
+    find = repeatable(CharField(allow_blank=True, max_length=LONGEST_SEARCH), "The start of a name.")
+
+
+@dataclass(frozen=True)
+class Level:
+    """One branch. `toggle` and `wider` are values of `open`."""
+
+    id: str
+    place: str
+    label: str
+    rows: list["Row"]
+    is_open: bool
+    toggle: str
+    wider: str | None
+    searchable: bool
+    search: str
+
+
+@dataclass(frozen=True)
+class Row:
+    value: Value
+    others: int  # the photos that excluding it leaves
+    below: Level | None
+    widening: Widening | None  # if it is above a selected concept, choosing it widens that step
+
+
+@dataclass(frozen=True)
+class Section:
+    icon: str
+    level: Level
+
+
+class Sidebar:
+    def __init__(self, visit: Visit, steps: list[Step], given: Mapping[str, Any]) -> None:
+        self._visit = visit
+        # Each press of a button adds one more `open` to those before, and the latest outranks them.
+        self._opened: dict[Place, int] = dict(list(dict(given.get("open", ())).items())[-_MOST_OPEN:])
+        searches = zip(given.get("within", ()), given.get("find", ()), strict=False)
+        self._searches: dict[Place, str] = {place: text for place, text in searches if text}
+        self._widths = _CLOSED_AT_FIRST | self._opened
+        self._facets = Facets(visit, WIDTHS[0], self._widths)
+        self._widenings = {wider.term: wider for step in steps for wider in step.wider}
+
+    def sections(self) -> list[Section]:
+        found = []
+        for panel, (title, icon) in _PANELS.items():
+            is_open = self._widths.get((panel, "")) != 0
+            branch = self._facets.branch(panel)
+            if branch.values or (not is_open and Facets(self._visit, 1).branch(panel).values):
+                found.append(Section(icon, self._level((panel, ""), title, branch)))
+        return found
+
+    def openings(self) -> Pairs:
+        return [("open", f"{width}:{panel}:{term}") for (panel, term), width in self._opened.items()]
+
+    def pairs(self) -> Pairs:
+        """The URL parameters that bring this state back."""
+        searches = self._searches.items()
+        found = [pair for (panel, term), text in searches for pair in (("within", f"{panel}:{term}"), ("find", text))]
+        return self.openings() + found
+
+    def _level(self, place: Place, label: str, branch: Branch) -> Level:
+        panel, term = place
+        written, is_open, width = f"{panel}:{term}", bool(branch.values), self._widths.get(place, WIDTHS[0])
+        searchable = is_open and width > WIDTHS[0] and panel != Panel.LICENSE
+        if search := self._searches.get(place, "") if searchable else "":
+            branch = self._facets.branch(panel, term, search)
+        wider = next((f"{more}:{written}" for more in WIDTHS if more > width and branch.more), None)
+        return Level(
+            id=f"b{zlib.crc32(written.encode()):x}",
+            place=written,
+            label=label,
+            rows=[self._row(panel, value, nested=not search) for value in branch.values],
+            is_open=is_open,
+            toggle=f"{0 if is_open else WIDTHS[0]}:{written}",
+            wider=wider,
+            searchable=searchable,
+            search=search,
+        )
+
+    def _row(self, panel: Panel, value: Value, *, nested: bool) -> Row:
+        term = value.term or ""
+        below = Branch(value.children, value.more)
+        level = self._level((panel, term), value.label, below) if value.expandable and nested else None
+        widening = None if value.selected else self._widenings.get(term)
+        return Row(value, self._visit.selection.count - value.count, level, widening)

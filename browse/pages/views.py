@@ -1,0 +1,82 @@
+"""The front page, a photo's and a concept's pages, and the menus that open over them."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from browse.pages.chart import chart
+from browse.pages.photos import map_of
+from browse.pages.replies import page, page_or_fragment, wants_fragment
+from browse.query.parameters import OfConcept, OfStep, Paged, Typed
+from browse.query.state import Query
+from browse.results.concept import concept_detail
+from browse.results.listing import page_of
+from browse.results.overview import overview
+from browse.results.photo import photo_detail
+from browse.results.suggestions import suggestions
+from browse.results.trail import step_options
+from browse.visit import Visit
+from pipeline.index.filters import Under
+
+
+@page
+def home(request: HttpRequest) -> HttpResponse:
+    visit = Visit.of(request, {})
+    found = overview(visit)
+    facets = {"what": found.what, "where": found.where, "when": found.when}
+    return render(request, "browse/home.html", {"visit": visit, "overview": found, "facets": facets})
+
+
+@page
+def photo(request: HttpRequest, pk: int) -> HttpResponse:
+    given = Paged.of(request.GET)
+    visit = Visit.of(request, given)
+    detail = photo_detail(visit, pk)
+    paths = {"what": detail.concepts.what, "where": detail.concepts.where, "when": detail.concepts.when}
+    context = {"visit": visit, "detail": detail, "photo": detail.photo, "paths": paths}
+    if wants_fragment(request):
+        return render(request, "browse/photo_view.html", context)
+    return render(request, "browse/photo.html", context | _neighbours(visit, pk, given["cursor"]))
+
+
+def _neighbours(visit: Visit, pk: int, cursor: str | None) -> dict[str, str]:
+    """Links to the grid that the photo was opened from, and to the photos beside it there."""
+    links = {"back": visit.url(visit.query, cursor=cursor)}
+    shown = page_of(visit, cursor)
+    if pk not in shown.ids:
+        return links
+    place = shown.ids.index(pk)
+    beside = [("previous", other, cursor) for other in shown.ids[:place][-1:]]
+    if later := shown.ids[place + 1 :]:
+        beside.append(("next", later[0], cursor))
+    elif shown.next:
+        beside.append(("next", page_of(visit, shown.next).ids[0], shown.next))
+    return links | {side: visit.url(visit.query, visit.path("photo", other), cursor=at) for side, other, at in beside}
+
+
+@page
+def concept(request: HttpRequest) -> HttpResponse:
+    visit = Visit.of(request, {})
+    detail = concept_detail(visit, OfConcept.of(request.GET)["term"])
+    shown = map_of(visit.at(Query((Under(detail.term),))), detail.extent)
+    context = {"visit": visit, "concept": detail, "term": detail.term, "chart": chart(detail.timeline), "map": shown}
+    return render(request, "browse/concept.html", context)
+
+
+@page
+def step(request: HttpRequest) -> HttpResponse:
+    given = OfStep.of(request.GET)
+    visit = Visit.of(request, given)
+    if not (options := step_options(visit, given["step"], given["find"])):
+        raise Http404
+    context = {"visit": visit, "options": options, "heading": options.label, "number": given["step"]}
+    return page_or_fragment(request, "browse/step_options.html", context | {"find": given["find"]})
+
+
+@page
+def suggest(request: HttpRequest) -> HttpResponse:
+    given = Typed.of(request.GET)
+    visit = Visit.of(request, given)
+    found = suggestions(visit, given["typed"], given["limit"])
+    lists = {"In these photos": found.within, "In the whole library": found.concepts}
+    context = {"found": found, "lists": lists, "narrowing": bool(visit.query.filters)}
+    return render(request, "browse/suggestions.html", context)

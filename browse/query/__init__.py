@@ -1,0 +1,1 @@
+"""What a visitor asks for: filters in a URL, or words in the search box."""

@@ -1,0 +1,132 @@
+"""Reading what is typed in the search box as filters: `birds in hawaii but not on maui` is three of them."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from browse.query.notation import any_of, read_date, terms_of
+from pipeline.index.catalogue import Catalogue
+from pipeline.index.filters import AnyOf, Dates, Filter, Not, Under, Words
+
+MOST_WORDS = 24
+_LONGEST_NAME = 7
+# Someone's tag `birdsalaska` must not hide the photos of birds in Alaska; `grand canyon` stays one name.
+_SPLIT_GAIN = 2
+_TOKEN = re.compile(r'-?["“][^"“”]*["”]|[^\s,;"“”]+')
+_NEGATIONS = frozenset({"not", "no", "without", "except", "excluding"})
+_FILLERS = frozenset(
+    {"a", "an", "the", "in", "on", "at", "of", "near", "around", "from", "during", "with", "and", "but", "by"}
+    | {"over", "photos", "pictures", "taken", "show", "me", "my", "all", "-", "&", "+"}
+)
+_DAY = r"\d{4}(?:-\d\d){0,2}"
+_RANGE = re.compile(rf"(?:between (?=.* and ))?({_DAY}) ?(?:-|–|\.\.|to|and) ?({_DAY})")
+_BOUND = re.compile(rf"(since|until) ({_DAY})|(after|before) (\d{{4}})")
+
+
+@dataclass(frozen=True)
+class _Piece:
+    readings: list[Filter]  # the likeliest first
+    negated: bool
+    alternative: bool  # it follows "or"
+
+
+def interpret(catalogue: Catalogue, text: str) -> list[Filter]:
+    pieces = list(_pieces(catalogue, _TOKEN.findall(text)[:MOST_WORDS]))
+    filters: list[Filter] = []
+    for piece in pieces:
+        reading = _in_context(catalogue, piece, pieces)
+        last = filters[-1] if filters else None
+        if piece.negated or (piece.alternative and isinstance(last, Not)):
+            filters += [Not(reading)] if isinstance(reading, Under | Words) else []
+        elif piece.alternative and isinstance(last, Under | AnyOf) and isinstance(reading, Under):
+            filters[-1] = any_of([*terms_of(last), reading.term])
+        else:
+            filters.append(reading)
+    return filters or ([Words(text)] if text else [])
+
+
+def _pieces(catalogue: Catalogue, words: list[str]) -> Iterator[_Piece]:
+    negated = alternative = False
+    while words:
+        if words[0].startswith("-") and words[0].strip("-"):
+            negated, words = True, [words[0].lstrip("-"), *words[1:]]
+        first = words[0].casefold()
+        length, readings = _longest_phrase(catalogue, words)
+        if readings:
+            yield _Piece(readings, negated, alternative)
+            negated = alternative = False
+        else:
+            negated, alternative = negated or first in _NEGATIONS, alternative or first == "or"
+        words = words[length:]
+
+
+def _longest_phrase(catalogue: Catalogue, words: list[str]) -> tuple[int, list[Filter]]:
+    """How many of the first words belong together, and what they may mean; nothing if they only join others."""
+    if words[0][0] in '"“':
+        quoted = words[0][1:-1].strip()
+        return 1, [Words(quoted)] if quoted else []
+    for length in range(min(len(words), _LONGEST_NAME), 1, -1):
+        phrase = words[:length]
+        if dates := _dates(" ".join(phrase).casefold()):
+            return length, [dates]
+        if _could_be_a_name(phrase) and (named := _named(catalogue, phrase)) and not _splits(catalogue, phrase, named):
+            return length, named
+    if _joins(words[0]):
+        return 1, []
+    dates = _dates(words[0])
+    return 1, _named(catalogue, words[:1]) or [dates or _unknown(catalogue, words[0])]
+
+
+def _joins(word: str) -> bool:
+    return (word := word.casefold()) in _FILLERS or word in _NEGATIONS or word == "or"
+
+
+def _could_be_a_name(phrase: list[str]) -> bool:
+    """Tags are often squashed, so without this `in diana` would be Indiana."""
+    opens = phrase[0].casefold() == "the" or not _joins(phrase[0])
+    return opens and not _joins(phrase[-1]) and not any(word[0] in '-"“' for word in phrase)
+
+
+def _named(catalogue: Catalogue, phrase: list[str]) -> list[Filter]:
+    concepts = catalogue.lookup(" ".join(phrase))
+    return [Under(concept.id) for concept in concepts if catalogue.size(concept.id)]
+
+
+def _splits(catalogue: Catalogue, phrase: list[str], named: list[Filter]) -> bool:
+    """Whether the phrase finds far more photos when it is read as two names."""
+    words = [word for word in phrase if not _joins(word)]
+    whole = catalogue.select(named[:1]).count
+    for cut in range(len(words)):
+        parts = [_named(catalogue, part) for part in (words[:cut], words[cut:]) if part]
+        if all(parts) and catalogue.select([part[0] for part in parts]).count > _SPLIT_GAIN * whole:
+            return True
+    return False
+
+
+def _dates(phrase: str) -> Dates | None:
+    with suppress(ValueError):
+        if re.fullmatch(_DAY, phrase):
+            return Dates(read_date(phrase), read_date(phrase))
+        if match := _RANGE.fullmatch(phrase):
+            return Dates(*sorted(map(read_date, match.groups())))
+        if match := _BOUND.fullmatch(phrase):
+            side, day = (part for part in match.groups() if part)
+            bound = read_date(f"{int(day) + (1 if side == 'after' else -1):04}" if match[3] else day)
+            return Dates(start=bound) if side in ("since", "after") else Dates(end=bound)
+    return None
+
+
+def _unknown(catalogue: Catalogue, word: str) -> Filter:
+    """A word of some title or description; or else, most likely, a concept mistyped or cut short."""
+    if not catalogue.select([Words(word)]).count and (near := catalogue.select().suggest(word, limit=1)):
+        return Under(near[0].concept.id)
+    return Words(word)
+
+
+def _in_context(catalogue: Catalogue, piece: _Piece, pieces: list[_Piece]) -> Filter:
+    """The other words choose between namesakes: `turkey dinner` is not about the country."""
+    others = [other.readings[0] for other in pieces if other is not piece and not (other.negated or other.alternative)]
+    if len(piece.readings) == 1 or not others:
+        return piece.readings[0]
+    return max(piece.readings, key=catalogue.select(others).count_of)

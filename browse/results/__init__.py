@@ -1,0 +1,1 @@
+"""The answers, each in one shape that both the pages and the API show."""

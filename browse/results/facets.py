@@ -1,0 +1,134 @@
+"""The trees of What, Where and When, and the flat lists beside them, counted within a selection."""
+
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+
+from msgspec import Struct
+
+from browse.query.narrowing import concepts_in
+from browse.query.notation import any_of
+from browse.visit import Visit
+from pipeline.categories import Facet
+from pipeline.index import results
+from pipeline.index.filters import Filter, Lacking, License, Not, Owner, Under
+
+# A value with this share of its facet's photos tells little by itself, so it opens to show its children.
+_DOMINANT = 0.8
+LACKING_LABELS = {Lacking.DATE: "Undated", Lacking.PLACE: "No place", Lacking.TAGS: "Untagged"}
+
+
+class Panel(StrEnum):
+    WHAT = "what"
+    WHERE = "where"
+    WHEN = "when"
+    TAGS = "tags"
+    OWNER = "owner"
+    LICENSE = "license"
+    MISSING = "missing"
+
+    @property
+    def facet(self) -> Facet | None:
+        return Facet(self.value) if self.value in list(Facet) else None
+
+
+class Value(Struct, kw_only=True):
+    """Fetching an unselected value's `url` gives exactly its `count`; a selected one's `url` drops it."""
+
+    label: str
+    count: int
+    selected: bool
+    url: str
+    children: list["Value"] = []
+    term: str | None = None
+    expandable: bool = False
+    more: bool = False
+    exclude_url: str | None = None
+
+
+class Branch(Struct):
+    """Values with the most photos first, and whether there are `more` of them."""
+
+    values: list[Value]
+    more: bool
+
+
+Opened = Mapping[tuple[Panel, str], int]
+"""How many children to show below a term, or below "" for the roots, where that is not the usual width."""
+
+
+class Facets:
+    """The way to each selected concept is open, and other branches are read only when asked for."""
+
+    def __init__(self, visit: Visit, width: int, opened: Opened | None = None) -> None:
+        self._visit, self._width, self._opened = visit, width, opened or {}
+        catalogue = visit.catalogue
+        chosen = [(concept, step) for step in visit.query.filters for concept in concepts_in(catalogue, step)]
+        self._steps = {concept.id: step for concept, step in chosen}
+        self._on_the_way: dict[tuple[Facet | None, str], dict[str, results.Node]] = {}
+        for concept, _ in chosen:
+            for facet in (concept.facets or (None,)) if concept.offered else ():
+                way = [*(catalogue.path(concept.id, facet) if facet else ()), concept]
+                for parent, child in zip(["", *(node.id for node in way)], way, strict=False):
+                    self._on_the_way.setdefault((facet, parent), {})[child.id] = child
+
+    def branch(self, panel: Panel, parent: str = "", search: str = "") -> Branch:
+        selection = self._visit.selection
+        limit = self._opened.get((panel, parent), self._width)
+        if not limit:
+            return Branch([], more=False)
+        match panel:
+            case Panel.OWNER:
+                return self._tallies(selection.owners(limit=limit, search=search), Owner)
+            case Panel.LICENSE:
+                return self._tallies(selection.licenses(limit=limit), License)
+            case Panel.MISSING:
+                counted = [(label, selection.count_of(lack), lack) for lack, label in LACKING_LABELS.items()]
+                return Branch([self._flat(*each) for each in counted if each[1]], more=False)
+        top = selection.branch(panel.facet, parent or None, limit=limit, search=search)
+        if search:
+            return Branch([self._value(panel, found, opens=False) for found in top.values], top.more)
+        return self._with_the_way(panel, parent, top)
+
+    def _with_the_way(self, panel: Panel, parent: str, top: results.Top[results.Value]) -> Branch:
+        way = self._on_the_way.get((panel.facet, parent), {})
+        listed = {found.concept.id: found for found in top.values}
+        for term in way.keys() - listed.keys():
+            if count := self._visit.selection.count_of(Under(term)):
+                listed[term] = results.Value(way[term], count, expandable=panel.facet is not None)
+        opening = set(way)
+        if not way and top.values and top.values[0].count >= _DOMINANT * sum(found.count for found in top.values):
+            opening.add(top.values[0].concept.id)
+        values = [self._value(panel, found, opens=term in opening) for term, found in listed.items()]
+        return Branch(values, top.more)
+
+    def _value(self, panel: Panel, found: results.Value, *, opens: bool) -> Value:
+        visit, term = self._visit, found.concept.id
+        selected = term in self._steps
+        value = Value(
+            label=found.concept.label,
+            count=found.count,
+            selected=selected,
+            url=self._url_without(term) if selected else visit.narrowed_url(Under(term)),
+            term=term,
+            expandable=found.expandable,
+        )
+        if not selected and found.count < visit.selection.count:
+            value.exclude_url = visit.narrowed_url(Not(Under(term)))
+        if found.expandable and self._opened.get((panel, term), opens):
+            below = self.branch(panel, term)
+            value.children, value.more, value.expandable = below.values, below.more, bool(below.values)
+        return value
+
+    def _url_without(self, term: str) -> str:
+        visit, step = self._visit, self._steps[term]
+        others = [other.id for other in concepts_in(visit.catalogue, step) if other.id != term]
+        return visit.url(visit.query.replacing(step, any_of(others)) if others else visit.query.without(step))
+
+    def _tallies(self, top: results.Top[results.Tally], kind: Callable[[str], Filter]) -> Branch:
+        return Branch([self._flat(tally.name, tally.count, kind(tally.name)) for tally in top.values], top.more)
+
+    def _flat(self, label: str, count: int, step: Filter) -> Value:
+        visit = self._visit
+        selected = step in visit.query.filters
+        url = visit.url(visit.query.without(step)) if selected else visit.narrowed_url(step)
+        return Value(label=label, count=count, selected=selected, url=url)

@@ -1,0 +1,94 @@
+"""A selection divided by the branches of a facet, with a few pictures for each."""
+
+from dataclasses import replace
+
+from msgspec import Struct
+
+from browse.query.narrowing import concepts_in
+from browse.tiles import Tile, tiles
+from browse.visit import Link, Visit
+from pipeline.categories import Facet
+from pipeline.index.filters import Under
+from pipeline.index.results import Value
+
+_GROUPS_A_PAGE = 12
+_PHOTOS_A_GROUP = 6
+_MAIN_BRANCHES = 12
+_ENOUGH_BRANCHES = 6
+_DOMINANT = 0.6
+
+
+class Group(Link):
+    """One concept's share of the selection."""
+
+    term: str
+    photos: list[Tile]
+
+
+class Groups(Struct):
+    groups: list[Group]
+    next: str | None
+
+
+def groups(visit: Visit, facet: Facet, offset: int) -> Groups:
+    """By the children of the concept selected in this facet, or of the first below it that has several."""
+    chosen = [concepts_in(visit.catalogue, step) for step in visit.query.filters]
+    selected = [concepts for concepts in chosen if concepts and facet in concepts[0].facets]
+    concepts = selected[-1] if selected else []
+    if len(concepts) > 1:
+        counted = (Value(each, visit.selection.count_of(Under(each.id)), False) for each in concepts)
+        return Groups(_pictured(visit, [found for found in counted if found.count], _PHOTOS_A_GROUP), None)
+    top = visit.selection.branch(facet, concepts[0].id if concepts else None, limit=offset + _GROUPS_A_PAGE)
+    while len(top.values) == 1 and not top.more:
+        below = visit.selection.branch(facet, top.values[0].concept.id, limit=offset + _GROUPS_A_PAGE)
+        if not below.values:
+            break
+        top = below
+    following = (
+        visit.url(visit.query, visit.path("groups" if visit.origin else "photos"), offset=offset + _GROUPS_A_PAGE)
+        if top.more
+        else None
+    )
+    return Groups(_pictured(visit, top.values[offset:], _PHOTOS_A_GROUP), following)
+
+
+def main_values(visit: Visit, facet: Facet) -> list[Value]:
+    """The roots; but a branch that holds most of the photos, or one of only a few, gives way to its children."""
+    values = visit.selection.branch(facet, None, limit=_MAIN_BRANCHES).values
+    while values and values[0].expandable:
+        largest, *rest = values
+        if len(values) >= _ENOUGH_BRANCHES and largest.count < _DOMINANT * sum(found.count for found in values):
+            break
+        children = visit.selection.branch(facet, largest.concept.id, limit=_MAIN_BRANCHES).values
+        # Children that leave most of their parent's photos out cannot stand for it.
+        if 2 * sum(child.count for child in children) < largest.count:
+            break
+        values = sorted([*rest, *children], key=lambda found: -found.count)
+    return values[:_MAIN_BRANCHES]
+
+
+def main_groups(visit: Visit, facet: Facet) -> list[Group]:
+    """The main branches, each with one picture, and no picture twice where there is a choice."""
+    found = _pictured(visit, main_values(visit, facet), photos=4)
+    used: set[int] = set()
+    for group in reversed(found):
+        group.photos = sorted(group.photos, key=lambda tile: (not tile.thumbnail, tile.id in used))[:1]
+        used.update(tile.id for tile in group.photos)
+    return found
+
+
+def _pictured(visit: Visit, values: list[Value], photos: int) -> list[Group]:
+    covers = [visit.selection.covers(found.concept.id, limit=photos) for found in values]
+    every = {pk for ids in covers for pk in ids}
+    by_id = {tile.id: tile for tile in tiles(every, admin=visit.admin, origin=visit.origin)}
+    ungrouped = visit.at(replace(visit.query, group=None))
+    return [
+        Group(
+            found.concept.label,
+            found.count,
+            ungrouped.narrowed_url(Under(found.concept.id)),
+            found.concept.id,
+            [by_id[pk] for pk in ids if pk in by_id],
+        )
+        for found, ids in zip(values, covers, strict=True)
+    ]

@@ -1,0 +1,29 @@
+"""The library at a glance."""
+
+from msgspec import Struct
+
+from browse.results.groups import Group, main_groups
+from browse.tiles import Tile, tiles
+from browse.visit import Visit
+from pipeline.categories import Facet
+from pipeline.index.results import Order
+
+_PHOTOS = 24
+
+
+class Overview(Struct):
+    """The main branches of each facet, and a mix of photos. A `simulated` library is the demo."""
+
+    count: int
+    simulated: bool
+    what: list[Group]
+    where: list[Group]
+    when: list[Group]
+    photos: list[Tile]
+
+
+def overview(visit: Visit) -> Overview:
+    what, where, when = (main_groups(visit, facet) for facet in Facet)
+    mix = visit.selection.page(Order.RELEVANCE, None, _PHOTOS).ids
+    photos = tiles(mix, admin=visit.admin, origin=visit.origin)
+    return Overview(visit.selection.count, visit.simulated, what, where, when, photos)

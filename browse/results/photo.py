@@ -1,0 +1,105 @@
+"""All that is shown of one photo: its facts, its place in the trees, and photos like it."""
+
+from django.shortcuts import get_object_or_404
+from msgspec import Struct
+
+from browse.query.state import Query, View
+from browse.tiles import Tile, picture_url, tile_of, tiles, web_address
+from browse.visit import Link, Visit
+from pipeline.categories import Facet
+from pipeline.index.filters import Area, Filter, License, Owner, Under
+from pipeline.index.results import Filing, Node
+from pipeline.models import Photo
+from pipeline.pictures.thumbnails import Size
+
+_SIMILAR = 12
+_NEARBY = 0.02  # degrees
+
+
+class Crumb(Struct):
+    """A concept on a photo's path. With no `tags` it is inferred: from one below it, or the position or the date."""
+
+    label: str
+    term: str
+    tags: list[str]
+    inferred: bool
+    url: str
+    concept_url: str
+
+
+class Paths(Struct):
+    """Each path runs from a root down. `more` are the tags that are in no facet."""
+
+    what: list[list[Crumb]]
+    where: list[list[Crumb]]
+    when: list[list[Crumb]]
+    more: list[Crumb]
+
+
+class PhotoDetail(Struct):
+    photo: Tile
+    description: str
+    picture: str | None
+    uploaded: str
+    lat: float | None
+    lon: float | None
+    nearby: Link | None
+    owner: Link | None
+    license: Link | None
+    page_url: str | None
+    concepts: Paths
+    similar: list[Tile]
+
+
+def photo_detail(visit: Visit, pk: int) -> PhotoDetail:
+    photo = get_object_or_404(Photo.objects.visible(admin=visit.admin), pk=pk)
+    return PhotoDetail(
+        photo=tile_of(photo, visit.origin),
+        description=photo.description,
+        picture=picture_url(photo, Size.LARGE, visit.origin),
+        uploaded=photo.uploaded,
+        lat=photo.lat,
+        lon=photo.lon,
+        nearby=_nearby(visit, photo),
+        owner=_others(visit, photo.owner, Owner(photo.owner)),
+        license=_others(visit, photo.license, License(photo.license)),
+        page_url=web_address(photo.page_url),
+        concepts=_paths(visit, visit.catalogue.filings(pk)),
+        similar=tiles(visit.catalogue.similar(pk, limit=_SIMILAR), admin=visit.admin, origin=visit.origin),
+    )
+
+
+def _others(visit: Visit, name: str, step: Filter) -> Link | None:
+    return visit.link(name, Query((step,))) if name else None
+
+
+def _nearby(visit: Visit, photo: Photo) -> Link | None:
+    if photo.lat is None or photo.lon is None:
+        return None
+    west, east = (round(min(max(photo.lon + side, -180), 180), 4) for side in (-_NEARBY, _NEARBY))
+    south, north = (round(min(max(photo.lat + side, -90), 90), 4) for side in (-_NEARBY, _NEARBY))
+    around = Query((Area(west, south, east, north),), view=View.GRID if visit.origin else View.MAP)
+    return visit.link(f"{photo.lat:.4f}, {photo.lon:.4f}", around)
+
+
+def _paths(visit: Visit, filings: list[Filing]) -> Paths:
+    tags = {filing.concept.id: list(filing.tags) for filing in filings}
+    concept_path = visit.path("concept")
+
+    def crumb(concept: Node) -> Crumb:
+        own = tags.get(concept.id, [])
+        photos_url = visit.url(Query((Under(concept.id),)))
+        return Crumb(
+            concept.label, concept.id, own, not own, photos_url, visit.url(Query(), concept_path, term=concept.id)
+        )
+
+    def longest(facet: Facet) -> list[list[Crumb]]:
+        """A path that another one continues is left out."""
+        concepts = [filing.concept for filing in filings if filing.concept.offered and facet in filing.concept.facets]
+        paths = [[*visit.catalogue.path(concept.id, facet), concept] for concept in concepts]
+        passed = {above.id for path in paths for above in path[:-1]}
+        kept = sorted((path for path in paths if path[-1].id not in passed), key=lambda path: [n.label for n in path])
+        return [[crumb(concept) for concept in path] for path in kept]
+
+    loose = (filing.concept for filing in filings if not (filing.concept.facets and filing.concept.offered))
+    return Paths(longest(Facet.WHAT), longest(Facet.WHERE), longest(Facet.WHEN), [crumb(each) for each in loose])

@@ -1,0 +1,83 @@
+"""Where and when a selection's photos lie: the map's clusters and the timeline's bars, each a filter."""
+
+from msgspec import Struct
+
+from browse.query.notation import name_dates, write_area, write_date
+from browse.tiles import tiles
+from browse.visit import Link, Visit
+from pipeline.index.filters import WORLD, Area
+from pipeline.index.results import Unit
+
+
+class Bar(Link):
+    """The photos taken from `start` to `end`, inclusive."""
+
+    start: str
+    end: str
+
+
+class Timeline(Struct):
+    """From the first photo to the last, with the empty bars between."""
+
+    unit: Unit
+    bars: list[Bar]
+
+
+class Cluster(Struct):
+    """Fetching `url`, which adds `area` to the filters, gives exactly `count` photos."""
+
+    lat: float
+    lon: float
+    count: int
+    area: str
+    url: str
+    thumbnail: str | None
+
+
+class Clusters(Struct):
+    """`count` photos are within the bounds. With none given, `extent` is the area that holds them all."""
+
+    count: int
+    clusters: list[Cluster]
+    extent: str | None
+
+
+def timeline(visit: Visit, most_bars: int) -> Timeline:
+    found = visit.selection.timeline(max_bars=most_bars)
+    bars = [
+        Bar(
+            name_dates(bar.dates),
+            bar.count,
+            visit.narrowed_url(bar.dates),
+            write_date(bar.dates.start),
+            write_date(bar.dates.end),
+        )
+        for bar in found.bars
+    ]
+    return Timeline(found.unit, bars)
+
+
+def clusters(visit: Visit, bounds: Area, across: int) -> Clusters:
+    found = visit.selection.clusters(bounds, across=across)
+    covers = tiles((cluster.photo for cluster in found), admin=visit.admin, origin=visit.origin)
+    thumbnails = {tile.id: tile.thumbnail for tile in covers}
+    return Clusters(
+        visit.selection.count_of(bounds),
+        [
+            Cluster(
+                cluster.lat,
+                cluster.lon,
+                cluster.count,
+                write_area(cluster.area),
+                visit.narrowed_url(cluster.area),
+                thumbnails.get(cluster.photo),
+            )
+            for cluster in found
+        ],
+        extent(visit) if bounds == WORLD else None,
+    )
+
+
+def extent(visit: Visit) -> str | None:
+    area = visit.selection.extent()
+    return write_area(area) if area else None

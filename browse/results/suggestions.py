@@ -1,0 +1,82 @@
+"""What the search box offers while someone types."""
+
+from msgspec import Struct
+
+from browse.query.narrowing import narrowed
+from browse.query.search import interpret
+from browse.results.trail import describe, kind_of
+from browse.visit import Link, Visit
+from pipeline.index.filters import Filter, Under, Words
+
+_WITHIN = 4
+
+
+class Suggestion(Link):
+    """A concept. `facet` is `tag` for one that is under More tags."""
+
+    term: str
+    facet: str
+    path: list[str]
+
+
+class Suggestions(Struct):
+    """`search` is how the whole text reads, and `text` looks for it in titles and descriptions.
+
+    `within` narrow the current selection; `concepts` start afresh from the whole library.
+    """
+
+    search: Link | None
+    within: list[Suggestion]
+    concepts: list[Suggestion]
+    text: Link | None
+
+
+def suggestions(visit: Visit, typed: str, limit: int) -> Suggestions:
+    if not typed:
+        return Suggestions(None, [], [], None)
+    afresh = _having(visit, [])
+    read = interpret(visit.catalogue, typed)
+    search = _link(afresh, read)
+    concepts = _concepts(afresh, typed, limit) or _last_word_completed(afresh, typed, limit)
+    text = _link(afresh, [Words(typed)])
+    return Suggestions(
+        search=search if search.count and search.url not in {text.url, *(each.url for each in concepts)} else None,
+        within=_concepts(visit, typed, min(limit, _WITHIN)) if visit.query.filters else [],
+        concepts=concepts,
+        text=text if text.count else None,
+    )
+
+
+def _having(visit: Visit, filters: list[Filter]) -> Visit:
+    query = visit.query.having([])
+    for step in filters:
+        query = narrowed(visit.catalogue, query, step)
+    return visit.at(query)
+
+
+def _link(visit: Visit, filters: list[Filter]) -> Link:
+    query = _having(visit, filters).query
+    return visit.link(" + ".join(describe(visit.catalogue, step) for step in query.filters), query)
+
+
+def _last_word_completed(visit: Visit, typed: str, limit: int) -> list[Suggestion]:
+    """`birds alas` offers Birds + Alaska."""
+    earlier, _, last = typed.rpartition(" ")
+    if not earlier or last.startswith("-") or earlier.casefold().split()[-1] in ("not", "or", "without"):
+        return []
+    read = interpret(visit.catalogue, earlier)
+    found, before = _concepts(_having(visit, read), last, limit), _link(visit, read).label
+    for suggestion in found:
+        suggestion.label = f"{before} + {suggestion.label}"
+    return found
+
+
+def _concepts(visit: Visit, typed: str, limit: int) -> list[Suggestion]:
+    offered = []
+    for found in visit.selection.suggest(typed, limit=limit):
+        concept = found.concept
+        path = visit.catalogue.path(concept.id, concept.facets[0]) if concept.facets else []
+        url = visit.narrowed_url(Under(concept.id))
+        labels = [above.label for above in path]
+        offered.append(Suggestion(concept.label, found.count, url, concept.id, kind_of(concept), labels))
+    return offered

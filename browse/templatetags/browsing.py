@@ -1,0 +1,38 @@
+"""Small helpers for the visitor's templates."""
+
+from django import template
+from django.urls import reverse
+
+from browse.query.notation import name_date, read_date
+from browse.query.state import Query
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def suggestions_url(context: template.Context) -> str:
+    """On a page with a trail, suggestions may narrow it. The search box is on other pages too."""
+    path = reverse("browse:suggestions")
+    return context["visit"].url(Query(context["visit"].query.filters), path) if context.get("steps") else path
+
+
+@register.filter
+def number(count: int) -> str:
+    """Django's `intcomma` takes ten times as long, and a page has a hundred counts."""
+    return f"{count:,}"
+
+
+@register.filter
+def photo_count(count: int) -> str:
+    return f"{count:,} photo{'' if count == 1 else 's'}"
+
+
+@register.filter
+def percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+@register.filter
+def day(moment: str) -> str:
+    """`2015-07-04 10:11:12` is 4 Jul 2015, and `2015-07` is Jul 2015."""
+    return name_date(read_date(moment[:10])) if moment else ""

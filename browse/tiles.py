@@ -1,0 +1,82 @@
+"""Photos as grids show them, read from the database so that a removed or private one never shows."""
+
+import zlib
+from collections.abc import Iterable
+
+from django.urls import reverse
+from msgspec import Struct
+
+from pipeline.models import Photo
+from pipeline.pictures.thumbnails import Size
+
+# The styles have a class for each of these shapes, in tenths of the height, and for each tint.
+_SHAPES = (6, 7, 8, 10, 12, 13, 15, 18, 22, 30)
+_TINTS = 8
+_TAGS_IN_A_CAPTION = 8
+_COLUMNS = ("key", "title", "owner", "taken", "tags", "path", "stamp", "url", "width", "height", "private")
+
+
+class Tile(Struct):
+    """A photo in brief. `id` is the site's number for it, and `key` its id in the source that it came from."""
+
+    id: int
+    key: str
+    title: str
+    owner: str
+    taken: str
+    tags: list[str]
+    private: bool
+    thumbnail: str | None
+    width: int | None
+    height: int | None
+    url: str
+
+    @property
+    def name(self) -> str:
+        return self.title or ", ".join(self.tags[:3]) or "Untitled photo"
+
+    @property
+    def caption_tags(self) -> str:
+        return " · ".join(self.tags[0 if self.title else 3 :][:_TAGS_IN_A_CAPTION])
+
+    @property
+    def classes(self) -> str:
+        tenths = 10 * self.width / self.height if self.width and self.height else 13
+        shape = min(_SHAPES, key=lambda shape: abs(shape - tenths))
+        kind = "blank" if not self.thumbnail else "local" if self.thumbnail.startswith("/") else "remote"
+        return f"{kind} shape-{shape} tint-{zlib.crc32((self.owner or self.name).encode()) % _TINTS}"
+
+
+def tiles(ids: Iterable[int], *, admin: bool, origin: str = "") -> list[Tile]:
+    """In the order given. With an `origin` their links are absolute, for the API."""
+    ids = list(ids)
+    photos = Photo.objects.visible(admin=admin).only(*_COLUMNS).in_bulk(ids)
+    return [tile_of(photos[pk], origin) for pk in ids if pk in photos]
+
+
+def tile_of(photo: Photo, origin: str) -> Tile:
+    return Tile(
+        id=photo.pk,
+        key=photo.key,
+        title=photo.title,
+        owner=photo.owner,
+        taken=photo.taken,
+        tags=photo.tag_list,
+        private=photo.private,
+        thumbnail=picture_url(photo, Size.GRID, origin),
+        width=photo.width or None,
+        height=photo.height or None,
+        url=origin + reverse("browse:api:photo" if origin else "browse:photo", args=[photo.pk]),
+    )
+
+
+def picture_url(photo: Photo, size: Size, origin: str) -> str | None:
+    if not photo.path:
+        return web_address(photo.url)
+    # The version lets browsers keep a picture until its file changes.
+    return f"{origin}{reverse('browse:picture', args=[photo.pk, size])}?v={zlib.crc32(photo.stamp.encode()):x}"
+
+
+def web_address(imported: str) -> str | None:
+    """Importers refuse other schemes too, but a `javascript:` link must not rest on that alone."""
+    return imported if imported.lower().startswith(("http://", "https://")) else None

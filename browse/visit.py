@@ -1,0 +1,77 @@
+"""One request's view of the library: who is looking, at what, and where the links in the answer lead."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+from django.http import HttpRequest
+from django.urls import reverse
+from msgspec import Struct
+
+from browse.query.narrowing import narrowed
+from browse.query.search import interpret
+from browse.query.state import Query
+from classtag_site.accounts.permissions import is_admin
+from pipeline import serving
+from pipeline.index.catalogue import Catalogue
+from pipeline.index.filters import Filter
+from pipeline.index.selection import Selection
+
+
+class Link(Struct):
+    """Fetching `url` gives exactly `count` photos."""
+
+    label: str
+    count: int
+    url: str
+
+
+@dataclass(frozen=True)
+class Visit:
+    catalogue: Catalogue
+    admin: bool
+    simulated: bool
+    query: Query
+    # The scheme and host of a visit to the API, whose links are absolute and lead to the API. Empty for pages.
+    origin: str
+
+    @classmethod
+    def of(cls, request: HttpRequest, given: Mapping[str, Any], *, api: bool = False) -> Self:
+        """`given` is what one of the `Parameters` has read."""
+        served, admin = serving.current(), is_admin(request)
+        catalogue = served.tree.catalogue(admin)
+        query = Query(**{name: given[name] for name in ("sort", "view", "group") if name in given})
+        query = query.having(given.get("filters", ()))
+        for typed in interpret(catalogue, given.get("q", "")):
+            query = narrowed(catalogue, query, typed)
+        origin = request.build_absolute_uri("/").removesuffix("/") if api else ""
+        return cls(catalogue, admin, served.site.simulated, query, origin)
+
+    @cached_property
+    def selection(self) -> Selection:
+        return self.catalogue.select(self.query.filters)
+
+    def at(self, query: Query) -> Self:
+        return replace(self, query=query)
+
+    def path(self, name: str, *arguments: object) -> str:
+        """A page and its counterpart in the API have the same name."""
+        return self.origin + reverse(f"browse:api:{name}" if self.origin else f"browse:{name}", args=arguments)
+
+    @cached_property
+    def _photos_path(self) -> str:
+        return self.path("photos")
+
+    def url(self, query: Query, path: str = "", **extra: object) -> str:
+        """Of the photos that `query` selects, unless another path is given."""
+        return (path or self._photos_path) + query.string(**extra)
+
+    def concept_url(self, term: str) -> str:
+        return self.url(Query(), self.path("concept"), term=term)
+
+    def narrowed_url(self, added: Filter) -> str:
+        return self.url(narrowed(self.catalogue, self.query, added))
+
+    def link(self, label: str, query: Query) -> Link:
+        return Link(label, self.catalogue.select(query.filters).count, self.url(query))

@@ -1,0 +1,92 @@
+// The map of a selection, in Leaflet. The server clusters the photos, and each cluster or view is a filter.
+
+import { addBase } from "./map-base.js";
+import { toast } from "./site.js";
+
+const element = document.getElementById("map");
+const areaLink = document.getElementById("map-area");
+const { bounds, area, clusters: clustersUrl, photos: photosUrl } = element.dataset;
+const DEEPEST = element.dataset.tiles ? 18 : 14;
+const CLUSTER_SPACING = 56;
+const FEW = 12;
+const compact = new Intl.NumberFormat("en", { notation: "compact" });
+
+const map = L.map(element, { minZoom: 1, maxZoom: DEEPEST, worldCopyJump: true, attributionControl: false });
+const markers = L.layerGroup().addTo(map);
+let request;
+
+const counted = (count) => `${count.toLocaleString("en")} photo${count === 1 ? "" : "s"}`;
+
+function withParameters(url, parameters) {
+  const address = new URL(url, location);
+  for (const [name, value] of Object.entries(parameters)) address.searchParams.set(name, value);
+  return address;
+}
+
+function boundsOf(written) {
+  const [west, south, east, north] = written.split(",").map(Number);
+  return L.latLngBounds([south, west], [north, east < west ? east + 360 : east]);
+}
+
+function inView() {
+  const view = map.getBounds();
+  const [west, east] = [view.getWest(), view.getEast()];
+  const across = east - west >= 360 ? [-180, 180] : [west, east].map((lon) => L.Util.wrapNum(lon, [-180, 180], true));
+  const edges = [across[0], Math.max(view.getSouth(), -90), across[1], Math.min(view.getNorth(), 90)];
+  return edges.map((edge) => Number(edge.toFixed(5))).join();
+}
+
+/** The copy of a position that is nearest to the middle of the view, since the world repeats sideways. */
+function beside({ lat, lon }) {
+  return L.latLng(lat, lon + 360 * Math.round((map.getCenter().lng - lon) / 360));
+}
+
+function choose(cluster) {
+  const zoom = Math.min(map.getZoom() + 2, DEEPEST);
+  if (cluster.count > FEW && zoom > map.getZoom()) map.setView(beside(cluster), zoom);
+  else location.assign(withParameters(photosUrl, { area: cluster.area }));
+}
+
+function markerOf(cluster) {
+  const content = document.createElement("span");
+  if (cluster.thumbnail) content.append(Object.assign(new Image(), { src: cluster.thumbnail, alt: "" }));
+  content.append(Object.assign(document.createElement("b"), { textContent: compact.format(cluster.count) }));
+  const size = Math.round(30 + 3.5 * Math.log10(cluster.count));
+  const icon = L.divIcon({ html: content, className: "cluster", iconSize: [size, size] });
+  const marker = L.marker(beside(cluster), { icon, title: counted(cluster.count), zIndexOffset: size * 10 });
+  return marker.on("click", () => choose(cluster)).on("keydown", ({ originalEvent }) => originalEvent.key === "Enter" && choose(cluster));
+}
+
+async function refresh() {
+  request?.abort();
+  request = new AbortController();
+  const view = inView();
+  const across = Math.min(32, Math.ceil(Math.max(map.getSize().x, map.getSize().y) / CLUSTER_SPACING));
+  let found;
+  try {
+    const reply = await fetch(withParameters(clustersUrl, { bounds: view, across }), { signal: request.signal });
+    if (!reply.ok) throw new Error(reply.statusText);
+    found = await reply.json();
+  } catch (error) {
+    if (error.name !== "AbortError") toast("The map's photos could not be loaded.");
+    return;
+  }
+  markers.clearLayers();
+  for (const cluster of found.clusters) markers.addLayer(markerOf(cluster));
+  areaLink.href = withParameters(photosUrl, { area: view });
+  areaLink.textContent = `Show the ${counted(found.count)} in this area`;
+  areaLink.hidden = !found.count || !new URLSearchParams(location.search).has("at");
+}
+
+const at = new URLSearchParams(location.search).get("at")?.split(",").map(Number);
+if (at?.length === 3 && at.every(Number.isFinite)) map.setView(at.slice(0, 2), at[2]);
+else map.fitBounds(boundsOf(bounds), area ? { maxZoom: DEEPEST } : { maxZoom: 11, padding: [24, 24] });
+if (area) L.rectangle(boundsOf(area), { className: "chosen-area", interactive: false }).addTo(map);
+addBase(map, element.dataset, inView, beside);
+refresh();
+
+map.on("moveend", () => {
+  const { lat, lng } = map.getCenter().wrap();
+  history.replaceState(history.state, "", withParameters(location.href, { at: `${lat.toFixed(4)},${lng.toFixed(4)},${map.getZoom()}` }));
+  refresh();
+});
