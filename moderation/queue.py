@@ -24,6 +24,7 @@ from pipeline.models import Decision, Report
 from pipeline.terms import normalise
 
 AT_WORK_FOR = timedelta(minutes=3)
+COUNTED_EXACTLY = 2000
 
 
 class Scope(Struct, frozen=True):
@@ -96,8 +97,12 @@ def _order(desk: Desk, proposals: Proposals) -> NDArray[np.intp]:
     """By worth: the photos that an answer affects, times the probability that they are wrongly placed."""
     orders, view = _orders(proposals), (desk.user.is_admin, desk.served.site.approved_only)
     if view not in orders:
-        photos = np.concatenate([[], *(desk.catalogue.sizes(c.to_pylist()) for c in proposals.table["term"].chunks)])
-        order = np.lexsort((-photos, -photos * proposals.doubt(desk.served.site.approved_only)))
+        terms, doubt = proposals.table["term"], proposals.doubt(desk.served.site.approved_only)
+        photos = np.concatenate([[], *(desk.catalogue.sizes(chunk.to_pylist()) for chunk in terms.chunks)])
+        # Those sizes are upper bounds. Exact ones cost more, and matter only at the head of the queue.
+        head = np.argsort(-photos * doubt)[:COUNTED_EXACTLY]
+        photos[head] = [desk.catalogue.size(term) for term in terms.take(head).to_pylist()]
+        order = np.lexsort((-photos, -photos * doubt))
         orders[view] = order[photos[order] > 0]
     return orders[view]
 

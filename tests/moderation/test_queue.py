@@ -1,0 +1,111 @@
+import pytest
+
+from moderation import queue
+from moderation.desk import Desk
+from pipeline.categories import Category
+from pipeline.models import SiteSettings
+from tests.moderation.atlas import TREES, WAITING, path, relation, vocabulary
+
+
+def test_questions_come_by_photos_times_doubt(hands):
+    asked = hands.queue()
+    # 6 photos at 0.6; then 29 and 25 photos at 0.1; then 3 at 0.5.
+    assert asked[:4] == ["bird > kestrel", "usa > alaska", "alaska > moose", "oregon > portland"]
+    assert {"egret > aigrette", "zumwalt"} < set(asked)
+
+
+def test_with_approved_only_the_confident_relations_are_worth_most(hands):
+    SiteSettings.objects.update(approved_only=True)
+    assert hands.queue()[0] == "alaska > moose"
+
+
+@pytest.mark.parametrize(
+    ("scope", "expected"),
+    [
+        ({"kind": "merge"}, {"egret > aigrette"}),
+        ({"kind": "category", "facet": "where"}, {"zumwalt"}),
+        ({"kind": "category", "facet": "what"}, set()),
+        ({"branch": "tag:bird"}, {"bird > kestrel", "bird > heron", "bird > oiseau"}),
+        ({"text": "Half DOME"}, {"yosemite > halfdome"}),
+    ],
+)
+def test_filters(hands, scope, expected):
+    assert set(hands.queue(**scope)) == expected
+
+
+def test_a_card_holds_the_evidence(hands):
+    [card] = hands.cards(text="moose")
+    assert [node["label"] for node in card["proposed"]["path"]] == ["Usa", "Alaska"]
+    assert (card["shown"], card["confidence"], card["reasons"]) == (True, 0.9, ["They are used together"])
+    assert (card["subject"]["share"], card["other"]["share"]) == (20 / 25, 20 / 24)
+    assert [(card[part]["photos"], card[part]["owners"]) for part in ("both", "alone")] == [(20, 3), (5, 3)]
+    assert len(card["both"]["samples"]) == 6
+    assert set(card["both"]["samples"]).isdisjoint(card["alone"]["samples"])
+
+
+def test_pages_follow_on(hands):
+    first = hands.get("queue", limit=2).json()
+    assert first["cards"] + hands.client.get(first["next"]).json()["cards"] == hands.cards()[:4]
+
+
+def test_an_implied_relation_is_asked_only_once_its_chain_is_broken(hands):
+    assert "california > halfdome" not in hands.queue()
+    hands.answer("yosemite > halfdome", "related")
+    assert "california > halfdome" in hands.queue()
+
+
+def test_approving_one_parent_withdraws_its_rivals(hands):
+    hands.answer("oregon > portland", "correct")
+    assert hands.queue(text="portland") == []
+
+
+def test_a_skip_holds_for_one_moderator_until_brought_back(hands, rival):
+    for _ in range(2):
+        assert hands.post("skips", **relation("bird > kestrel")).status_code == 204
+    assert ("bird > kestrel" in hands.queue(), "bird > kestrel" in rival.queue()) == (False, True)
+    hands.client.delete("/api/moderation/skips/")
+    assert "bird > kestrel" in hands.queue()
+
+
+def test_answering_everything_asks_nothing_twice_and_retraining_asks_nothing_again(hands, library):
+    asked = []
+    while cards := hands.get("queue", limit=1).json()["cards"]:
+        [card] = cards
+        asked.append(card["question"])
+        verdict = card["verdicts"][len(asked) % min(len(card["verdicts"]), 5)]
+        assert hands.post("answers", **card["question"], verdict=verdict, category="plant").status_code == 201
+    assert len(asked) == len({str(question) for question in asked}) > 10
+    library(vocabulary=vocabulary())
+    assert hands.queue() == []
+
+
+def test_a_rejection_holds_when_a_run_merges_its_child_under_another_name(hands, library):
+    hands.answer("alaska > moose", "related")
+    trees = TREES | {Category.LOCATION: [line.replace("moose", "elk") for line in TREES[Category.LOCATION]]}
+    library([["elk"]], vocabulary(trees, synonyms={"elk": ["moose"]}))
+    assert (path("elk"), hands.queue(text="elk")) == ("", [])
+
+
+def test_a_rejection_holds_when_a_run_parts_the_spellings(hands, library):
+    hands.answer("oregon > portland", "noise")
+    trees = TREES | {Category.LOCATION: [*TREES[Category.LOCATION], "oregon > pdx"]}
+    library(vocabulary=vocabulary(trees, WAITING, {"heron": ["herons"]}))
+    assert (path("pdx"), hands.queue(text="pdx")) == ("", [])
+
+
+def test_a_hand_has_one_card_a_concept_and_two_moderators_start_apart(hands, rival):
+    def hand(who, size):
+        return [proposal.question for proposal in queue.deal(Desk(who.user), queue.Scope(), size)]
+
+    terms = [question.term for question in hand(hands, 50)]
+    assert len(terms) == len(set(terms))
+    assert hand(hands, 2) == hand(rival, 2)
+    hands.edit("rename", "dog", label="Dogs")
+    rival.edit("rename", "bird", label="Birds")
+    assert set(hand(hands, 2)).isdisjoint(hand(rival, 2))
+
+
+def test_an_empty_library_has_an_empty_queue(client, moderator):
+    client.force_login(moderator)
+    assert b"Nothing is waiting" in client.get("/moderate/").content
+    assert client.get("/moderate/tree/").status_code == 200
