@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from pyroaring import BitMap
 from scipy.sparse import csr_array
 
-from pipeline.ontology.arrays import offsets, ranges, run_starts
-from pipeline.ontology.counting import cooccurrences
 from pipeline.progress import Progress, silent
 from pipeline.shards import FanOut, in_turn
+from pipeline.usage.arrays import offsets, ranges, run_starts
+from pipeline.usage.counting import cooccurrences
 
 
 class Candidates(NamedTuple):

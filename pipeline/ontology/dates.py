@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from pipeline.categories import Category, Facet
 from pipeline.corpus import Corpus
-from pipeline.ontology.arrays import rows_by_value
 from pipeline.ontology.draft import Seed, SeedPath
+from pipeline.usage.arrays import rows_by_value
 
 MONTHS = tuple(calendar.month_name[1:])
 SEASONS = ("Winter", "Spring", "Summer", "Autumn")
@@ -90,5 +90,4 @@ def _recurring_path(label: str, heading: Seed) -> SeedPath:
 
 
 def _path(seeds: Sequence[Seed]) -> SeedPath:
-    """A root has no category, which keeps it off that category's shelf."""
-    return SeedPath([*seeds[:-1], seeds[-1]._replace(category=None)], Facet.WHEN, "calendar")
+    return SeedPath(seeds, Facet.WHEN, "calendar")

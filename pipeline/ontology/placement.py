@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from pipeline.categories import Method
 from pipeline.corpus import Corpus
 from pipeline.knowledge.gazetteer import gazetteer
-from pipeline.ontology.arrays import rows_by_value
+from pipeline.ontology.compounds import compound_photos
 from pipeline.ontology.dates import dated_photos
 from pipeline.ontology.draft import Draft, SeedPath
 from pipeline.ontology.positions import NOWHERE, locate, place_path
 from pipeline.terms import tag_term
+from pipeline.usage.arrays import rows_by_value
 from pipeline.vocabulary import Concept, Placements, Vocabulary
 
 
@@ -26,6 +27,7 @@ def place(corpus: Corpus, vocabulary: Vocabulary) -> tuple[Vocabulary, Placement
             draft.add(Concept(term, spelling, (term,)))
     placements: dict[str, NDArray[np.int32]] = {}
     if vocabulary.method == Method.BEST:
+        placements.update(compound_photos(corpus, draft.concept_of))
         for path, rows in chain(_located_photos(corpus, draft), dated_photos(corpus)):
             draft.plant(path)
             term = path.seeds[0].term

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from pipeline.categories import Category, Facet
 from pipeline.corpus import Corpus
 from pipeline.knowledge.gazetteer import Level, Place, distance_km, gazetteer, unit_vectors
-from pipeline.ontology.arrays import commonest
 from pipeline.ontology.draft import Seed, SeedPath
+from pipeline.usage.arrays import commonest
 
 NOWHERE, REMOTE = -1, -2  # no position; a position far from every town
 NEIGHBOURS = 8  # towns looked at around a position
@@ -37,11 +37,7 @@ def locate(corpus: Corpus, tag_places: NDArray[Any]) -> NDArray[np.int32]:
 def place_path(index: int) -> SeedPath:
     if index == REMOTE:
         return SeedPath([Seed("shelf:remote", "Seas and remote places")], Facet.WHERE, "geonames")
-    seeds = [
-        # A continent is a root, and having no category keeps it off the shelf.
-        Seed(place.term, _label(place), Category.LOCATION if place.parent >= 0 else None)
-        for place in lineage(index)
-    ]
+    seeds = [Seed(place.term, _label(place), Category.LOCATION) for place in lineage(index)]
     return SeedPath(seeds, Facet.WHERE, "geonames")
 
 

@@ -39,3 +39,9 @@ def commonest(groups: NDArray[Any], values: NDArray[Any], size: int) -> tuple[ND
     winners, votes = np.full(size, -1), np.zeros(size)
     winners[keys[order] >> 32], votes[keys[order] >> 32] = keys[order] & 0xFFFFFFFF, counts[order]
     return winners, votes / np.bincount(groups, minlength=size).clip(1)
+
+
+def spaced(starts: NDArray[Any], lengths: NDArray[Any], taken: NDArray[Any]) -> NDArray[Any]:
+    """`taken` evenly spaced numbers from each range."""
+    steps = ranges(np.zeros_like(taken), taken)
+    return np.repeat(starts, taken) + steps * np.repeat(lengths, taken) // np.repeat(taken, taken)

@@ -1,0 +1,74 @@
+"""Terms that stand for some of a tag's photos, or for two tags together.
+
+words:san francisco       the photos with every one of these tags: a name that was split as it was typed
+sense:4975802:portland    the photos with this tag that were taken near this other place of its name
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline.corpus import Corpus
+from pipeline.knowledge.gazetteer import distance_km, gazetteer, unit_vectors
+from pipeline.ontology.survey import Survey, as_pairs
+from pipeline.ontology.toponyms import DAY_TRIP_KM
+from pipeline.terms import tag_of, tag_term
+
+REJOINED = 0.6  # the share of a word's photos that must have the rest of the name
+
+
+def compound_terms(terms: Survey, concepts: Survey) -> Iterator[tuple[int, str]]:
+    """Each such term that the library calls for, with the number of its concept."""
+    for node in terms.nodes:
+        for place in map(gazetteer().place, node.namesakes):
+            yield concepts.number[place.term], f"sense:{place.term.removeprefix('geo:')}:{tag_of(node.terms[0])}"
+    yield from {term: (concept, term) for concept, term in _split_names(terms, concepts)}.values()
+
+
+def _split_names(terms: Survey, concepts: Survey) -> Iterator[tuple[int, str]]:
+    x, y = terms.usage.companions(REJOINED)
+    repeated = terms.usage.voices[y] >= 2
+    together = set(as_pairs(x[repeated], y[repeated]))
+    names = [(node.words, concepts.number[node.terms[0]]) for node in terms.nodes if node.named and node.category]
+    names += [
+        (tuple(node.label.lower().split()), index) for index, node in enumerate(concepts.nodes) if node.place >= 0
+    ]
+    for words, concept in names:
+        tags = [terms.number.get(tag_term(word), -1) for word in words]
+        if len(set(tags)) > 1 and -1 not in tags:
+            rarest = min(tags, key=terms.usage.voices.__getitem__)
+            own = concepts.number[terms.nodes[rarest].terms[0]] == concept
+            rejoined = all((tag, rarest) in together for tag in tags if tag != rarest)
+            if rejoined and not own and (concepts.site[concept] or concepts.place[concept] >= 0):
+                yield concept, "words:" + " ".join(words)
+
+
+def compound_photos(corpus: Corpus, terms: Iterable[str]) -> Iterator[tuple[str, NDArray[np.int32]]]:
+    """The rows of those of `terms` that are compounds."""
+    parts = {}
+    for term in terms:
+        kind, _, rest = term.partition(":")
+        if kind == "words" or (kind == "sense" and not rest[0].islower()):
+            tags = rest.split() if kind == "words" else [tag_of(term) or ""]
+            if all(tag in corpus.tag_index for tag in tags):
+                parts[term] = tags
+    column = {tag: index for index, tag in enumerate({tag: None for tags in parts.values() for tag in tags})}
+    postings = corpus.uses[:, [corpus.tag_index[tag] for tag in column]].tocsc()
+    for term, tags in parts.items():
+        lists = [postings.indices[postings.indptr[column[tag]] : postings.indptr[column[tag] + 1]] for tag in tags]
+        rows = reduce(_common, sorted(lists, key=len)).astype(np.int32)
+        yield term, rows if term.startswith("words:") else _near_namesake(corpus, rows, term)
+
+
+def _common(few: NDArray[np.int32], many: NDArray[np.int32]) -> NDArray[np.int32]:
+    return few[many[many.searchsorted(few).clip(max=len(many) - 1)] == few]
+
+
+def _near_namesake(corpus: Corpus, rows: NDArray[np.int32], term: str) -> NDArray[np.int32]:
+    _, key, tag = term.split(":", 2)
+    points, near = unit_vectors(corpus.lat[rows], corpus.lon[rows]), np.zeros(len(rows), bool)
+    for place in (match.place for match in gazetteer().find(tag) if match.place.term == f"geo:{key}"):
+        near = distance_km(points, unit_vectors(place.lat, place.lon)) <= place.radius + DAY_TRIP_KM
+    return rows[near]

@@ -1,0 +1,89 @@
+"""The probabilistic model (Schmitz 5.1): logistic regression over named evidence, which decisions update."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack
+from scipy.special import expit
+
+WEIGHTS = Path(__file__).parent / "data" / "weights.json"
+TRUST = 0.5  # in the labels behind the shipped weights, against a decision made in this library
+QUIRK = 1.0  # how far, in log odds, one concept's relations are expected to stray from the rest
+
+Evidence = Mapping[str, NDArray[Any]]
+"""One value for each pair, under each feature's name."""
+
+
+class Judge(Struct, frozen=True):
+    """Answers one question about pairs. The weights are Gaussian, with these means and this precision matrix."""
+
+    weights: dict[str, float]
+    precision: list[list[float]]
+
+    @classmethod
+    def fit(cls, evidence: Evidence, answers: NDArray[Any], counts: NDArray[Any], penalty: float) -> Self:
+        """`counts` says how much each answer counts."""
+        table, prior = _table(evidence, list(evidence)), penalty * np.eye(len(evidence))
+        weights = _most_probable(csr_array(table), answers, counts, np.zeros(len(evidence)), prior)
+        chances = expit(table @ weights)
+        precision = prior + table.T @ (table * (counts * chances * (1 - chances))[:, None])
+        return cls(dict(zip(evidence, weights.round(3).tolist(), strict=True)), precision.round(2).tolist())
+
+    def probabilities(
+        self, evidence: Evidence, first: NDArray[Any], second: NDArray[Any], lessons: Mapping[int, bool]
+    ) -> NDArray[Any]:
+        """For the pairs (`first`, `second`), after learning from `lessons`: the known answers, by pair number.
+
+        Lessons move the weights. They also move a weight of each concept's own, so that a parent whose children are
+        rejected again and again is doubted without a change of mind about any other.
+        """
+        table, weights = _table(evidence, list(self.weights)), np.array(list(self.weights.values()))
+        if not lessons:
+            return expit(table @ weights)
+        rows, answers = np.array(list(lessons)), np.array(list(lessons.values()))
+        ends = np.stack([2 * first, 2 * second + 1], axis=1)
+        taught, columns = np.unique(ends[rows], return_inverse=True)
+        own = csr_array((np.ones(columns.size), columns.ravel(), np.arange(0, columns.size + 1, 2)))
+        design = hstack([csr_array(table[rows]), own], format="csr")
+        learned = _most_probable(design, answers, np.ones(len(rows)), weights, TRUST * np.array(self.precision))
+        quirks = np.zeros(ends.max() + 1)
+        quirks[taught] = learned[len(weights) :]
+        return expit(table @ learned[: len(weights)] + quirks[ends].sum(axis=1))
+
+
+class Model(Struct, frozen=True):
+    same: Judge  # do two terms mean one thing?
+    within: Judge  # does one place lie in another?
+    kind: Judge  # is one thing a kind or an instance of another?
+
+
+@cache
+def shipped_model() -> Model:
+    return msgspec.json.decode(WEIGHTS.read_bytes(), type=Model)
+
+
+def _table(evidence: Evidence, names: Sequence[str]) -> NDArray[Any]:
+    return np.stack([evidence[name] for name in names], axis=1, dtype=np.float32)
+
+
+def _most_probable(
+    design: csr_array, answers: NDArray[Any], counts: NDArray[Any], mean: NDArray[Any], precision: NDArray[Any]
+) -> NDArray[Any]:
+    """Columns beyond those of the prior are concepts' own, centred on zero."""
+    from scipy.optimize import minimize
+
+    start = np.append(mean, np.zeros(design.shape[1] - len(mean)))
+
+    def loss(weights: NDArray[Any]) -> tuple[float, NDArray[Any]]:
+        odds, moved = design @ weights, weights - start
+        pull = np.append(precision @ moved[: len(mean)], moved[len(mean) :] / QUIRK**2)
+        value = counts @ (np.logaddexp(0, odds) - answers * odds) + moved @ pull / 2
+        return value, design.T @ (counts * (expit(odds) - answers)) + pull
+
+    return minimize(loss, start, jac=True, method="L-BFGS-B").x

@@ -1,0 +1,73 @@
+"""Nodes: a term, or a concept's terms, with all that is known of its meaning."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from pipeline.categories import Category
+from pipeline.corpus import Corpus
+from pipeline.knowledge.wordnet import Synset, squash
+from pipeline.ontology.draft import SeedPath
+from pipeline.terms import sense_term, tag_term
+from pipeline.usage.arrays import ranges
+from pipeline.vocabulary import Placements, Reading
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    """The WordNet sense that a node has, or that its head noun has."""
+
+    synset: Synset
+    likelihood: float  # of this sense among those that fit
+    head: str = ""  # empty if the whole name has the sense
+
+
+@dataclass(slots=True)
+class Node:
+    terms: list[str]
+    label: str
+    category: Category | None = None
+    confidence: float = 1.0
+    name: str = ""  # squashed
+    words: tuple[str, ...] = ()
+    english: str = ""  # squashed, if the name is a foreign word
+    named: bool = False  # a proper name
+    source: str = ""  # of its reading
+    guess: Category | None = None  # its category, or else the likeliest
+    anchor: Anchor | None = None
+    place: int = -1  # in the gazetteer
+    namesakes: tuple[int, ...] = ()  # other places of its name, in which some of its photos were taken
+    seed: SeedPath | None = None  # the seeded concept that it is
+
+
+def term_nodes(corpus: Corpus, readings: list[Reading], senses: Placements) -> tuple[list[Node], csr_array]:
+    """A node for each tag and each other sense of a tag, and the photos × nodes matrix."""
+    nodes = [_tag_node(reading) for reading in readings]
+    indptr, columns = corpus.uses.indptr, corpus.uses.indices.copy()
+    for column, reading in enumerate(readings):
+        for sense in reading.senses:
+            term, tag = sense_term(reading.tag, sense.category), nodes[column]
+            rows = senses.get(term, np.zeros(0, np.int32))
+            entries = ranges(indptr[rows], indptr[rows + 1] - indptr[rows])
+            columns[entries[columns[entries] == column]] = len(nodes)
+            named = sense.category == Category.LOCATION
+            nodes.append(Node([term], sense.label, sense.category, sense.confidence, tag.name, tag.words, named=named))
+            nodes[-1].guess = sense.category
+    return nodes, csr_array((corpus.uses.data, columns, indptr), shape=(len(corpus), len(nodes)))
+
+
+def _tag_node(reading: Reading) -> Node:
+    name = squash(reading.tag)
+    return Node(
+        terms=[tag_term(reading.tag)],
+        label=reading.label,
+        category=reading.category,
+        confidence=reading.confidence,
+        name=name,
+        words=tuple(filter(None, map(squash, reading.words))) or (name,),
+        english=squash(reading.english),
+        named=reading.named,
+        source=reading.source,
+        guess=reading.category or reading.guess,
+    )
