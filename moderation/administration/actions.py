@@ -8,10 +8,9 @@ from django.db.models import Count, Q, QuerySet
 
 from pipeline.errors import ClassTagError
 from pipeline.importers import editing
-from pipeline.importers.locations import is_remote
+from pipeline.importers.locations import location_of
 from pipeline.importers.options import ImportOptions
 from pipeline.models import Photo, Run, Source, User
-from pipeline.pictures.originals import original_path
 from pipeline.runs import queue
 from pipeline.runs.options import RestoreOptions, TrainOptions
 
@@ -56,7 +55,8 @@ def sources() -> QuerySet[Source]:
 
 
 def reimport(source: Source, by: User) -> Run:
-    location = source.location if is_remote(source.location) else str(original_path(source.location))
+    if not (location := location_of(source)):
+        raise ClassTagError(f"{source.name} was put together from several files. Import those again instead.")
     return queue.submit(Run.Kind.IMPORT, ImportOptions([location]), by)
 
 

@@ -43,7 +43,7 @@ def form_for(request: HttpRequest, kind: type[Serializer[Any]], instance: Any = 
     if request.method != "POST":
         return kind(instance)
     sent = request.POST.copy()
-    sent.update(request.FILES)
+    sent.setlist("files", request.FILES.getlist("files"))  # with none chosen, a browser sends an empty text
     return kind(instance, data=sent, context={"request": request})
 
 

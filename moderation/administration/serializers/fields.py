@@ -10,7 +10,14 @@ from rest_framework import serializers
 from pipeline.errors import ClassTagError
 
 
-class Lines(serializers.ListField):
+class FlatList(serializers.ListField):
+    """Its errors are a plain list, as for any other field, where DRF would key them by position."""
+
+    def run_child_validation(self, data: Any) -> Any:
+        return [self.child.run_validation(value) for value in data]
+
+
+class Lines(FlatList):
     """A list of texts; in a form, one a line."""
 
     def __init__(self, *, max_length: int = 1000, **options: Any) -> None:
@@ -20,10 +27,6 @@ class Lines(serializers.ListField):
         if isinstance(dictionary, QueryDict) and self.field_name in dictionary:
             return [line for text in dictionary.getlist(self.field_name) for line in text.splitlines() if line.strip()]
         return super().get_value(dictionary)
-
-    def run_child_validation(self, data: Any) -> Any:
-        """Errors are a plain list, as for any other field, where DRF would key them by position."""
-        return [self.child.run_validation(text) for text in data]
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Any
 from rest_framework import serializers
 
 from moderation.administration import actions, uploads
-from moderation.administration.serializers.fields import Lines, blamed_on
+from moderation.administration.serializers.fields import FlatList, Lines, blamed_on
 from pipeline.importers.entries import MAX_TAGS
 from pipeline.importers.locations import is_remote
 from pipeline.importers.options import ImportOptions
@@ -16,7 +16,7 @@ from pipeline.runs import queue
 
 
 class ImportSerializer(serializers.Serializer[Run]):
-    files = serializers.ListField(child=serializers.FileField(), required=False, write_only=True)
+    files = FlatList(child=serializers.FileField(), required=False)
     locations = Lines(
         label="Folders or files on the server",
         help_text="Whole paths, or the addresses of Flickr users and groups. Originals are only ever read.",
@@ -25,6 +25,18 @@ class ImportSerializer(serializers.Serializer[Run]):
     date_order = serializers.ChoiceField(
         [("", "Tell from the table"), ("dmy", "Day first: 31/12/2024"), ("mdy", "Month first: 12/31/2024")],
         label="Dates in a table",
+        required=False,
+    )
+    tag_separator = serializers.CharField(
+        label="The character between a table's tags",
+        max_length=1,
+        allow_blank=True,
+        trim_whitespace=False,
+        required=False,
+    )
+    drop_missing = serializers.BooleanField(
+        label="Drop photos whose whole folder is gone",
+        help_text="Otherwise they are kept, in case a disk is only unmounted.",
         required=False,
     )
 
@@ -37,15 +49,15 @@ class ImportSerializer(serializers.Serializer[Run]):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if not attrs.get("files") and not attrs.get("locations"):
-            raise serializers.ValidationError("Choose files to upload, or name a folder or file on the server.")
+            raise serializers.ValidationError({"files": "Choose files to upload, or name a folder on the server."})
         return attrs
 
     def create(self, validated_data: dict[str, Any]) -> Run:
+        by, files = validated_data.pop("by"), validated_data.pop("files", [])
         with blamed_on("files"):
-            uploaded = uploads.store(validated_data.get("files", []))
-        locations = [*validated_data.get("locations", []), *map(str, uploaded)]
-        options = ImportOptions(locations, validated_data.get("date_order") or None)
-        return queue.submit(Run.Kind.IMPORT, options, validated_data["by"])
+            locations = [*validated_data.pop("locations", []), *map(str, uploads.store(files))]
+        chosen = {name: value for name, value in validated_data.items() if value}
+        return queue.submit(Run.Kind.IMPORT, ImportOptions(locations, **chosen), by)
 
 
 class SourceSerializer(serializers.ModelSerializer[Source]):

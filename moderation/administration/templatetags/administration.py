@@ -3,11 +3,13 @@
 from django import template
 
 from classtag_site.accounts.branches import branch_labels
+from pipeline.importers.locations import location_of
 from pipeline.models import Run
 from pipeline.runs.queue import worker_alive
 
 register = template.Library()
 register.filter(branch_labels)
+register.filter(location_of)
 register.simple_tag(worker_alive)
 
 NAMES = {"train": "Training", "import": "Import", "publish": "Update", "restore": "Restore"}
