@@ -44,7 +44,7 @@ def find_candidates(
     eligible = _widely_used(postings, owner, photos >= min_photos, min_owners)
 
     misses = np.floor((1 - t) * photos + 1e-6).astype(np.int64)
-    looked_at = np.minimum(misses + misses // 8 + 3, photos) * eligible
+    looked_at = np.minimum(misses + misses // 8 + 10, photos) * eligible
     rows = postings.indices[ranges(postings.indptr[:-1], looked_at)]
     sample = csr_array((np.ones(len(rows), np.int32), rows, offsets(looked_at).astype(np.int32)), shape=postings.shape)
     left = cooccurrences(sample, uses, looked_at - misses, fan_out, progress).tocoo()
