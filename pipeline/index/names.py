@@ -71,14 +71,16 @@ class Names:
 
     @classmethod
     def of(cls, named: Iterable[tuple[str, int]]) -> Self:
-        entries = set()
-        for name, target in named:
-            parts = words(name) or [normalise(name)]
-            entries.update((_key("".join(parts[i:])), target, i == 0) for i in range(min(len(parts), _INNER_WORDS)))
-        table = np.array(sorted(entries), [("key", _KEY), ("target", np.int32), ("whole", np.bool_)])
-        keys = table["key"].copy()
-        lengths = np.strings.str_len(keys).astype(np.int8)
-        return cls(keys, table["target"].copy(), table["whole"].copy(), _letters(keys), lengths)
+        entries = dict.fromkeys(
+            (_key("".join(parts[start:])), target, start == 0)
+            for name, target in named
+            for parts in [words(name) or [normalise(name)]]
+            for start in range(min(len(parts), _INNER_WORDS))
+        )
+        table = np.array(list(entries), [("key", _KEY), ("target", np.int32), ("whole", np.bool_)])
+        order = table["key"].argsort(kind="stable")
+        keys, targets, whole = (table[column][order] for column in ("key", "target", "whole"))
+        return cls(keys, targets, whole, _letters(keys), np.strings.str_len(keys).astype(np.int8))
 
     @classmethod
     def read(cls, reader: Reader, name: str) -> Self:

@@ -39,6 +39,7 @@ def ruled(tmp_path_factory):
         concepts=[
             Concept("shelf:animal", "Animals", ("shelf:animal",), Category.ANIMAL, seeded=True),
             Concept("sense:food:turkey", "Roast turkey", ("sense:food:turkey",), Category.FOOD),
+            Concept("wn:pet", "Pets", ("wn:pet",), Category.ANIMAL, seeded=True),
             *(concept(tags, Category.ANIMAL) for tags in animals),
             *(concept(tags, Category.LOCATION) for tags in ("oregon", "craterlake", "wizardisland")),
             concept("lake", Category.OBJECT),
@@ -75,6 +76,11 @@ def test_without_rulings_confident_relations_show_and_the_rest_is_shelved(ruled)
         ("Owl", Status.PROPOSED, False),
         ("Craterlake", Status.PROPOSED, True),
     }
+
+
+def test_a_seeded_heading_is_a_root_and_is_shown_only_with_photos(ruled):
+    assert path(ruled(approve("fox", "wn:pet")), "fox") == "Pets"
+    assert ruled().concept("wn:pet") is None
 
 
 def test_a_concept_in_two_facets_brings_all_its_photos_to_both(ruled):
