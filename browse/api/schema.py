@@ -6,7 +6,7 @@ import msgspec
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from drf_spectacular.extensions import OpenApiSerializerExtension
-from drf_spectacular.plumbing import ResolvedComponent
+from drf_spectacular.plumbing import ComponentIdentity, ResolvedComponent
 
 from browse.pages.replies import page
 
@@ -20,12 +20,20 @@ class StructExtension(OpenApiSerializerExtension):
     def get_name(self, auto_schema: Any, direction: Any) -> str:
         return self.target.__name__
 
+    def get_identity(self, auto_schema: Any, direction: Any) -> ComponentIdentity:
+        """A Struct may also be registered as a part of another; only two shapes under one name are a clash."""
+        return ComponentIdentity(self._schemas()[self.target.__name__])
+
     def map_serializer(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
-        _, parts = msgspec.json.schema_components([self.target], ref_template="#/components/schemas/{name}")
+        parts = self._schemas()
         own = parts.pop(self.target.__name__)
         for name, schema in parts.items():
-            auto_schema.registry.register_on_missing(ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name))
+            part = ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, ComponentIdentity(schema))
+            auto_schema.registry.register_on_missing(part)
         return own
+
+    def _schemas(self) -> dict[str, Any]:
+        return msgspec.json.schema_components([self.target], ref_template="#/components/schemas/{name}")[1]
 
 
 @page
