@@ -21,7 +21,7 @@ from pipeline.importers.vocabularies.seeds import MAX_KEYWORDS, Keyword, seed_ru
 from pipeline.models import Source
 from pipeline.pictures.originals import stored_location
 from pipeline.progress import Progress
-from pipeline.rulings import Action
+from pipeline.terms import normalise
 
 JSON_LINES = (".jsonl", ".ndjson")
 _TABLES = (".csv", ".tsv", *EXCEL)
@@ -92,7 +92,7 @@ def _import_vocabulary(path: Path, report: ImportReport) -> None:
     if not keywords:
         raise NotPhotos(f"{path} holds no keywords or SKOS concepts.")
     rulings = seed_rulings(keywords)
-    terms = sum(ruling.action == Action.ADD for ruling in rulings)
+    terms = len({normalise(keyword.label) for keyword in keywords})
     if terms > MAX_KEYWORDS:
         raise ClassTagError(f"{path} has more than {MAX_KEYWORDS:,} keywords. Import the branches that you need.")
     report.terms += terms

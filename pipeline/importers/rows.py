@@ -1,7 +1,7 @@
 """Photos in bulk, in each database's quickest way: the ORM would take five times as long."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from django.db import connection
@@ -11,7 +11,7 @@ from pipeline.importers.entries import Entry
 from pipeline.models import Photo, Source
 
 _TABLE = Photo._meta.db_table
-_COLUMNS = [f'"{name}"' for name in ("source_id", *Entry.__struct_fields__)]
+_COLUMNS = ("source_id", *Entry.__struct_fields__)
 
 
 class Stored(NamedTuple):
@@ -47,20 +47,23 @@ def of_kind(kind: str) -> list[Stored]:
 
 
 def insert(source_id: int, entries: Iterable[Entry]) -> None:
-    rows = [(source_id, *astuple(entry)) for entry in entries]
+    insert_rows(_TABLE, _COLUMNS, [(source_id, *astuple(entry)) for entry in entries])
+
+
+def insert_rows(table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    into = f"{table} ({', '.join(map(connection.ops.quote_name, columns))})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
-            with cursor.copy(f"COPY {_TABLE} ({', '.join(_COLUMNS)}) FROM STDIN") as copy:
+            with cursor.copy(f"COPY {into} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
         else:
-            marks = ", ".join(["%s"] * len(_COLUMNS))
-            cursor.executemany(f"INSERT INTO {_TABLE} ({', '.join(_COLUMNS)}) VALUES ({marks})", rows)
+            cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(columns))})", rows)
 
 
 def update(changes: Iterable[tuple[int, int, Entry]]) -> None:
     """Takes each photo's id, its source's id and its new columns."""
-    assignments = ", ".join(f"{column} = %s" for column in _COLUMNS)
+    assignments = ", ".join(f'"{column}" = %s' for column in _COLUMNS)
     rows = [(source_id, *astuple(entry), pk) for pk, source_id, entry in changes]
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {_TABLE} SET {assignments} WHERE id = %s", rows)

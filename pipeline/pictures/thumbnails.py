@@ -1,5 +1,6 @@
 """The library's thumbnails: JPEG files made once, in the background or when first asked for."""
 
+import shutil
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,7 +12,7 @@ from pipeline.pictures.scaling import Size, scale, scale_for_grid
 from pipeline.progress import Progress, silent
 from pipeline.shards import FanOut, on_every_core
 
-__all__ = ["NoPicture", "Size", "forget", "make_missing", "thumbnail"]
+__all__ = ["NoPicture", "Size", "forget", "forget_all", "make_missing", "thumbnail"]
 
 _SHARD = 100
 _A_FOLDER = 1000
@@ -43,6 +44,10 @@ def forget(pictures: Iterable[tuple[int, str]]) -> None:
     for pk, stamp in pictures:
         for size in Size:
             (data / _name(pk, stamp, size)).unlink(missing_ok=True)
+
+
+def forget_all() -> None:
+    shutil.rmtree(data_folder() / "thumbnails", ignore_errors=True)
 
 
 def _name(pk: int, stamp: str, size: Size) -> str:

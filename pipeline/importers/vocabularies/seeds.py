@@ -11,7 +11,7 @@ from pipeline.importers.text import one_line
 from pipeline.rulings import Action, Ruling
 from pipeline.terms import normalise, tag_term
 
-MAX_KEYWORDS = 100_000
+MAX_KEYWORDS = 200_000
 
 
 class Keyword(Struct):
@@ -25,22 +25,24 @@ def seed_rulings(keywords: Sequence[Keyword]) -> list[Ruling]:
     """Keywords with one label are one concept, which keeps its first parent in each facet."""
     labels: dict[str, str] = {}
     parents: dict[tuple[str, Facet | None], str] = {}
-    synonyms: dict[tuple[str, str], None] = {}
+    synonyms: dict[tuple[str, str], str] = {}
     for keyword in keywords:
         if term := _term(keyword.label):
             labels.setdefault(term, one_line(keyword.label))
             if (parent := _term(keyword.parent)) not in ("", term):
                 parents.setdefault((term, keyword.facet), parent)
-            # Flickr squashes the spaces out of tags.
-            for synonym in (*keyword.synonyms, keyword.label.replace(" ", "")):
-                synonyms[_term(synonym), term] = None
+            synonyms |= {(_term(synonym), term): one_line(synonym) for synonym in keyword.synonyms}
+            # Flickr squashes the spaces out of tags. That form gets no label, so it exists only if a photo has it.
+            synonyms.setdefault((_term(keyword.label.replace(" ", "")), term), "")
     # A synonym of two keywords, or one that is a keyword itself, would merge things that the vocabulary keeps apart.
     meanings = Counter(synonym for synonym, _ in synonyms)
-    return [
-        *(Ruling(Action.ADD, term, label=label) for term, label in labels.items()),
-        *(Ruling(Action.MERGE, s, term) for s, term in synonyms if s and meanings[s] == 1 and s not in labels),
-        *(Ruling(Action.APPROVE, term, parent, facet) for (term, facet), parent in parents.items() if parent in labels),
-    ]
+    rulings = [Ruling(Action.ADD, term, label=label) for term, label in labels.items()]
+    for (synonym, term), label in synonyms.items():
+        if synonym and meanings[synonym] == 1 and synonym not in labels:
+            rulings += [Ruling(Action.ADD, synonym, label=label)] if label else []
+            rulings.append(Ruling(Action.MERGE, synonym, term))
+    links = ((term, parent, facet) for (term, facet), parent in parents.items() if parent in labels)
+    return rulings + [Ruling(Action.APPROVE, *link) for link in links]
 
 
 def _term(label: str) -> str:

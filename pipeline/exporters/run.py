@@ -1,0 +1,39 @@
+"""Each export by its name."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pipeline.exporters.formats import encoded
+from pipeline.exporters.learned import ArticleRow, RelationRow, TagRow, article_rows, relation_rows, tag_rows
+from pipeline.exporters.photos import all_photos, photo_lines, photos_with
+from pipeline.exporters.sidecars import Written, write_sidecars
+from pipeline.exporters.vocabulary import lightroom_lines, skos_lines
+from pipeline.index.filters import Tagged
+from pipeline.models import SiteSettings
+from pipeline.serving import current
+
+
+def export(what: str, format: Any, tags: Sequence[str], *, admin: bool, folder: Path | None = None) -> Iterator[bytes]:
+    """`folder` is where the export will be kept, if that is known."""
+    if what == "photos":
+        return photo_lines(_photos(tags, admin), format, paths=admin, folder=folder)
+    if what == "articles":
+        return encoded(article_rows(SiteSettings.load()), ArticleRow, format)
+    served = current()
+    catalogue = served.tree.catalogue(admin)
+    if what == "tags":
+        return encoded(tag_rows(catalogue, served.rulings), TagRow, format)
+    if what == "relations":
+        return encoded(relation_rows(catalogue), RelationRow, format)
+    return map(str.encode, skos_lines(catalogue) if format == "skos" else lightroom_lines(catalogue))
+
+
+def export_sidecars(folder: Path, tags: Sequence[str], *, admin: bool) -> Written:
+    return write_sidecars(_photos(tags, admin), current().tree.catalogue(admin), folder)
+
+
+def _photos(tags: Sequence[str], admin: bool) -> Iterator[Any]:
+    if not tags:
+        return all_photos(admin=admin)
+    return photos_with(sorted(current().tree.catalogue(admin).select(map(Tagged, tags)).ids().tolist()), admin=admin)
