@@ -33,6 +33,8 @@ class Reading(Struct, frozen=True, omit_defaults=True, gc=False):
     reason: str = ""
     guess: Category | None = None  # the likeliest category where it abstains
     words: tuple[str, ...] = ()  # the tag, split
+    english: str = ""  # the translation of a foreign word
+    named: bool = False  # a proper name, not a kind of thing
     senses: tuple[Sense, ...] = ()
 
 
