@@ -1,0 +1,151 @@
+"""Tag → anchor text → article → category (section 6.1)."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from pipeline.categories import Category
+from pipeline.knowledge.wordnet import squash
+from pipeline.progress import Progress
+from pipeline.wikipedia.heads import split_title
+from pipeline.wikipedia.names import CLASSES, Name
+from pipeline.wikipedia.svm import OTHER, Svms
+from pipeline.wikipedia.tables import Tables
+from pipeline.wikipedia.titles import score_titles
+
+_OUTLIER_SHARE = 0.05
+_OUTLIER_LINKS, _OUTLIER_FLOOR, _PAPER_ARTICLES = 5, 2, 1_500_000
+_SMALLEST_PERCENT = 8
+_LONGEST_KEY = 40
+
+# Every way in which an article is named. A title names its article once, with or without its qualifier.
+_MAPPINGS = rf"""
+    CREATE TABLE mappings AS
+    WITH linked AS (
+        SELECT anchor, coalesce(redirects.target, links.target) AS target, sum(count)::INT AS links
+        FROM links LEFT JOIN redirects ON redirects.title = links.target WHERE links.target <> '' GROUP BY ALL
+    ), named AS (
+        SELECT anchor, target, links, false AS redirect, $language AS language FROM linked
+        UNION ALL SELECT title, target, 0, true, $language FROM redirects
+        UNION ALL SELECT regexp_replace(target, ' \([^()]+\)$', ''), target, 0, false, $language
+            FROM (SELECT target FROM linked UNION SELECT title FROM titles)
+        UNION ALL SELECT regexp_replace(translation, '^[^:]+:| \([^()]+\)$', '', 'g'), title, 0, false,
+                split_part(translation, ':', 1)
+            FROM (SELECT DISTINCT title, unnest(translations) AS translation FROM pages SEMI JOIN titles USING (title))
+    )
+    SELECT squash(anchor) AS key, trim(anchor) AS anchor, target, links, redirect, language FROM named
+    WHERE length(anchor) <= {2 * _LONGEST_KEY} AND NOT regexp_matches(anchor, '[<>{{}}|=\n]')
+"""
+
+
+class Mapping(NamedTuple):
+    key: str
+    anchor: str
+    target: str
+    links: int
+    redirect: bool
+    language: str
+    paper: int | None  # index into CLASSES; None if the dump lacks the article
+    percents: bytes | None  # for each of CLASSES
+
+
+def name_articles(
+    tables: Tables, classified: Path, language: str, title_svms: Svms | None, progress: Progress
+) -> Iterator[Name]:
+    """Every name that leads to a classified article, in order of key. `title_svms` stand in for missing articles."""
+    database = tables.database
+    database.create_function("squash", _squash_all, ["VARCHAR"], "VARCHAR", type="arrow")  # type: ignore[call-overload]
+    database.execute(_MAPPINGS, {"language": language})
+    database.read_parquet(str(classified / "*.parquet")).create_view("classified")
+    least_links = int(np.clip(_OUTLIER_LINKS * tables.article_count / _PAPER_ARTICLES, _OUTLIER_FLOOR, _OUTLIER_LINKS))
+    for _, group in groupby(_mappings(tables, title_svms, progress), lambda mapping: mapping.key):
+        mappings = list(group)
+        own = [mapping for mapping in mappings if mapping.language == language]
+        if name := name_of(own or mappings, least_links if own else 0):
+            yield name
+
+
+def _squash_all(texts: pa.Array) -> pa.Array:
+    return pa.array(map(squash, texts.to_pylist()), pa.string())
+
+
+def _mappings(tables: Tables, title_svms: Svms | None, progress: Progress) -> Iterator[Mapping]:
+    [(total,)] = tables.database.execute("SELECT count(*) FROM mappings").fetchall()
+    done = 0
+    for batch in tables.batches(f"""
+        SELECT mappings.*, paper, percents FROM mappings LEFT JOIN classified ON title = target
+        WHERE length(key) BETWEEN 2 AND {_LONGEST_KEY} ORDER BY key, language, target, anchor, links, redirect
+    """):
+        columns = batch.to_pydict()
+        if title_svms:
+            pairs = list(zip(columns["target"], columns["percents"], strict=True))
+            missing = list({target for target, percents in pairs if percents is None})
+            guessed = dict(zip(missing, as_percents(score_titles(title_svms, missing)), strict=True))
+            columns["percents"] = [percents or guessed[target] for target, percents in pairs]
+        yield from map(Mapping, *columns.values())
+        done += len(batch)
+        progress(done / total)
+
+
+def as_percents(chances: np.ndarray) -> list[bytes]:
+    return [row.tobytes() for row in np.round(100 * chances).astype(np.uint8)]
+
+
+def name_of(mappings: list[Mapping], least_links: int) -> Name | None:
+    targets: Counter[str] = Counter()
+    spellings: Counter[str] = Counter()
+    for mapping in mappings:
+        targets[mapping.target] += mapping.links
+        spellings[mapping.anchor] += mapping.links
+    articles = {mapping.target: mapping for mapping in mappings}
+    weights = {target: max(links, 1) for target, links in targets.items()}
+    percents = _mixed([(articles[target].percents, weight) for target, weight in weights.items()])
+    if not percents:
+        return None
+    main, text = max(weights, key=weights.__getitem__), max(spellings, key=spellings.__getitem__)
+    is_alias = any(m.redirect and m.target == main for m in mappings) or _is_initials(text, main)
+    return Name(
+        text,
+        links=sum(weights.values()),
+        percents=percents,
+        known=articles[main].paper is not None,
+        other_title="" if main == text[:1].upper() + text[1:] else main,
+        alias=is_alias and weights[main] > 0.8 * sum(weights.values()) and squash(main) != mappings[0].key,
+        paper=_paper_category(((articles[target].paper, links) for target, links in targets.items()), least_links),
+        language=mappings[0].language,
+    )
+
+
+def _paper_category(targets: Iterable[tuple[int | None, int]], least_links: int) -> Category | None:
+    """Drop the outlier mappings, and sum the rest by category."""
+    pairs = list(targets)
+    least = max(least_links, _OUTLIER_SHARE * sum(links for _, links in pairs))
+    totals: dict[int, int] = {}
+    for label, links in pairs:
+        if label is not None and label != OTHER and links >= least:
+            totals[label] = totals.get(label, 0) + links
+    return CLASSES[max(totals, key=totals.__getitem__)] if totals else None
+
+
+def _mixed(articles: list[tuple[bytes | None, int]]) -> bytes:
+    """The articles' chances, weighted by links, in the form of `Name.percents`."""
+    totals = [0] * len(CLASSES)
+    for percents, weight in articles:
+        for index, percent in enumerate(percents or b""):
+            totals[index] += percent * weight
+    whole = sum(weight for _, weight in articles)
+    large = sorted((total, index) for index, total in enumerate(totals) if total >= _SMALLEST_PERCENT * whole)
+    # Steps of five are as fine as the chances are trustworthy, and pack far better.
+    return bytes(byte for total, index in reversed(large) for byte in (index, 5 * round(total / whole / 5)))
+
+
+def _is_initials(text: str, title: str) -> bool:
+    if not text.isupper():
+        return False
+    initials = "".join(word[0] for word in split_title(title)[0].split() if word[0].isupper())
+    return len(initials) > 1 and squash(text) == squash(initials)
