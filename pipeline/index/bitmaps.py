@@ -14,6 +14,7 @@ Rows = AbstractBitMap
 
 NOTHING: Rows = BitMap()
 
+_SPARSE = 200  # finding a row by its rank costs about as much as listing so many
 _CACHE_BYTES = 96 << 20
 _CONTAINER_BYTES = 64  # what memory holds for each block of 65,536 rows, besides the rows
 
@@ -26,6 +27,13 @@ def bitmap_of(rows: Array) -> BitMap:
 
 def rows_of(bitmap: Rows) -> Array:
     return np.frombuffer(bitmap.to_array(), np.int32)
+
+
+def every(bitmap: Rows, start: int, step: int) -> Array:
+    """Like `rows_of(bitmap)[start::step]`."""
+    if step < _SPARSE:
+        return rows_of(bitmap)[start::step]
+    return np.array([bitmap[rank] for rank in range(start, len(bitmap), step)], np.int32)
 
 
 def span(start: int, stop: int) -> BitMap:
@@ -56,7 +64,7 @@ class Bitmaps:
     """
 
     def __init__(self, reader: Reader) -> None:
-        self._lookup, self._stored = reader.lookup("unions"), reader.lists("unions")
+        self.lookup, self._stored = reader.lookup("unions"), reader.lists("unions")
         self._loaded: dict[int, Rows] = {}
         self._bytes = 0
         self.peek: Callable[[int], Rows | None] = self._loaded.get
@@ -66,11 +74,14 @@ class Bitmaps:
         writer.add_lookup("unions", Lookup.of(np.array(list(serialized), np.uint64)))
         writer.add_lists("unions", Lists.of_bytes(list(serialized.values())))
 
+    def read(self, position: int) -> Rows:
+        return BitMap.deserialize(self._stored[position].tobytes())
+
     def get(self, key: int, compute: Callable[[], Rows]) -> Rows:
         if (bitmap := self.peek(key)) is not None:
             return bitmap
-        position = self._lookup.find(key)
-        bitmap = compute() if position is None else BitMap.deserialize(self._stored[position].tobytes())
+        position = self.lookup.find(key)
+        bitmap = compute() if position is None else self.read(position)
         if self._bytes > _CACHE_BYTES:
             # Loading again is little more than a copy, which is cheaper than keeping an order of use on every hit.
             self._loaded.clear()

@@ -12,6 +12,7 @@ from pipeline.folders import atomic
 from pipeline.index.bitmaps import Bitmaps, bitmap_of
 from pipeline.index.build_concepts import write_concepts, write_labelled
 from pipeline.index.names import Names
+from pipeline.index.sets import LARGE
 from pipeline.index.snapshot import TICKS_A_DAY, Snapshot
 from pipeline.index.storage import Array, Lists, Lookup, Writer
 from pipeline.index.tree import Tree
@@ -21,7 +22,6 @@ from pipeline.rulings import Ruling
 from pipeline.terms import tag_of, tag_term
 from pipeline.vocabulary import Placements, Vocabulary
 
-_STORED_UNION = 1024  # photos; a smaller union is quickly made when it is needed
 _TELLING_TAGS = 6
 
 
@@ -146,7 +146,7 @@ def _unions(tree: Tree, progress: Progress) -> dict[int, bytes]:
     wanted = {
         sets.keys.item(member): (sets, member)
         for sets in (*(outline.sets for outline in outlines), outlines[0].owners.sets, outlines[0].licenses.sets)
-        for member in (sets.bounds >= _STORED_UNION).nonzero()[0].tolist()
+        for member in (sets.bounds >= LARGE).nonzero()[0].tolist()
     }
     unions = {}
     for key, (sets, member) in wanted.items():

@@ -1,23 +1,24 @@
 """The trees as one audience sees them, by concept number: what is left out, what is shelved, what is under what."""
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, reduce
 from operator import or_
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array
 
 from pipeline.categories import Category, Facet, facet_of
 from pipeline.index.bitmaps import NOTHING, Rows, bitmap_of
 from pipeline.index.concepts import Concepts
-from pipeline.index.counting import ColumnGroup, ConceptGroup, Sets
+from pipeline.index.counting import Group
 from pipeline.index.forest import lift, parents_of, remove
 from pipeline.index.links import Links
+from pipeline.index.memo import Memo
 from pipeline.index.names import Names, squash
 from pipeline.index.results import Node
+from pipeline.index.sets import Column, Subtrees
 from pipeline.index.shelves import shelve
-from pipeline.index.snapshot import CATEGORIES, FACET_NUMBERS, FACETS
-from pipeline.index.storage import Array, Lists
+from pipeline.index.snapshot import CATEGORIES, FACET_NUMBERS, FACETS, Labelled
+from pipeline.index.storage import Array
 from pipeline.terms import tag_of
 
 
@@ -39,27 +40,35 @@ class Outline:
         self.forests, at_home = shelve(concepts, [remove(parents, absent) for parents in links.parents], absent)
         self.parents = [lift(parents, concepts.hidden) for parents in self.forests]
 
-        self.reach = _reach(self.forests, concepts.concept_of)
-        self.sets = self._sets(ever_carried)
+        self.sets = Subtrees(concepts, self.forests, self.carried)
         headings = np.zeros(len(self.carried), np.bool_)
         headings[[term for term in concepts.added if concepts.term(term).startswith("added:")]] = True
         # A seeded concept may be there for a private photo's sake, so visitors get only those with photos for them.
-        self.exists = ~nameless & (admin | (self.sets.bounds > 0) | (self.reach @ headings))
+        self.exists = ~nameless & (admin | (self.sets.bounds > 0) | (self.sets.reach @ headings))
         self.offered = self.exists & ~absent & ~concepts.hidden
 
         self.expandable = [parents_of(parents, self.offered) for parents in self.parents]
         self.stands = [at_home[facet] | (self.parents[facet] >= 0) | self.expandable[facet] for facet in FACET_NUMBERS]
-        self.node: Callable[[int], Node] = lru_cache(20_000)(self._node)
-        self.find: Callable[[str], int | None] = lru_cache(4096)(self._find)
-        self.branch: Callable[[Facet | None, int], ConceptGroup] = lru_cache(512)(self._branch)
+        self._nodes: Memo[int, Node] = Memo(20_000)
+        self._found: Memo[str, int | None] = Memo(4096)
+        self._branches: Memo[tuple[Facet | None, int], Group] = Memo(2048)
 
     @cached_property
-    def owners(self) -> ColumnGroup:
-        return ColumnGroup.of(self.snapshot, self.snapshot.owners, self.snapshot.owner)
+    def owners(self) -> Group:
+        return self._column(self.snapshot.owners, self.snapshot.owner)
 
     @cached_property
-    def licenses(self) -> ColumnGroup:
-        return ColumnGroup.of(self.snapshot, self.snapshot.licenses, self.snapshot.license)
+    def licenses(self) -> Group:
+        return self._column(self.snapshot.licenses, self.snapshot.license)
+
+    def find(self, term: str) -> int | None:
+        return self._found.get(term, self._find)
+
+    def node(self, concept: int) -> Node:
+        return self._nodes.get(concept, self._node)
+
+    def branch(self, facet: Facet | None, parent: int) -> Group:
+        return self._branches.get((facet, parent), lambda key: self.group(self.children(*key)))
 
     def terms(self, concept: int) -> list[int]:
         return [term for term in self.concepts.members(concept) if self.known[term]]
@@ -89,14 +98,14 @@ class Outline:
         return concepts[self.exists[concepts]]
 
     def terms_under(self, concept: int) -> Array:
-        terms = Lists(self.reach.indptr, self.reach.indices)[concept]
+        terms = self.sets.terms[concept]
         return terms[self.known[terms]]
 
-    def group(self, concepts: Array) -> ConceptGroup:
-        return ConceptGroup(self.sets, concepts[self.sets.bounds[concepts] > 0], self.reach)
+    def group(self, concepts: Array) -> Group:
+        return Group(self.sets, concepts[self.sets.bounds[concepts] > 0])
 
-    def _branch(self, facet: Facet | None, parent: int) -> ConceptGroup:
-        return self.group(self.children(facet, parent))
+    def _column(self, values: Labelled, codes: Array) -> Group:
+        return Group(Column(self.snapshot, values, codes), np.arange(len(values)))
 
     def _find(self, term: str) -> int | None:
         number = self.concepts.find(term)
@@ -122,30 +131,3 @@ class Outline:
             return label
         is_public = squash(label) in (squash(tag_of(concepts.term(term)) or "") for term in terms)
         return label if is_public else concepts.alone(terms[0])[0]
-
-    def _sets(self, ever_carried: Array) -> Sets:
-        snapshot, reach = self.snapshot, Lists(self.reach.indptr, self.reach.indices)
-        keys = self.reach @ (self.concepts.by_term(snapshot.terms.hashes) * ever_carried)
-
-        def parts(concept: int) -> Array:
-            return reach[concept][ever_carried[reach[concept]]]
-
-        return Sets(snapshot, snapshot.terms.postings, parts, keys, self.reach @ self.carried)
-
-
-def _reach(forests: list[Array], concept_of: Array) -> csr_array:
-    """Concepts × the terms at or below them.
-
-    It runs through all facets: Wizard Island is in Crater Lake, so its photos count wherever Crater Lake's do, and
-    no parent ever has fewer photos than its child.
-    """
-    size = len(forests[0])
-    below = sum((_incidence(parents, size) for parents in forests), eye_array(size, dtype=np.bool_, format="csr"))
-    while (deeper := below @ below).nnz > below.nnz:
-        below = deeper
-    return below @ _incidence(concept_of, size)
-
-
-def _incidence(owners: Array, size: int) -> csr_array:
-    owned = (owners >= 0).nonzero()[0].astype(np.int32)
-    return csr_array((np.ones(len(owned), np.bool_), (owners[owned], owned)), shape=(size, len(owners)))

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from pipeline.errors import ClassTagError
-from pipeline.index.bitmaps import Rows, rows_of
+from pipeline.index.bitmaps import Rows, every
 from pipeline.index.results import Order, Page
 from pipeline.index.snapshot import UNDATED, Snapshot
 from pipeline.index.storage import Array
@@ -34,8 +34,7 @@ def page(snapshot: Snapshot, rows: Rows, order: Order, cursor: str | None, size:
 def covers(snapshot: Snapshot, rows: Rows, limit: int) -> Array:
     """A few rows from all over the selection."""
     pictured = rows if len(snapshot.pictured) == len(snapshot) else rows & snapshot.pictured or rows
-    ranks = range(0, len(pictured), max(1, len(pictured) // max(limit, _COVER_CANDIDATES)))
-    return _mixed(snapshot, np.array([pictured[rank] for rank in ranks], np.int32))[:limit]
+    return _mixed(snapshot, every(pictured, 0, max(1, len(pictured) // max(limit, _COVER_CANDIDATES))))[:limit]
 
 
 def turns(owners: Array) -> Array:
@@ -86,12 +85,13 @@ def _relevant(snapshot: Snapshot, rows: Rows, start: int, size: int) -> Array:
     for tier in (rows & snapshot.pictured, rows - snapshot.pictured):
         count = len(tier)
         windows = -(-count // _WINDOW)
-        numbers = rows_of(tier) if size and start < count else found[0]
         for window in range(windows):
             length = len(range(window, count, windows))
-            if size and start < length:
-                found.append(_mixed(snapshot, numbers[window::windows])[start : start + size])
+            if start < length:
+                found.append(_mixed(snapshot, every(tier, window, windows))[start : start + size])
                 size -= len(found[-1])
+            if not size:
+                return np.concatenate(found)
             start = max(start - length, 0)
     return np.concatenate(found)
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pipeline.index.bitmaps import Rows, bitmap_of, rows_of
+from pipeline.index.bitmaps import Rows, bitmap_of, every, rows_of
 from pipeline.index.filters import WORLD, Area
 from pipeline.index.results import Cluster
 from pipeline.index.snapshot import Snapshot
@@ -13,7 +13,8 @@ from pipeline.index.storage import Array
 _FINEST = 2.0**-15  # degrees, about 3 m. Cells are powers of two, so that their edges are exact in 32 bits
 _MOST_ACROSS = 128
 _ROWS_AT_ONCE = 1 << 16
-_SAMPLE = 20_000
+_EXACT_EXTENT = 200_000
+_SAMPLE = 5000
 
 
 def inside(snapshot: Snapshot, area: Area, rows: Rows) -> Rows:
@@ -35,8 +36,9 @@ def inside(snapshot: Snapshot, area: Area, rows: Rows) -> Rows:
 
 
 def extent(snapshot: Snapshot, rows: Rows) -> Area | None:
-    """An area that holds them all, across the antimeridian if that is much narrower."""
-    numbers = rows_of(rows & snapshot.placed)
+    """An area that holds them all, or a sample of very many; across the antimeridian if that is much narrower."""
+    placed = rows & snapshot.placed
+    numbers = every(placed, 0, 1 if len(placed) <= _EXACT_EXTENT else len(placed) // _SAMPLE)
     if not len(numbers):
         return None
     lat, lon = snapshot.lat.take(numbers), snapshot.lon.take(numbers)

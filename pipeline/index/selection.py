@@ -7,7 +7,7 @@ import numpy as np
 from pipeline.categories import Facet
 from pipeline.index import dates, paging, places
 from pipeline.index.bitmaps import Rows, rows_of
-from pipeline.index.counting import ColumnGroup
+from pipeline.index.counting import Group
 from pipeline.index.filters import WORLD, Area, Filter, Under
 from pipeline.index.matching import match, match_all
 from pipeline.index.names import Names
@@ -69,7 +69,7 @@ class Selection:
     def owners(self, limit: int = 10, search: str = "") -> Top[Tally]:
         group, owners = self._outline.owners, self._snapshot.owners
         if search.strip():
-            group = ColumnGroup(group.sets, np.unique(owners.names.starting(search)), group.column)
+            group = Group(group.sets, np.unique(owners.names.starting(search)))
         return self._tallies(group, owners, limit)
 
     def owner_count(self) -> int:
@@ -102,7 +102,7 @@ class Selection:
         """Where the photos are; None if none has a position."""
         return places.extent(self._snapshot, self._rows)
 
-    def _tallies(self, group: ColumnGroup, values: Labelled, limit: int) -> Top[Tally]:
+    def _tallies(self, group: Group, values: Labelled, limit: int) -> Top[Tally]:
         counted = group.top(self._rows, limit + 1)
         return Top([Tally(values.texts.text(value), count) for value, count in counted[:limit]], len(counted) > limit)
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from pipeline.categories import Facet
-from pipeline.index import build, counting, paging, places, words
+from pipeline.index import bitmaps, build, counting, paging, places, sets, words
 from pipeline.index.filters import Area, Lacking, Not, Under
 from pipeline.index.results import Order
 from pipeline.index.tree import Tree
@@ -22,9 +22,12 @@ def random(request, monkeypatch):
     """Shrinks the sizes at which the index changes its ways, so that small libraries meet all of them."""
     random = Random(request.param)
     monkeypatch.setattr(counting, "_SCAN", random.choice([-100, 8, 1000]))
-    monkeypatch.setattr(build, "_STORED_UNION", random.choice([2, 1000]))
+    large = random.choice([2, 1000])
+    monkeypatch.setattr(build, "LARGE", large)
+    monkeypatch.setattr(sets, "LARGE", large)
+    monkeypatch.setattr(bitmaps, "_SPARSE", 3)
     monkeypatch.setattr(words, "_SEGMENT_BYTES", 300)
-    for module, name in ((counting, "_ROWS_AT_ONCE"), (places, "_ROWS_AT_ONCE"), (paging, "_WINDOW")):
+    for module, name in ((sets.Subtrees, "rows_at_once"), (places, "_ROWS_AT_ONCE"), (paging, "_WINDOW")):
         monkeypatch.setattr(module, name, 7)
     return random
 

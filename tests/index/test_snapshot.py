@@ -1,6 +1,8 @@
 """A snapshot on disk: whole, or known to be damaged."""
 
+import gc
 import json
+import weakref
 
 import pytest
 
@@ -69,6 +71,18 @@ def test_a_library_with_nothing_to_list_answers_everything(tmp_path, photos):
     assert selection.suggest("secretly") == selection.clusters() == selection.timeline().bars == []
     assert selection.owners().values == catalogue.similar(1) == list(catalogue.relations()) == []
     assert selection.count_of(Tagged("secret")) == selection.count_of(Words("secret")) == selection.owner_count() == 0
+
+
+def test_a_replaced_tree_is_freed_without_waiting_for_the_collector(folder):
+    catalogue = Tree(Snapshot(folder)).catalogue(admin=False)
+    assert catalogue.select([Tagged("owl")]).branch(None).values
+    held = [weakref.ref(one) for one in (catalogue.outline, catalogue.outline.sets, catalogue.outline.snapshot)]
+    gc.disable()
+    try:
+        del catalogue
+        assert [reference() for reference in held] == [None] * 3
+    finally:
+        gc.enable()
 
 
 def test_a_photo_may_have_thousands_of_tags(tmp_path):
