@@ -12,7 +12,7 @@ from pipeline.index.filters import Filter
 from pipeline.index.forest import lineage
 from pipeline.index.matching import called
 from pipeline.index.outline import Outline
-from pipeline.index.results import Edge, Filing, Node, Status, Tally
+from pipeline.index.results import Edge, Filing, Node, Status, TagEntry, Tally
 from pipeline.index.selection import Selection
 from pipeline.index.similar import similar_rows
 from pipeline.index.snapshot import FACETS
@@ -80,7 +80,17 @@ class Catalogue:
         """Whether it is that concept or a descendant, hidden or not, in this facet or in any."""
         concept, above = self.outline.find(term), self.outline.find(ancestor)
         forests = [forest for one, forest in zip(FACETS, self.outline.forests, strict=True) if facet in (one, None)]
-        return concept is not None and any(above in lineage(forest, concept) for forest in forests)
+        if concept is None or above is None:
+            return False
+        return any(above in lineage(forest, concept) for forest in forests)
+
+    def links(self) -> Iterator[tuple[Node | None, Node, Facet]]:
+        """The trees as shown: each offered concept after its parent, or None, in each facet that it stands in."""
+        outline = self.outline
+        for facet, parents, stands in zip(FACETS, outline.parents, outline.stands, strict=True):
+            for child in (outline.offered & stands).nonzero()[0].tolist():
+                parent = parents.item(child)
+                yield outline.node(parent) if parent >= 0 else None, outline.node(child), facet
 
     def relations(self, child: str | None = None) -> Iterator[Edge]:
         """Those that were learned or ruled on, shown or not: all, or those of one child."""
@@ -121,6 +131,14 @@ class Catalogue:
             kind, _, tag = outline.concepts.term(number).partition(":")
             if kind == "tag":
                 yield tag, outline.carried.item(number), outline.node(outline.concepts.concept_of.item(number))
+
+    def tag_entries(self) -> Iterator[TagEntry]:
+        """One for each distinct tag."""
+        outline, concepts = self.outline, self.outline.concepts
+        for number in outline.carried.nonzero()[0].tolist():
+            if concepts.term(number).startswith("tag:"):
+                spelling, node = outline.snapshot.spellings.text(number), outline.node(concepts.concept_of.item(number))
+                yield TagEntry(spelling, outline.carried.item(number), node, concepts.reading(number))
 
     def filings(self, photo_id: int) -> list[Filing]:
         """The concepts that a photo is directly in, offered or not."""

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from pipeline.categories import Category, Facet
 from pipeline.index.filters import Area, Dates
+from pipeline.vocabulary import Reading
 
 _T = TypeVar("_T")
 
@@ -82,6 +83,13 @@ class Filing(Struct, frozen=True):
 
     concept: Node
     tags: tuple[str, ...]  # the photo's normalised tags that put it there; none if its position or date did
+
+
+class TagEntry(Struct, frozen=True, gc=False):
+    spelling: str  # as it is most often typed
+    photos: int  # that carry it, in any sense
+    concept: Node  # of its main sense
+    reading: Reading | None
 
 
 class Status(StrEnum):

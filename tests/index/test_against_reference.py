@@ -150,7 +150,13 @@ def test_private_photos_change_nothing_that_a_visitor_sees(random, tmp_path):
 
 
 def everything_seen(catalogue, filters):
-    yield [*catalogue.concepts(), *catalogue.tags(), *catalogue.relations(), catalogue.sizes(TERMS).tolist()]
+    yield [
+        *catalogue.concepts(),
+        *catalogue.tag_entries(),
+        *catalogue.links(),
+        *catalogue.relations(),
+        catalogue.sizes(TERMS).tolist(),
+    ]
     for term in TERMS:
         yield catalogue.concept(term), catalogue.spellings(term), catalogue.branch_terms(term).to_pylist()
     yield [catalogue.lookup(tag) for tag in TAGS]
