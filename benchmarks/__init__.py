@@ -1,0 +1,1 @@
+"""Measurements of speed; docs/speed.md says how to run them."""

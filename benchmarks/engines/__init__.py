@@ -1,0 +1,1 @@
+"""ClassTag's index and its peers, each answering the same questions."""
