@@ -94,7 +94,7 @@ def hide(desk: Desk, concept: Node) -> Draft:
 
 def add(desk: Desk, label: str, parent: Node | None, facet: Facet | None, category: Category | None) -> Draft:
     """A heading under a parent, or else at the top of its category."""
-    category = category or (parent and parent.category)
+    category = category or (parent.category if parent else None)
     facet = _facet_under(parent, facet) if parent else facet_of(category)
     if facet is None:
         raise Refused("A heading needs a parent, or a category that belongs to What, Where or When.")

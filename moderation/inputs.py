@@ -60,7 +60,7 @@ def _require(attrs: dict[str, Any], why: str, *names: str) -> None:
         raise ValidationError(dict.fromkeys(missing, f"This field is required {why}."))
 
 
-class QuestionSerializer(serializers.Serializer[Any]):
+class AskedSerializer(serializers.Serializer[Any]):
     kind = choice(Kind)
     term = term("The child of a relation, or the concept to merge, categorise or look into.")
     other = optional_term("The parent, the concept to merge into, or the report's number.")
@@ -77,9 +77,9 @@ class QuestionSerializer(serializers.Serializer[Any]):
         return Question(kind, attrs["term"], **{name: attrs[name] for name in needs})
 
 
-class AnswerSerializer(QuestionSerializer):
+class AnswerSerializer(AskedSerializer):
     verdict = choice(Verdict)
-    parent = optional_term("With `move`: the parent to take instead.")
+    parent = optional_term("With `move`: the parent to take instead.")  # type: ignore[assignment]
     category = choice(Category, required=False, help_text="With `recategorise`.")
 
     def validate(self, attrs: dict[str, Any]) -> Any:
@@ -102,7 +102,7 @@ class ScopeSerializer(serializers.Serializer[Any]):
 
 
 class FamilySerializer(serializers.Serializer[Any]):
-    parent = term("The parent.")
+    parent = term("The parent.")  # type: ignore[assignment]
     facet = choice(Facet)
 
 

@@ -102,7 +102,8 @@ def _relations(vocabulary: Path, concepts: dict[str, Concept]) -> Iterator[Row]:
     relations = Vocabulary.load_part(vocabulary, "relations")
     chosen = {(relation.child, relation.facet): relation.confidence for relation in relations if relation.confident}
     for relation in relations:
-        if not (relation.seeded and relation.confident):
+        # A seed can be doubtful too: WordNet may have been asked about the wrong sense.
+        if not (relation.seeded and relation.confident and relation.confidence == 1):
             yield Row(
                 Kind.RELATION,
                 relation.child,

@@ -111,7 +111,7 @@ def family(desk: Desk, concept: Node | None, facet: Facet) -> Family:
     twigs = [Twig(child, desk.catalogue.size(child.id), _status(desk, child, facet)) for _, child in listed]
     twigs.sort(key=lambda twig: -twig.photos)
     place = place_of(desk, concept, facet) if concept else Place(facet, [])
-    return Family(place, concept and _status(desk, concept, facet), twigs, len(ranked) - len(listed))
+    return Family(place, _status(desk, concept, facet) if concept else None, twigs, len(ranked) - len(listed))
 
 
 def _status(desk: Desk, concept: Node, facet: Facet) -> Status | None:

@@ -26,6 +26,8 @@ from pipeline.categories import Facet
 
 FAULTS = {
     400: OpenApiResponse(OpenApiTypes.OBJECT, "What is wrong, by the name of the field."),
+    401: OpenApiResponse(OpenApiTypes.OBJECT, "Sign in, or send a token."),
+    403: OpenApiResponse(OpenApiTypes.OBJECT, "It is beyond your role or your branches."),
     404: OpenApiResponse(Refusal, "A term or a number names nothing."),
 }
 REFUSALS = FAULTS | {409: OpenApiResponse(Refusal, "Decided already, or it would make a cycle or a contradiction.")}
@@ -75,13 +77,13 @@ class Answers(Endpoint):
 
 
 class Skips(Endpoint):
-    @extend_schema(request=inputs.QuestionSerializer, responses={204: None} | FAULTS)
+    @extend_schema(request=inputs.AskedSerializer, responses={204: None} | FAULTS)
     def post(self, request: Request) -> Response:
         """Leave a question to the other moderators."""
-        queue.skip(Desk(person(request)), checked(inputs.QuestionSerializer, request.data))
+        queue.skip(Desk(person(request)), checked(inputs.AskedSerializer, request.data))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
-    @extend_schema(responses={204: None})
+    @extend_schema(responses={204: None} | FAULTS)
     def delete(self, request: Request) -> Response:
         """Bring back all that you have skipped."""
         person(request).skips.all().delete()

@@ -4,6 +4,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.vary import vary_on_headers
+from django_htmx.middleware import HtmxDetails
 
 from classtag_site.accounts.permissions import moderator_required, person
 from moderation import deciding, history, trees
@@ -21,13 +23,14 @@ RECENT = 10
 
 @moderator_required
 @require_safe
+@vary_on_headers("HX-Request")
 @explaining
 def show(request: HttpRequest) -> HttpResponse:
     desk, wanted = Desk(person(request)), checked(SearchSerializer, request.GET)
     concept = desk.concept(wanted["term"]) if wanted.get("term") else None
     found = [match for match in trees.search(desk, wanted["find"]) if match.concept != concept]
     context = {"concept": concept, "find": wanted["find"], "found": found, "seen": desk.ledger.newest}
-    if request.htmx:
+    if HtmxDetails(request):
         return render(request, "moderation/matches.html", context)
     context |= {"categories": CATEGORIES, "longest_label": LONGEST_LABEL, "limited": bool(desk.branches)}
     if concept is None:

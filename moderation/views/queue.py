@@ -10,6 +10,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.vary import vary_on_headers
+from django_htmx.middleware import HtmxDetails
 from rest_framework import serializers
 
 from classtag_site.accounts.permissions import moderator_required, person
@@ -17,7 +19,7 @@ from moderation import deciding, history, queue, trees, undoing
 from moderation.buttons import buttons_for
 from moderation.cards import card_of, proposal_for
 from moderation.desk import Desk
-from moderation.inputs import AnswerSerializer, FindSerializer, QuestionSerializer, ScopeSerializer, checked
+from moderation.inputs import AnswerSerializer, AskedSerializer, FindSerializer, ScopeSerializer, checked
 from moderation.questions import Kind, Proposal, Question
 from moderation.refusals import AlreadyDecided, Refused
 from moderation.views.outcomes import explaining
@@ -71,7 +73,7 @@ def answer(request: HttpRequest) -> HttpResponse:
 @require_POST
 @explaining
 def skip(request: HttpRequest) -> HttpResponse:
-    question = checked(QuestionSerializer, request.POST)
+    question = checked(AskedSerializer, request.POST)
     return _after(request, lambda: queue.skip(Desk(person(request)), question))
 
 
@@ -110,10 +112,11 @@ def back(request: HttpRequest) -> HttpResponse:
 
 @moderator_required
 @require_safe
+@vary_on_headers("HX-Request")
 @explaining
 def parents(request: HttpRequest) -> HttpResponse:
     """Other parents to choose from: those that match a search, or else the likely ones."""
-    desk, question = Desk(person(request)), checked(QuestionSerializer, request.GET)
+    desk, question = Desk(person(request)), checked(AskedSerializer, request.GET)
     text, child = checked(FindSerializer, request.GET)["find"], desk.concept(question.term)
     found = trees.search(desk, text) if text else trees.likely_parents(desk, question)
     usable = (
@@ -121,7 +124,7 @@ def parents(request: HttpRequest) -> HttpResponse:
     )
     context = {"question": question, "child": child, "find": text, "found": list(islice(usable, trees.MATCHES))}
     context["filters"] = request.GET.get("filters", "")
-    return render(request, f"moderation/{'parent_choices' if request.htmx else 'parents'}.html", context)
+    return render(request, f"moderation/{'parent_choices' if HtmxDetails(request) else 'parents'}.html", context)
 
 
 def _after(request: HttpRequest, step: Callable[[], Question | None]) -> HttpResponse:
