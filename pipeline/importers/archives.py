@@ -17,12 +17,11 @@ from typing import IO, Any
 
 from pipeline.errors import ClassTagError
 from pipeline.folders import atomic
-from pipeline.importers.flickr.pictures import ids_in
-from pipeline.importers.folders.reading import FLICKR_PICTURES
+from pipeline.importers.flickr.pictures import PICTURE_PART, ids_in
 from pipeline.importers.folders.scanning import PICTURES, RAW, is_clutter
+from pipeline.importers.kept import TAKEOUT, unpacked_folder
 from pipeline.importers.report import ImportReport
 from pipeline.importers.streams import DAMAGE, MAX_EXPANSION, is_bomb
-from pipeline.pictures.originals import kept_folder
 from pipeline.progress import Progress
 
 MAX_MEMBERS = 2_000_000
@@ -80,13 +79,13 @@ def _folder_for(archive: Path, names: list[str]) -> Path:
     """The parts of a Takeout share a folder, as a picture and its sidecar may be in different ones."""
     label, identity = archive.stem, str(archive)
     if match := _TAKEOUT.match(archive.name):
-        label = identity = match[1]
+        label, identity = TAKEOUT, match[1]
     elif any(name.startswith("Takeout/") for name in names):
-        label, identity = "takeout", str(archive.parent / archive.stem.rstrip("0123456789"))
+        label, identity = TAKEOUT, str(archive.parent / archive.stem.rstrip("0123456789"))
     elif (files := [name for name in names if _is_wanted(name)]) and all(map(_is_flickr_original, files)):
-        label = FLICKR_PICTURES
+        label = PICTURE_PART
     label = re.sub(r"[^\w-]", "_", label, flags=re.ASCII)[:60]
-    return kept_folder() / "unpacked" / f"{label}-{zlib.crc32(os.fsencode(identity)):08x}"
+    return unpacked_folder() / f"{label}-{zlib.crc32(os.fsencode(identity)):08x}"
 
 
 def _is_flickr_original(name: str) -> bool:
@@ -143,7 +142,7 @@ def _write_all(
 def _write(member: _Member, target: Path) -> None:
     if target.is_file() and (target.stat().st_size, target.stat().st_mtime_ns) == (member.size, member.version):
         return
-    if shutil.disk_usage(kept_folder()).free < member.size + _SPARE:
+    if shutil.disk_usage(unpacked_folder()).free < member.size + _SPARE:
         raise ClassTagError("The data folder's disk is too full to unpack the archive. Free some space and try again.")
     with atomic(target) as path, member.open() as content:
         with path.open("wb") as file:

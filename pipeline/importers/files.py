@@ -7,7 +7,7 @@ import msgspec
 from pipeline.errors import ClassTagError
 from pipeline.importers.flickr.yfcc import looks_like_yfcc, read_yfcc
 from pipeline.importers.hierarchies import set_rulings
-from pipeline.importers.jsonlines import read_json, read_jsonlines
+from pipeline.importers.jsonlines import read_jsonlines
 from pipeline.importers.kinds import Kind
 from pipeline.importers.listings import import_listing
 from pipeline.importers.options import ImportOptions
@@ -16,7 +16,7 @@ from pipeline.importers.streams import decoded, head, plain_suffix, read_text
 from pipeline.importers.tables.records import read_table
 from pipeline.importers.tables.sheets import EXCEL, HEADER_WITHIN, read_sheets, text_sheets
 from pipeline.importers.text import one_line
-from pipeline.importers.vocabularies.lightroom import looks_like_keywords, parse_keywords
+from pipeline.importers.vocabularies.lightroom import parse_keywords
 from pipeline.importers.vocabularies.seeds import MAX_KEYWORDS, Keyword, seed_rulings
 from pipeline.models import Source
 from pipeline.pictures.originals import stored_location
@@ -24,7 +24,7 @@ from pipeline.progress import Progress
 from pipeline.terms import normalise
 
 JSON_LINES = (".jsonl", ".ndjson")
-_TABLES = (".csv", ".tsv", *EXCEL)
+TABLES = (".csv", ".tsv", *EXCEL)
 _TURTLE, _RDF_XML = (".ttl", ".nt"), (".rdf", ".skos", ".owl", ".xml")
 _OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 
@@ -35,7 +35,7 @@ def kind_of(path: Path) -> Kind | None:
         return Kind.JSON_LINES
     if any(map(looks_like_yfcc, start.split(b"\n")[:HEADER_WITHIN])):
         return Kind.YFCC
-    if suffix in _TABLES:
+    if suffix in TABLES:
         return Kind.TABLE
     if suffix in _TURTLE or (suffix in _RDF_XML and b"skos" in start.replace(b"\0", b"")):
         return Kind.VOCABULARY
@@ -47,17 +47,6 @@ def kind_of(path: Path) -> Kind | None:
     return Kind.VOCABULARY if suffix == ".txt" else None
 
 
-def belongs_to_folder(path: Path, *, beside_pictures: bool) -> bool:
-    """Whether a file met in a folder is meant to be imported with it, as notes and accounts are not."""
-    suffix = plain_suffix(path)
-    if suffix in (*JSON_LINES, *_TABLES) or (not beside_pictures and suffix in (*_TURTLE, ".rdf")):
-        return True
-    if beside_pictures:
-        return False
-    kind = kind_of(path)
-    return looks_like_keywords(read_text(path)) if kind == Kind.VOCABULARY else kind is not None
-
-
 class NotPhotos(ClassTagError):
     """The file is sound, but is nothing that can be imported."""
 
@@ -66,8 +55,7 @@ def import_file(path: Path, options: ImportOptions, report: ImportReport, progre
     kind = kind_of(path)
     report.kind = report.kind or kind or ""
     if kind == Kind.JSON_LINES:
-        read = read_json if plain_suffix(path) == ".json" else read_jsonlines
-        import_listing(path, kind, read(path, report, progress), report)
+        import_listing(path, kind, read_jsonlines(path, report, progress), report)
     elif kind == Kind.YFCC:
         import_listing(path, kind, read_yfcc(path, report, progress), report)
     elif kind == Kind.TABLE:

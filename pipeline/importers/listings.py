@@ -11,13 +11,15 @@ from pipeline.importers.report import BadRecord, ImportReport
 from pipeline.importers.store import BATCH, Store
 from pipeline.pictures.originals import stored_location
 
+_BATCH_TEXT = 16 * 2**20
+
 
 def import_listing(path: Path, kind: Kind, records: Iterable[tuple[int, Found]], report: ImportReport) -> None:
     """Takes the file's records with their line numbers."""
     pictures, location = Pictures(path.parent), stored_location(path)
     stores: dict[int, Store] = {}
     batches: dict[int, dict[str, Entry]] = {}
-    line = 0
+    line = count = text = 0
 
     def warn(cause: str) -> None:
         report.warn(path, cause, line)
@@ -29,7 +31,7 @@ def import_listing(path: Path, kind: Kind, records: Iterable[tuple[int, Found]],
             stores[part].put(list(batch.values()))
         batches.clear()
 
-    for count, (line, found) in enumerate(records, 1):
+    for line, found in records:
         try:
             entry = checked(found, warn)
         except BadRecord as error:
@@ -41,6 +43,8 @@ def import_listing(path: Path, kind: Kind, records: Iterable[tuple[int, Found]],
             if entry.key in batch:
                 warn(f"the id {entry.key!r} is repeated, and this record replaces the earlier one")
             batch[entry.key] = entry
-        if count % BATCH == 0:
+            count, text = count + 1, text + len(entry.tags) + len(entry.title) + len(entry.description)
+        if count == BATCH or text > _BATCH_TEXT:
             flush()
+            count = text = 0
     flush()

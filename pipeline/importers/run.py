@@ -10,14 +10,17 @@ from pipeline.importers.archives import is_archive
 from pipeline.importers.files import import_file
 from pipeline.importers.flickr.api import import_flickr
 from pipeline.importers.folders.contents import import_archive, import_folder, import_picture
+from pipeline.importers.folders.records import described
 from pipeline.importers.folders.scanning import PICTURES, RAW
 from pipeline.importers.hierarchies import refresh_hierarchies
+from pipeline.importers.kept import discard_unpacked
 from pipeline.importers.kinds import Kind
 from pipeline.importers.locations import is_remote
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
 from pipeline.importers.text import one_line
 from pipeline.models import Photo, Source
+from pipeline.pictures.thumbnails import forget
 from pipeline.progress import Progress, silent
 
 
@@ -36,7 +39,7 @@ def import_source(location: str, options: ImportOptions, progress: Progress = si
         if error.errno == errno.ENOSPC:
             raise
         raise ClassTagError(f"{report.location} cannot be read: {error.strerror or error}.") from error
-    _tidy_folders(report)
+    _tidy_up(report)
     return report
 
 
@@ -53,13 +56,14 @@ def _import_path(path: Path, options: ImportOptions, report: ImportReport, progr
         import_file(path, options, report, progress)
 
 
-def _tidy_folders(report: ImportReport) -> None:
-    """Its own step, so that the next import does it if this one is killed first."""
+def _tidy_up(report: ImportReport) -> None:
+    """It looks at the whole library, so that the next import does it if this one is killed first."""
     folders = Source.objects.filter(kind=Kind.FOLDER)
-    if not folders.exists():
-        return
-    # A record that names a picture says more than its folder did, such as that it is private.
-    described = Photo.objects.filter(source__in=Source.objects.exclude(kind=Kind.FOLDER)).exclude(path="")
-    report.dropped += Photo.objects.filter(source__in=folders, path__in=described.values("path")).delete()[0]
-    report.rulings_changed |= refresh_hierarchies()
-    folders.exclude(Exists(Photo.objects.filter(source=OuterRef("pk")))).delete()
+    if folders.exists():
+        # A record that names a picture says more than its folder did, such as that it is private.
+        replaced = Photo.objects.filter(source__in=folders, path__in=described().values("path"))
+        forget(replaced.values_list("id", "stamp"))
+        replaced.delete()
+        report.rulings_changed |= refresh_hierarchies()
+        folders.exclude(Exists(Photo.objects.filter(source=OuterRef("pk")))).delete()
+    discard_unpacked()

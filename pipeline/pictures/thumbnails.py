@@ -19,12 +19,17 @@ _A_FOLDER = 1000
 
 
 def thumbnail(photo: Photo, size: Size | str) -> Path:
-    """Raises `NoPicture` if there is none yet and the original cannot be read."""
+    """While the original cannot be read the grid's stands in; without that it raises `NoPicture`."""
     if not photo.path:
         raise NoPicture("the photo has no picture file")
     target = data_folder() / _name(photo.pk, photo.stamp, Size(size))
-    if not target.exists():
-        scale(photo.path, target, Size(size))
+    try:
+        if not target.exists():
+            scale(photo.path, target, Size(size))
+    except NoPicture:
+        target = data_folder() / _name(photo.pk, photo.stamp, Size.GRID)
+        if not target.exists():
+            raise
     return target
 
 

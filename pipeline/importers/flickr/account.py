@@ -4,13 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-import msgspec
 from msgspec import Struct
 
+from pipeline.importers.decoding import converted, loads
 from pipeline.importers.entries import Entry, Found, checked
 from pipeline.importers.flickr.markup import plain_text
 from pipeline.importers.folders.scanning import File, read_small
-from pipeline.importers.jsonlines import loads
 from pipeline.importers.kinds import Kind
 from pipeline.importers.report import BadRecord, ImportReport
 from pipeline.importers.store import BATCH, Store
@@ -66,10 +65,7 @@ def import_records(files: Sequence[File], report: ImportReport, progress: Progre
 
 
 def parse_record(data: bytes) -> Found:
-    try:
-        record = msgspec.convert(loads(data), _Record, strict=False)
-    except msgspec.ValidationError as error:
-        raise BadRecord(f"not a Flickr photo: {error}") from error
+    record = converted(loads(data), _Record, "a Flickr photo")
     geo = next(iter(record.geo), None) if isinstance(record.geo, list) else record.geo
     account = _ACCOUNT.search(record.photopage or "")
     return Found(

@@ -1,5 +1,6 @@
 """Joining a Flickr export's pictures to its records, whichever part arrives first."""
 
+import os
 import re
 from collections.abc import Iterable
 from functools import partial
@@ -19,6 +20,13 @@ from pipeline.progress import Progress
 # `title_ID_o.jpg`, or `ID_secret_o.jpg` if there is no title. A title may look like an id, so the last is tried first.
 _LAST_ID = re.compile(r"(?:^|_)(\d{8,11})(?:_o)?\.\w+$")
 _FIRST_ID = re.compile(r"^(\d{8,11})_")
+# Flickr's name for the parts of an export that hold the pictures.
+PICTURE_PART = "data-download"
+
+
+def awaits_record(path: str) -> bool:
+    """Only the data part says which of an export's pictures are public."""
+    return f"{os.sep}{PICTURE_PART}-" in path
 
 
 def ids_in(name: str) -> list[str]:

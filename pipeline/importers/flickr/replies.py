@@ -2,12 +2,11 @@
 
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
+from pipeline.importers.decoding import converted
 from pipeline.importers.entries import Found
 from pipeline.importers.flickr.markup import plain_text
-from pipeline.importers.report import BadRecord
 
 EXTRAS = "description,license,date_upload,date_taken,owner_name,geo,tags,machine_tags,media,url_l,url_c,url_m"
 _LICENSES = [
@@ -50,10 +49,7 @@ class _Photo(Struct):
 
 def parse_photo(item: Any) -> Found | None:
     """None for a video."""
-    try:
-        photo = msgspec.convert(item, _Photo, strict=False)
-    except msgspec.ValidationError as error:
-        raise BadRecord(f"not a photo: {error}") from error
+    photo = converted(item, _Photo)
     if photo.media == "video":
         return None
     description = photo.description.get("_content", "") if isinstance(photo.description, dict) else photo.description

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 
 from pipeline.importers.entries import Entry
+from pipeline.importers.kept import holder_of, is_in_takeout
 from pipeline.importers.rows import Stored
 from pipeline.pictures.originals import NoPicture, original_path
 from pipeline.pictures.probing import probed
@@ -22,7 +23,7 @@ class Moves:
     def origin(self, entry: Entry, taken: set[int]) -> Stored | None:
         """The photo that the entry's picture was, leaving aside those already `taken`."""
         for photo in self._unchecked.pop(entry.fingerprint, []):
-            if _has_left(photo):
+            if _has_left(photo) or _is_superseded(photo, entry):
                 for mark in _marks(photo):
                     self._left[mark].append(photo)
         for mark in _marks(entry):
@@ -35,6 +36,12 @@ class Moves:
 def _marks(photo: Stored | Entry) -> list[tuple[object, ...]]:
     name = PurePath(photo.path).name
     return [(photo.fingerprint, name, photo.digest), (photo.fingerprint, photo.digest), (photo.fingerprint, name)]
+
+
+def _is_superseded(photo: Stored, entry: Entry) -> bool:
+    """A newer Takeout takes over the older one's photos, so that the older copy can go."""
+    old, new = original_path(photo.path), original_path(entry.path)
+    return is_in_takeout(old) and is_in_takeout(new) and holder_of(old) != holder_of(new)
 
 
 def _has_left(photo: Stored) -> bool:

@@ -1,10 +1,11 @@
 """Reading a shot's picture and sidecars into an entry."""
 
-import re
+import os
 from functools import partial
 from pathlib import Path
 
 from pipeline.importers.entries import MAX_TAG, Entry, Found, Warn, checked
+from pipeline.importers.flickr.pictures import awaits_record
 from pipeline.importers.folders.scanning import read_small
 from pipeline.importers.folders.shots import Shot
 from pipeline.importers.hierarchies import split_facet
@@ -20,9 +21,6 @@ from pipeline.terms import normalise
 
 # Android phones have shipped with this as every picture's DateTimeDigitized.
 _FACTORY_DATE = "2002-12-08 12:00:00"
-# Flickr's name for the picture parts of an export. Only its data part says which of them are public.
-FLICKR_PICTURES = "data-download"
-_IN_FLICKR_PICTURES = re.compile(rf"[/\\]{FLICKR_PICTURES}-")
 
 
 def read_shot(shot: Shot, report: ImportReport) -> Entry:
@@ -40,7 +38,7 @@ def read_shot(shot: Shot, report: ImportReport) -> Entry:
     except (NoPicture, OSError) as error:
         raise BadRecord(error) from error
     metadata = combined([*_sidecars(shot, embedded, report), embedded])
-    metadata.private |= bool(_IN_FLICKR_PICTURES.search(shot.picture.path))
+    metadata.private |= awaits_record(shot.picture.path)
     entry = _entry(metadata, shot.albums, warn)
     entry.width, entry.height, entry.fingerprint = picture
     return entry
@@ -57,7 +55,10 @@ def _sidecars(shot: Shot, embedded: Metadata, report: ImportReport) -> list[Meta
         try:
             accounts.append(read_takeout(parse_sidecar(read_small(shot.takeout)), embedded.taken))
         except BadRecord as error:
-            report.warn(shot.takeout.path, error)
+            # In a Takeout it may have said that the picture is hidden.
+            hidden = f"{os.sep}Takeout" in shot.takeout.path
+            report.warn(shot.takeout.path, f"{error}; the photo is private until that is mended" if hidden else error)
+            accounts.append(Metadata(private=hidden))
     return accounts
 
 

@@ -15,7 +15,7 @@ RAW = ("3fr", "arw", "cr2", "cr3", "crw", "dng", "erf", "iiq", "mrw", "nef", "nr
 RAW += ("rwl", "sr2", "srf", "srw", "x3f")
 MAX_SIDECAR = 16 * 2**20
 # Previews, bins and the like, which would double the pictures.
-_CLUTTER = re.compile(r"\..*|@eaDir|@__thumb|__MACOSX|#recycle|\$RECYCLE\.BIN|.*\.lrdata", re.DOTALL)
+_CLUTTER = re.compile(r"\..*|~\$.*|@eaDir|@__thumb|__MACOSX|#recycle|\$RECYCLE\.BIN|.*\.lrdata", re.DOTALL)
 
 File = os.DirEntry[str]
 

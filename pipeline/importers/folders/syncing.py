@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from django.db import transaction
@@ -43,7 +43,7 @@ class Sync:
         self._new: list[Entry] = []
         self._changed: list[tuple[Stored, Entry]] = []
 
-    def run(self, shots: Sequence[Shot], progress: Progress, *, drop_missing: bool = False) -> None:
+    def read(self, shots: Sequence[Shot], progress: Progress) -> None:
         changed = self._changed_among(shots)
         moves = Moves(photo for photo in self._photos if photo.id not in self._taken)
         replaced = []
@@ -66,7 +66,6 @@ class Sync:
         for entry, known in replaced:
             self._keep(entry, None if known.id in self._taken else known)
         self._write()
-        self._drop_absent(shots, drop_missing)
 
     def _changed_among(self, shots: Sequence[Shot]) -> list[tuple[Shot, str, str, Stored | None]]:
         by_path, source_id = {photo.path: photo for photo in self._photos}, self._store.source_id
@@ -117,12 +116,11 @@ class Sync:
                 self._report.moved += 1
         self._new, self._changed = [], []
 
-    def _drop_absent(self, shots: Sequence[Shot], drop_missing: bool) -> None:
-        """An unmounted disk leaves an empty folder or none, so only a folder with other pictures proves a deletion."""
+    def drop_absent(self, is_deleted: Callable[[Path], bool]) -> None:
+        """Of the folder's photos that `read` did not meet. Their rows stay, with their edits, in case they return."""
         inside = stored_location(self._root) + os.sep
         absent = [p for p in self._photos if p.id not in self._taken and p.stamp and p.path.startswith(inside)]
-        reached = {os.path.dirname(shot.picture.path) for shot in shots} if absent else set()  # noqa: PTH120
-        dropped = [p for p in absent if drop_missing or str(original_path(p.path).parent) in reached]
+        dropped = [photo for photo in absent if is_deleted(original_path(photo.path))]
         for start in range(0, len(dropped), _BATCH):
             Photo.objects.filter(id__in=[p.id for p in dropped[start : start + _BATCH]]).update(removed=True, stamp="")
         forget((photo.id, photo.stamp) for photo in dropped)

@@ -55,7 +55,7 @@ def _iptc(image: Image.Image) -> bytes:
     if isinstance(image, TiffImagePlugin.TiffImageFile):
         return image.tag.tagdata.get(TiffImagePlugin.IPTC_NAA_CHUNK, b"")
     if profile := _raw_profile(image, "iptc"):  # it may be wrapped as a Photoshop resource
-        return profile[12:] if profile.startswith(b"8BIM") else profile
+        return profile.partition(b"8BIM\x04\x04")[2][6:] or profile
     return image.info.get("photoshop", {}).get(_PHOTOSHOP_IPTC, b"")
 
 

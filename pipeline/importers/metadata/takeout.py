@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-import msgspec
 from msgspec import Struct
 
 from pipeline.importers.dates import from_unix
+from pipeline.importers.decoding import converted, loads
 from pipeline.importers.metadata.fields import Metadata, Position, position
-from pipeline.importers.report import BadRecord
 
 _CLIPPED_AT = 46
 _SUFFIX = ".supplemental-metadata"
@@ -56,10 +55,7 @@ class Sidecar(Struct, rename="camel"):
 
 
 def parse_sidecar(data: bytes) -> Sidecar:
-    try:
-        return msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"), type=Sidecar, strict=False)
-    except (ValueError, RecursionError, msgspec.DecodeError) as error:
-        raise BadRecord(f"it is not a Takeout sidecar: {error}") from error
+    return converted(loads(data), Sidecar, "a Takeout sidecar")
 
 
 def sidecar_names(picture: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """From a table's rows to photos."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -22,7 +23,9 @@ _BLANK = {"-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "null", "none", "\
 _NO = {"", "0", "0.0", "no", "n", "false", "f", "off", "nein", "non", "falsch", "faux", "public"}
 _YES = {"1", "1.0", "yes", "y", "true", "t", "on", "x", "ja", "oui", "wahr", "vrai", "public"}
 _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
-_ANGLE = re.compile(r"([-+]?[\d.]+)(?: ?(?:°|º|deg| )(?: ?([\d.]+) ?['′](?: ?([\d.]+) ?(?:\"|″|''))?)?)?")
+_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|count|average):?", re.IGNORECASE)
+_NOTE = re.compile(r" (?!.*\.\w{3,4}$)|^\W")
+_ANGLE = re.compile(r"([-+]?[\d.]+)(?: ?(?:°|deg| )(?: ?([\d.]+) ?['′](?: ?([\d.]+) ?(?:\"|′′|''))?)?)?")
 
 
 def read_table(
@@ -85,8 +88,8 @@ def _found(cells: dict[str, str], tags: list[str], order: DateOrder) -> Found:
     key = next(filter(None, map(cells.get, _NAMING)), "")
     if _ROUNDED_ID.fullmatch(key):
         raise BadRecord(f"a spreadsheet has rounded the id to {key}; format that column as text")
-    if not tags and sum(map(bool, cells.values())) == 1 and (" " in key or key.lower() == "total"):
-        raise BadRecord("it is a note, not a photo")
+    if not tags and (_TOTAL.fullmatch(key) or (sum(map(bool, cells.values())) == 1 and _NOTE.search(key[-100:]))):
+        raise BadRecord("it is a note or a total, not a photo")
     if re.match(r"https?://", cells.get("path", "")):
         cells["url"] = cells.get("url") or cells["path"]
         del cells["path"]
@@ -97,7 +100,8 @@ def _found(cells: dict[str, str], tags: list[str], order: DateOrder) -> Found:
     if len(taken) == len("2015-07-04") and ":" in cells.get("time", ""):
         taken = spelled_date(f"{taken} {cells['time']}", order)
     return Found(
-        id=key,
+        # Programs that hold ids as floats write them so.
+        id=key.removesuffix(".0") if key[:-2].isdigit() else key,
         tags=tags,
         taken=taken,
         uploaded=spelled_date(cells.get("uploaded", ""), order),
@@ -114,7 +118,9 @@ def _found(cells: dict[str, str], tags: list[str], order: DateOrder) -> Found:
 
 def _degrees(cell: str) -> float | str:
     """`-33,87`, `33.87 S` or `33° 52' 12" S`; anything else is passed on, to be reported."""
-    text = " ".join(cell[:50].replace(",", ".").replace("−", "-").split())
+    text = " ".join(
+        unicodedata.normalize("NFKC", cell[:50].replace("º", "°")).replace(",", ".").replace("−", "-").split()
+    )
     match = _ANGLE.fullmatch(text.strip("NSEW "))
     try:
         degrees = sum(abs(float(part or 0)) / 60**place for place, part in enumerate(match.groups())) if match else None

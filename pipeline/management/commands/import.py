@@ -49,11 +49,14 @@ class Command(ClassTagCommand):
     def handle(self, *args: Any, paths: list[str], **options: Any) -> None:
         chosen = {name: options[name] for name in ("date_order", "tag_separator", "drop_missing")}
         run = self.run(Run.Kind.IMPORT, ImportOptions(list(map(absolute, paths)), **chosen))
+        failures = list(run.report["refused"])
         for report in msgspec.convert(run.report["sources"], list[ImportReport]):
             for problem in report.problems:
                 self.say(f"{'Skipped' if problem.skipped else 'Warning:'} {problem}")
             if unlisted := report.skipped + report.warnings - len(report.problems):
                 self.say(f"… and {unlisted:,} more")
             self.say(f"{report.location}: {report.summary}")
-        if run.report["refused"]:
-            raise CommandError("\n".join(run.report["refused"]))
+            if report.skipped and not (report.changed or report.unchanged or report.terms):
+                failures.append(f"Nothing in {report.location} could be imported.")
+        if failures:
+            raise CommandError("\n".join(failures))

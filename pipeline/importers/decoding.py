@@ -1,0 +1,30 @@
+"""JSON from other programs, with each fault turned into a cause that can be reported."""
+
+import json
+from typing import Any, TypeVar
+
+import msgspec
+
+from pipeline.importers.report import BadRecord
+
+_T = TypeVar("_T")
+
+
+def loads(data: bytes) -> Any:
+    """Python's own parser is slower, but takes what many programs write: NaN, a byte order mark, half an emoji."""
+    try:
+        return json.loads(data)
+    except UnicodeError as error:
+        raise BadRecord("not UTF-8, which JSON must be") from error
+    except json.JSONDecodeError as error:
+        raise BadRecord(f"not JSON: {error.msg.removesuffix(' at')} at character {error.pos + 1}") from error
+    except (ValueError, RecursionError) as error:
+        raise BadRecord("nested too deeply, or holds an endless number") from error
+
+
+def converted(item: Any, kind: type[_T], name: str = "a photo") -> _T:
+    """Numbers may come as strings."""
+    try:
+        return msgspec.convert(item, kind, strict=False)
+    except (msgspec.ValidationError, ValueError, RecursionError) as error:
+        raise BadRecord(f"not {name}: {error}") from error

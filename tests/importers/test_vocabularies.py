@@ -1,0 +1,53 @@
+import pytest
+from rdflib import Graph
+
+from pipeline.errors import ClassTagError
+from pipeline.index.filters import Tagged
+from pipeline.models import Source
+from tests.importers.making import run, write
+from tests.support import sample
+
+pytestmark = pytest.mark.django_db
+KEYWORDS = "[Animals]\r\n\tBirds\r\n\t\t{Vögel}\r\n\t\tGrey Heron\r\n\tMammals\r\n"
+SKOS = """
+@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <http://example.org/> .
+:scheme a skos:ConceptScheme ; skos:prefLabel "Scheme"@en .
+:animals skos:prefLabel "Animals"@en ; skos:narrower :mammals .
+:birds skos:prefLabel "Vögel"@de, "Birds"@en ; skos:broader :animals .
+:heron skos:prefLabel "Grey Heron"@en ; skos:altLabel "Mammals"@en ; skos:broader :birds .
+:mammals skos:prefLabel "Mammals"@en .
+"""
+FILES = {"a.txt": KEYWORDS, "a.ttl": SKOS, "a.rdf": Graph().parse(data=SKOS, format="ttl").serialize(format="xml")}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_vocabulary_seeds_approved_relations_and_synonyms(tmp_path, library, name):
+    path = write(tmp_path / name, FILES[name])
+    assert (run(path).terms, run(path).changed) == (4, False)
+    catalogue = library([["greyheron"], ["vögel"], ["mammals"], ["oak"]]).tree.catalogue(admin=False)
+    assert [catalogue.select([Tagged(tag)]).count for tag in ("animals", "birds", "grey heron")] == [3, 2, 1]
+    assert {edge.status for edge in catalogue.relations()} == {"approved"}
+
+
+def test_a_copy_is_not_a_second_source(tmp_path):
+    for name in ("a.txt", "b.txt"):
+        run(write(tmp_path / name, KEYWORDS))
+    assert Source.objects.count() == 1
+
+
+@pytest.mark.parametrize("entities", ['<!ENTITY e SYSTEM "{}">', "LAUGHS"])
+def test_entities_can_neither_read_files_nor_explode(tmp_path, entities):
+    laughs = (
+        "".join(f'<!ENTITY e{"e" * n} "{f"&ee{chr(101) * n};" * 10}">' for n in range(10))
+        + f'<!ENTITY {"e" * 11} "ha">'
+    )
+    declared = laughs if entities == "LAUGHS" else entities.format(write(tmp_path / "secret", "hidden").as_uri())
+    document = FILES["a.rdf"].partition("?>")[2].replace("Birds", "&e;")
+    with pytest.raises(ClassTagError, match="cannot be read as SKOS"):
+        run(write(tmp_path / "a.rdf", f"<!DOCTYPE x [{declared}]>{document}"))
+
+
+def test_a_real_keyword_list():
+    assert run(sample("formats/lightroom-keywords")).terms == 1460
+    link = {"action": "approve", "term": "tag:film festival", "other": "tag:cinema"}
+    assert link in Source.objects.get().rulings
