@@ -6,7 +6,6 @@ from django.conf import settings
 app = Celery("classtag", include=["pipeline.tasks"], fixups=[])
 app.conf.update(
     broker_url=settings.REDIS_URL or f"sqla+sqlite:///{settings.DATA / 'broker.sqlite3'}",
-    broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.25},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     task_publish_retry=False,

@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+import urllib.parse
 import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -37,6 +38,10 @@ class Installation:
     def python(self, code):
         """What the code prints, run with the models at hand."""
         return self.run("shell", "--verbosity", "0", "--command", code).stdout.strip()
+
+    def admin_token(self):
+        person = "User.objects.create_user('admin', password='admin-password', role='admin')"
+        return self.python(f"print(ApiToken.issue(user={person}, name='tests')[1])")
 
     def simulated(self, photos, seed=0):
         path = self.folder / f"community-{seed}.jsonl"
@@ -113,3 +118,12 @@ class Process:
             return reply.status, json.loads(
                 content
             ) if reply.headers.get_content_type() == "application/json" else content
+
+    def ended(self, run, token):
+        """The run's last state."""
+
+        def if_over():
+            state = self.request(f"/api/admin/runs/{run['id']}/", token=token)[1]
+            return state if state["status"] not in ("queued", "running") else None
+
+        return wait_until(if_over)

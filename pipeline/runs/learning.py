@@ -49,7 +49,7 @@ def learn_wikipedia(job: Job, options: TrainOptions, start: float, end: float) -
 def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: float, end: float) -> Vocabulary:
     rulings = current_rulings()
     thresholds = Thresholds(options.t, options.min_photos, options.min_owners)
-    code = digests.of_code("knowledge", "wikipedia", "classify", "ontology")
+    code = digests.of_code("knowledge", "usage", "wikipedia", "classify", "ontology")
     name = digests.digest(digests.of_corpus(corpus), job.site.tag_model, rulings, options.method, thresholds, code)
     if vocabulary := stored_vocabulary(name):
         job.stage("Learning categories and trees", end, end)
@@ -100,7 +100,7 @@ def _classify(
 ) -> tuple[str, list[Reading]]:
     progress = job.stage(f"Classifying tags{title}", start, end)
     lessons = [ruling for ruling in rulings if ruling.action == Action.CATEGORISE]
-    code = digests.of_code("knowledge", "wikipedia", "classify")
+    code = digests.of_code("knowledge", "usage", "wikipedia", "classify")
     name = digests.digest(digests.of_corpus(corpus), job.site.tag_model, lessons, options.method, code)
     try:
         readings = Vocabulary.load_part(READINGS[name], "readings")

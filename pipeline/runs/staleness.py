@@ -17,7 +17,7 @@ def needs_publishing(site: SiteSettings) -> bool:
         finished_at__gt=last_done.started_at,
     )
     try:
-        Snapshot(SNAPSHOTS[site.snapshot] / "index")
+        Snapshot(SNAPSHOTS[site.snapshot] / "index").verify()
     except CorruptSnapshot:
         return True
     return broken_off.exists()
