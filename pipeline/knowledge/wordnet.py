@@ -23,6 +23,9 @@ _DATA_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "r": "data.a
 _SENSE_TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}  # 5 is a satellite adjective
 _CATEGORIES = {f"noun.{category}": category for category in Category}
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_MONTH = "(?:january|february|march|april|may|june|july|august|september|october|november|december)"
+_DAY = r"(?:0?[1-9]|[12]\d|3[01])"
+_DAY_OR_YEAR = re.compile(rf"{_DAY} ?{_MONTH}|{_MONTH} ?{_DAY}|188[789]|189\d|19\d\d|20\d\d", re.IGNORECASE)
 _ENDINGS = {
     "n": ("s>", "ses>s", "ves>f", "xes>x", "zes>z", "ches>ch", "shes>sh", "men>man", "ies>y"),
     "v": ("s>", "ies>y", "es>", "ed>e", "ed>", "ing>e", "ing>"),
@@ -39,6 +42,11 @@ def squash(name: str) -> str:
 def category_of(lexname: str) -> Category:
     """WordNet's remaining classes (communication, attribute and so on) are all `other`."""
     return _CATEGORIES.get(lexname, Category.OTHER)
+
+
+def is_day_or_year(name: str) -> bool:
+    """The ClassTag paper adds these to WordNet's times (section 4.2.1); its years ended at 2007, then the present."""
+    return _DAY_OR_YEAR.fullmatch(name) is not None
 
 
 class Synset(Struct, frozen=True, gc=False):

@@ -1,20 +1,19 @@
 """Tag → anchor text → article → category (section 6.1)."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from msgspec import Struct
 
 from pipeline.categories import Category
 from pipeline.knowledge.wordnet import squash
-from pipeline.progress import Progress
+from pipeline.progress import Progress, part
 from pipeline.wikipedia.heads import split_title
-from pipeline.wikipedia.names import CLASSES, Name
-from pipeline.wikipedia.svm import OTHER, Svms
+from pipeline.wikipedia.names import CLASSES, MAIN_LANGUAGES, Name
+from pipeline.wikipedia.svm import OTHER, Scores, Svms
 from pipeline.wikipedia.tables import Tables
 from pipeline.wikipedia.titles import score_titles
 
@@ -41,9 +40,14 @@ _MAPPINGS = rf"""
     SELECT squash(anchor) AS key, trim(anchor) AS anchor, target, links, redirect, language FROM named
     WHERE length(anchor) <= {2 * _LONGEST_KEY} AND NOT regexp_matches(anchor, '[<>{{}}|=\n]')
 """
+_SORTED = f"""
+    SELECT mappings.*, paper, percents FROM mappings LEFT JOIN classified ON title = target
+    WHERE length(key) BETWEEN 2 AND {_LONGEST_KEY}
+    ORDER BY key, list_position({list(MAIN_LANGUAGES)}, language) NULLS LAST, language, target, anchor, links, redirect
+"""
 
 
-class Mapping(NamedTuple):
+class Mapping(Struct, gc=False):
     key: str
     anchor: str
     target: str
@@ -61,9 +65,15 @@ def name_articles(
     database = tables.database
     database.create_function("squash", _squash_all, ["VARCHAR"], "VARCHAR", type="arrow")  # type: ignore[call-overload]
     database.execute(_MAPPINGS, {"language": language})
-    database.read_parquet(str(classified / "*.parquet")).create_view("classified")
+    database.execute(
+        "CREATE TABLE classified AS SELECT title, paper, percents FROM read_parquet(?)", [f"{classified}/*.parquet"]
+    )
+    if title_svms:
+        _classify_missing(tables, title_svms, part(progress, 0, 0.5))
     least_links = int(np.clip(_OUTLIER_LINKS * tables.article_count / _PAPER_ARTICLES, _OUTLIER_FLOOR, _OUTLIER_LINKS))
-    for _, group in groupby(_mappings(tables, title_svms, progress), lambda mapping: mapping.key):
+    batches = tables.batches(_SORTED, part(progress, 0.5, 1))
+    rows = (mapping for batch in batches for mapping in map(Mapping, *batch.to_pydict().values()))
+    for _, group in groupby(rows, lambda mapping: mapping.key):
         mappings = list(group)
         own = [mapping for mapping in mappings if mapping.language == language]
         if name := name_of(own or mappings, least_links if own else 0):
@@ -74,41 +84,32 @@ def _squash_all(texts: pa.Array) -> pa.Array:
     return pa.array(map(squash, texts.to_pylist()), pa.string())
 
 
-def _mappings(tables: Tables, title_svms: Svms | None, progress: Progress) -> Iterator[Mapping]:
-    [(total,)] = tables.database.execute("SELECT count(*) FROM mappings").fetchall()
-    done = 0
-    for batch in tables.batches(f"""
-        SELECT mappings.*, paper, percents FROM mappings LEFT JOIN classified ON title = target
-        WHERE length(key) BETWEEN 2 AND {_LONGEST_KEY} ORDER BY key, language, target, anchor, links, redirect
-    """):
-        columns = batch.to_pydict()
-        if title_svms:
-            pairs = list(zip(columns["target"], columns["percents"], strict=True))
-            missing = list({target for target, percents in pairs if percents is None})
-            guessed = dict(zip(missing, as_percents(score_titles(title_svms, missing)), strict=True))
-            columns["percents"] = [percents or guessed[target] for target, percents in pairs]
-        yield from map(Mapping, *columns.values())
-        done += len(batch)
-        progress(done / total)
+def _classify_missing(tables: Tables, title_svms: Svms, progress: Progress) -> None:
+    for batch in tables.batches("SELECT DISTINCT target FROM mappings ANTI JOIN titles ON title = target", progress):
+        percents = as_percents(score_titles(title_svms, batch["target"].to_pylist()))
+        guessed = pa.table({"title": batch["target"], "paper": pa.nulls(len(batch)), "percents": percents})
+        tables.database.from_arrow(guessed).insert_into("classified")
 
 
-def as_percents(chances: np.ndarray) -> list[bytes]:
+def as_percents(chances: Scores) -> list[bytes]:
     return [row.tobytes() for row in np.round(100 * chances).astype(np.uint8)]
 
 
 def name_of(mappings: list[Mapping], least_links: int) -> Name | None:
-    targets: Counter[str] = Counter()
-    spellings: Counter[str] = Counter()
+    targets: dict[str, int] = {}
+    spellings: dict[str, int] = {}
     for mapping in mappings:
-        targets[mapping.target] += mapping.links
-        spellings[mapping.anchor] += mapping.links
+        targets[mapping.target] = targets.get(mapping.target, 0) + mapping.links
+        spellings[mapping.anchor] = spellings.get(mapping.anchor, 0) + mapping.links
     articles = {mapping.target: mapping for mapping in mappings}
     weights = {target: max(links, 1) for target, links in targets.items()}
     percents = _mixed([(articles[target].percents, weight) for target, weight in weights.items()])
     if not percents:
         return None
     main, text = max(weights, key=weights.__getitem__), max(spellings, key=spellings.__getitem__)
-    is_alias = any(m.redirect and m.target == main for m in mappings) or _is_initials(text, main)
+    # A redirect that no link uses as its text is often a merged topic, and no synonym.
+    is_redirect = targets[main] > 0 and any(mapping.redirect and mapping.target == main for mapping in mappings)
+    is_alias = is_redirect or _is_initials(text, main)
     return Name(
         text,
         links=sum(weights.values()),
@@ -136,10 +137,11 @@ def _mixed(articles: list[tuple[bytes | None, int]]) -> bytes:
     """The articles' chances, weighted by links, in the form of `Name.percents`."""
     totals = [0] * len(CLASSES)
     for percents, weight in articles:
-        for index, percent in enumerate(percents or b""):
-            totals[index] += percent * weight
-    whole = sum(weight for _, weight in articles)
-    large = sorted((total, index) for index, total in enumerate(totals) if total >= _SMALLEST_PERCENT * whole)
+        if percents:
+            totals = [total + percent * weight for total, percent in zip(totals, percents, strict=True)]
+    whole = sum([weight for _, weight in articles])
+    least = _SMALLEST_PERCENT * whole
+    large = sorted([(total, index) for index, total in enumerate(totals) if total >= least])
     # Steps of five are as fine as the chances are trustworthy, and pack far better.
     return bytes(byte for total, index in reversed(large) for byte in (index, 5 * round(total / whole / 5)))
 

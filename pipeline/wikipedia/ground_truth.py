@@ -1,18 +1,14 @@
 """Labelled articles to learn from (section 4.1), and labels carried over from English (section 6.3)."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from zlib import crc32
 
 from pipeline.categories import Category
-from pipeline.knowledge.wordnet import category_of, nltk_reader, wordnet
+from pipeline.knowledge.wordnet import category_of, is_day_or_year, nltk_reader, wordnet
 from pipeline.wikipedia.names import NameTable
 from pipeline.wikipedia.tables import Article
 
-_MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
-# Section 4.2.1 adds the days of the year and the years from 1887. Its last year, 2007, was then the present.
-_DAY_OR_YEAR = re.compile(rf"\d\d? {_MONTH}|{_MONTH} \d\d?|188[789]|189\d|19\d\d|20\d\d")
 _SURE = 0.8
 _MOST_LABELLED, _MOST_SAMPLED = 60_000, 50_000
 
@@ -50,7 +46,7 @@ class GroundTruth:
 
 def wordnet_label(title: str) -> Category | None:
     """The class of the highest ranked sense."""
-    if _DAY_OR_YEAR.fullmatch(title):
+    if is_day_or_year(title):
         return Category.TIME
     # NLTK's index grows by every name that it is asked for in vain.
     lemmas = nltk_reader().lemmas(title.replace(" ", "_"), "n") if title in wordnet() else []

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.categories import Category
-from pipeline.knowledge.wordnet import Synset, WordSense, wordnet
+from pipeline.knowledge.wordnet import Synset, WordSense, is_day_or_year, wordnet
 from pipeline.wikipedia.names import CLASSES
 
 Votes = NDArray[np.float64]
@@ -24,7 +24,7 @@ _USAGE = {
         kingdom empire monarchy democracy suburb constituency territory park""",
     Category.ARTIFACT: """church road highway route trail line canal vessel shipwreck coin console railway railroad
         library memorial monument venue ruin garden station ship aircraft locomotive flag fortification""",
-    Category.OBJECT: "forest landform volcano glacier constellation star waterfall cave desert reef hill",
+    Category.OBJECT: "forest landform volcano glacier constellation star waterfall cave desert reef hill falls",
     Category.ACT: """conflict battle war competition championship tournament race festival election incident revolution
         operation massacre riot protest siege final match accident attack expedition olympics cup season sport
         conference campaign rebellion ceremony dance""",
@@ -93,7 +93,7 @@ def noun_votes(noun: str) -> Votes:
     forms = [noun, *wordnet().base_forms(noun)]
     if compound := _COMPOUNDS.get(noun.removesuffix("s")):
         return vote_for(compound)
-    if any(form in _MUTE.split() for form in forms):
+    if set(forms) & set(_MUTE.split()):
         return no_votes()
     if usage := next(filter(None, map(_CATEGORY_OF.get, forms)), None):
         return vote_for(usage)
@@ -118,16 +118,21 @@ def template_votes(name: str) -> Votes:
     return noun_votes(head_of(_INFOBOX.sub("", name))) if _INFOBOX.search(name) else no_votes()
 
 
-def whole_title_votes(title: str) -> Votes:
-    """Only of a lemma that is spelled so: WordNet's `AIDS` says nothing of `Aids`, nor `therapist` of `The Rapist`."""
-    return sense_votes(
-        [s for s in wordnet().lookup(title) if title[1:].startswith(s.lemma[1 : max(len(title) - 3, 3)])]
-    )
+def whole_title_votes(title: str) -> Votes | None:
+    """Only from lemmas that are spelled so: WordNet's `therapist` says nothing of `The Rapist`."""
+    if is_day_or_year(title):
+        return vote_for(Category.TIME)
+    if title not in wordnet() and not title.endswith("s"):
+        return None
+    stem = max(len(title) - len("ies"), 3)
+    senses = [sense for sense in wordnet().lookup(title) if title[1:].startswith(sense.lemma[1:stem])]
+    return sense_votes(senses) if senses else None
 
 
 def title_votes(title: str) -> Votes:
     name, qualifier = split_title(title)
-    votes = 2 * (noun_votes(head_of(qualifier)) if qualifier else whole_title_votes(name))
+    whole = noun_votes(head_of(qualifier)) if qualifier else whole_title_votes(name)
+    votes = no_votes() if whole is None else 2 * whole
     # A capitalised last word is as often a surname as a noun.
     is_phrase = " of " in name or " in " in name or name.rpartition(" ")[2].islower()
     return votes + is_phrase * noun_votes(head_of(name))
@@ -140,11 +145,11 @@ def article_votes(title: str, categories: list[str], templates: list[str]) -> Vo
 def sense_votes(senses: list[WordSense]) -> Votes:
     votes = no_votes()
     for rank, sense in enumerate(senses, 1):
-        votes[CLASSES.index(_category(sense.synset))] += (sense.count + 1) / rank
+        votes[CLASSES.index(class_of(sense.synset))] += (sense.count + 1) / rank
     return votes / (votes.sum() or 1)
 
 
-def _category(synset: Synset) -> Category:
+def class_of(synset: Synset) -> Category:
     """WordNet files each class's own top, such as `animal`, in a class apart, and contests under events."""
     if synset.lexname == "noun.Tops":
         return next((category for category in CLASSES if category in synset.lemmas), Category.OTHER)

@@ -15,6 +15,8 @@ from pipeline.categories import Category
 from pipeline.knowledge.wordnet import squash
 
 CLASSES = tuple(category for category in Category if category != Category.NOISE)
+# A name that several languages share is credited to the first of these that has it.
+MAIN_LANGUAGES = ("en", "de", "es", "fr", "it", "nl", "pt")
 _BLOCK_NAMES = 1024
 _CACHED_BLOCKS = 512
 

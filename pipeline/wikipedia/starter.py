@@ -10,18 +10,17 @@ from pipeline.categories import Category, Method
 from pipeline.progress import silent
 from pipeline.shards import on_every_core
 from pipeline.wikipedia.model import STARTER, TITLE_SVMS, TagModel
-from pipeline.wikipedia.names import Name, write_names
+from pipeline.wikipedia.names import MAIN_LANGUAGES, Name, write_names
 from pipeline.wikipedia.sources import read_wikis
 from pipeline.wikipedia.training import learn
 
 _NAMES = 270_000  # as many as fit in 5 MB
-_LANGUAGES = ("en", "de", "es", "fr", "it", "nl", "pt")
 _SELDOM_TAGGED = {Category.PERSON: 0.2, Category.OTHER: 0.15, Category.GROUP: 0.4, Category.ACT: 0.4}
 
 
 def worth(name: Name) -> float:
     """How likely a name is to be a photo's tag, and to be classified rightly."""
-    if name.language not in _LANGUAGES:
+    if name.language not in MAIN_LANGUAGES:
         return 0
     photographed = sum(share**2 * _SELDOM_TAGGED.get(category, 1) for category, share in name.shares.items())
     words = len(name.text.split())

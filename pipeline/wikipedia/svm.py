@@ -23,6 +23,7 @@ OTHER = CLASSES.index(Category.OTHER)  # the last
 PRECISION_FLOORS = {"recall": 0.90, "precision": 0.98}  # the paper's ClassTag and ClassTag+
 _FEWEST_EXAMPLES = 3
 _FEWEST_ANSWERS = 50
+_USUAL_SHARPNESS = 3.5
 _NEVER = -4.0  # the decision value of a class that could not be learned
 
 
@@ -130,6 +131,8 @@ def chances(scores: Scores) -> Scores:
 
 def sharpness(scores: Scores, labels: Labels) -> float:
     """The factor that makes `chances` of held-out scores likeliest to give their labels: temperature scaling."""
+    if len(labels) < _FEWEST_ANSWERS:
+        return _USUAL_SHARPNESS
     rows = np.arange(len(labels))
     return max(np.arange(1, 8, 0.25).tolist(), key=lambda factor: np.log(chances(factor * scores)[rows, labels]).sum())
 

@@ -54,9 +54,14 @@ class Tables:
             )
         [(self.article_count,)] = database.execute("SELECT count(*) FROM titles").fetchall()
 
-    def batches(self, query: str) -> Iterator[pa.RecordBatch]:
+    def batches(self, query: str, progress: Progress) -> Iterator[pa.RecordBatch]:
         with self.database.cursor() as cursor:
-            yield from cursor.sql(query).to_arrow_reader(BATCH)
+            [(total,)] = cursor.sql(query).count("*").fetchall()
+            done = 0
+            for batch in cursor.sql(query).to_arrow_reader(BATCH):
+                progress(done / total)
+                yield batch
+                done += len(batch)
 
     def articles(self, progress: Progress = silent) -> Iterator[Article]:
         """In order of title, with what every dump says of a title merged."""
@@ -68,10 +73,8 @@ class Tables:
                 UNION ALL SELECT title, [], [], [], NULL, english FROM english
             ) SEMI JOIN titles USING (title) ORDER BY title
         """
-        rows = (row for batch in self.batches(query) for row in batch.to_pylist())
-        for number, (title, group) in enumerate(groupby(rows, lambda row: row["title"])):
-            if number % BATCH == 0:
-                progress(number / self.article_count)
+        rows = (row for batch in self.batches(query, progress) for row in batch.to_pylist())
+        for title, group in groupby(rows, lambda row: row["title"]):
             yield _merged(title, list(group))
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pipeline.wikipedia.tables import Article
 
 _COLUMNS = 1 << 21
+_CACHED = 100_000
 _SHAPES = str.maketrans("0123456789", "9" * 10)
 
 
@@ -27,28 +28,29 @@ def hashed(rows: Iterable[Iterable[str]]) -> csr_array:
         columns.extend({crc32(feature.encode()) % _COLUMNS for feature in features})
         starts.append(len(columns))
     matrix = csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(starts) - 1, _COLUMNS))
-    matrix.sort_indices()
     return unit_rows(matrix)
 
 
-def title_words(title: str) -> Iterator[str]:
+def title_words(title: str) -> list[str]:
     name, qualifier = split_title(title)
     name, comma, region = name.partition(", ")
-    words, head = words_of(name), head_of(name)
-    shapes = [_shape(word) for word in name.split()]
-    yield "shape " + " ".join(shapes[:5]) + comma + bool(qualifier) * "()"
-    yield from (f"word {word}" for word in words)
+    words, shapes = words_of(name), list(map(_shape, name.split()))
+    features = ["shape " + " ".join(shapes[:5]) + comma + bool(qualifier) * "()", *[f"word {word}" for word in words]]
     if words:
-        proper = shapes[-1] != "a"
-        yield from (f"first {words[0]}", f"head {head}", f"last {words[-1]} {proper}")
-        yield from (f"ending {head[-length:]} {proper}" for length in (2, 3, 4))
-        yield from (f"head {kind} {proper} {len(words) > 1}" for kind in _kinds(head))
-        yield from (f"first {kind} {len(words) > 1}" for kind in _kinds(words[0])[:1])
+        proper, several = shapes[-1] != "a", len(words) > 1
+        features += [f"first {words[0]}", f"first {_kinds(words[0])[0]} {several}", f"last {words[-1]} {proper}"]
+        features += _head_words(head_of(name), proper, several)
     if qualifier:
-        yield from (f"qualifier {word}" for word in words_of(qualifier))
-        yield from (f"qualifier {kind}" for kind in _kinds(head_of(qualifier)))
+        features += [f"qualifier {word}" for word in words_of(qualifier) + _kinds(head_of(qualifier))]
     if region:
-        yield from (f"region {kind}" for kind in _kinds(region))
+        features += [f"region {kind}" for kind in _kinds(region)]
+    return features
+
+
+@lru_cache(_CACHED)
+def _head_words(head: str, proper: bool, several: bool) -> list[str]:
+    endings = [f"ending {head[-length:]} {proper}" for length in (2, 3, 4)]
+    return [f"head {head}", *endings, *[f"head {kind} {proper} {several}" for kind in _kinds(head)]]
 
 
 def article_words(article: "Article") -> Iterator[str]:
@@ -65,13 +67,14 @@ def lead_words(article: "Article") -> Iterator[str]:
     return (f"lead {word}" for target in article.lead for word in words_of(target))
 
 
+@lru_cache(_CACHED)
 def _shape(word: str) -> str:
     if word[0].isdigit():
         return word[:6].translate(_SHAPES)
     return "a" if word.islower() else "A." if word.endswith(".") else "AA" if word.isupper() else "Aa"
 
 
-@lru_cache(200_000)
+@lru_cache(_CACHED)
 def _kinds(noun: str) -> list[str]:
     """What WordNet makes of a word, so that `Tarn` profits from what was learned of `Lake`."""
     senses = wordnet().lookup(noun)
