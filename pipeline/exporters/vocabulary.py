@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from pipeline.categories import Facet
-from pipeline.exporters.learned import shown_links
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.results import Node
 from pipeline.terms import normalise, tag_of
@@ -49,7 +48,7 @@ def lightroom_lines(catalogue: Catalogue) -> Iterator[str]:
 def _paths(catalogue: Catalogue) -> Iterator[tuple[Facet | None, list[Node]]]:
     """The way down to each offered concept, depth first. Dates that no tag names are left to the other tool."""
     children: _Children = defaultdict(list)
-    for parent, child, facet in shown_links(catalogue):
+    for parent, child, facet in catalogue.links():
         children[facet, parent.id if parent else ""].append(child)
     children[None, ""] = catalogue.children(None, None)
     for one in (*Facet, None):

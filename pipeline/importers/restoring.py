@@ -63,7 +63,7 @@ def _check(manifest: Manifest) -> None:
 
 
 def _restore_tables(zipped: ZipFile, manifest: Manifest, progress: Progress) -> None:
-    tables = [model._meta.db_table for model in (*models(), Session)]
+    tables = [Session._meta.db_table, *(model._meta.db_table for model in models())]
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables, allow_cascade=True))
     for model in models():
         if model._meta.db_table in manifest.tables:

@@ -1,6 +1,7 @@
 """Finding and opening original pictures."""
 
 import os
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
-from PIL import Image, ImageFile
+from PIL import ExifTags, Image, ImageFile
 
 from pipeline.errors import ClassTagError
 from pipeline.folders import data_folder
@@ -16,6 +17,7 @@ from pipeline.folders import data_folder
 MAX_PIXELS = 250_000_000
 # Pillow knows dozens more, some of which it hands to other programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "HEIF", "GIF", "BMP", "AVIF")
+_HEIF_HEADER = 2**15
 _QUOTED = "quoted:"
 
 
@@ -48,13 +50,15 @@ def original_path(stored: str) -> Path:
 
 
 @contextmanager
-def opened(file: Path) -> Iterator[Image.Image]:
+def opened(file: Path) -> Iterator[ImageFile.ImageFile]:
     """Whatever goes wrong with the picture inside the block is raised as `NoPicture`."""
     formats = _formats()
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=formats) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
+            if image.format == "HEIF":
+                _orient_heif(image, file)
             yield image
     except Image.DecompressionBombError as error:
         raise NoPicture(f"the picture has more than {MAX_PIXELS // 10**6} million pixels") from error
@@ -62,6 +66,14 @@ def opened(file: Path) -> Iterator[Image.Image]:
         raise NoPicture("it is not a picture, or is damaged") from error
     except Exception as error:  # decoders raise almost anything on damaged files
         raise NoPicture(f"the picture cannot be read: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _orient_heif(image: Image.Image, path: Path) -> None:
+    """A HEIF turns itself by boxes in its header, so its EXIF orientation is reset. Some files have only the latter."""
+    orientation = image.info.get("original_orientation")
+    with path.open("rb") as file:
+        if orientation and not re.search(b"irot|imir", file.read(_HEIF_HEADER)):
+            image.getexif()[ExifTags.Base.Orientation] = orientation
 
 
 @cache

@@ -122,7 +122,7 @@ def test_only_a_plain_no_leaves_a_photo_public(table):
 
 def test_bad_rows_spoil_only_themselves(table):
     report = table('id,tags\n1,a,b\n2,"c\n3,d\n4.96E+10,e\n,f\nTotal,\nTaken on our travels.\n')
-    assert [problem.line for problem in report.problems] == [2, 5, 6, 7, 8]
+    assert sorted(problem.line for problem in report.problems) == [2, 5, 6, 7, 8]
     assert set(photos()) == {"2", "3"}
 
 

@@ -4,6 +4,7 @@ from PIL import Image
 from pipeline.pictures.thumbnails import NoPicture, Size, make_missing, thumbnail
 from pipeline.shards import in_turn
 from tests.importers.making import exif, only_photo, picture, run, xmp
+from tests.support import sample
 
 pytestmark = pytest.mark.django_db
 
@@ -57,3 +58,8 @@ def test_a_link_put_in_the_pictures_place_is_not_followed(tmp_path):
     original.symlink_to(picture(tmp_path / "secret.jpg"))
     with pytest.raises(NoPicture):
         thumbnail(only_photo(), Size.GRID)
+
+
+def test_a_heic_that_is_turned_only_by_its_exif():
+    with small(sample("formats/photoprism/iphone_7.heic")) as image:
+        assert (image.size, only_photo().width) == ((300, 400), 3024)
