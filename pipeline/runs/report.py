@@ -1,5 +1,6 @@
 """A training's figures: its coverage against WordNet's, the moderators' verdicts, and what it changed."""
 
+import re
 from collections import Counter
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from pipeline.runs.changes import Change, changes_between
 from pipeline.vocabulary import Vocabulary
 
 BANDS = 5
+YEAR = re.compile(r"(1[89]|20)\d\d")
 
 
 class Coverage(Struct):
@@ -86,10 +88,17 @@ def _coverage(photos: dict[str, int], vocabulary: Vocabulary) -> list[Coverage]:
         if reading.category:
             rows[reading.category].tags += 1
             rows[reading.category].uses += uses
-        if senses := wordnet().lookup(reading.tag):
-            rows[senses[0].synset.category].wordnet_tags += 1
-            rows[senses[0].synset.category].wordnet_uses += uses
+        if baseline := _by_wordnet(reading.tag):
+            rows[baseline].wordnet_tags += 1
+            rows[baseline].wordnet_uses += uses
     return sorted(rows.values(), key=lambda row: -row.uses)
+
+
+def _by_wordnet(tag: str) -> Category | None:
+    """The ClassTag paper's baseline: the first sense, with plurals. Years are granted to it, to be fair."""
+    if YEAR.fullmatch(tag):
+        return Category.TIME
+    return next((sense.synset.category for sense in wordnet().lookup(tag)), None)
 
 
 def _bands(vocabulary: Vocabulary, answers: list[tuple[str, float | None]]) -> list[Band]:
