@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
 from pipeline.folders import data_folder
+from pipeline.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -31,3 +34,11 @@ VOCABULARIES = Store("vocabularies")
 READINGS = Store("readings")
 TAG_MODELS = Store("tag-models")
 SHARDS = Store("shards")
+
+
+def stored_vocabulary(name: str) -> Vocabulary | None:
+    """None if it is missing or damaged: it can be learned again."""
+    try:
+        return Vocabulary.load(VOCABULARIES[name])
+    except (OSError, ValueError, msgspec.DecodeError):
+        return None

@@ -15,7 +15,7 @@ from pipeline.runs.grafting import graft
 from pipeline.runs.job import Job
 from pipeline.runs.options import TrainOptions
 from pipeline.serving import current_rulings, tag_model
-from pipeline.stores import READINGS, TAG_MODELS, VOCABULARIES
+from pipeline.stores import READINGS, TAG_MODELS, VOCABULARIES, stored_vocabulary
 from pipeline.vocabulary import Reading, Vocabulary
 
 UNCHANGED = "Nothing that it depends on has changed, so it is skipped"
@@ -77,14 +77,6 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
             vocabulary.save(folder)
     job.site.vocabulary = name
     return vocabulary
-
-
-def stored_vocabulary(name: str) -> Vocabulary | None:
-    """None if it is missing or damaged: it can be learned again."""
-    try:
-        return Vocabulary.load(VOCABULARIES[name])
-    except (OSError, ValueError, msgspec.DecodeError):
-        return None
 
 
 def _passes(corpus: Corpus) -> list[tuple[str, Corpus]]:

@@ -13,14 +13,14 @@ from pipeline.runs.options import RestoreOptions, TrainOptions
 from pipeline.runs.queue import usual_training
 from pipeline.runs.staleness import needs_publishing
 from pipeline.serving import current_rulings
-from pipeline.stores import SNAPSHOTS
+from pipeline.stores import SNAPSHOTS, stored_vocabulary
 from pipeline.vocabulary import Vocabulary
 
 # Imports inside the functions keep an import that changes nothing from loading the learning code.
 
 
 def train(job: Job) -> None:
-    from pipeline.runs.learning import learn_vocabulary, learn_wikipedia, stored_vocabulary
+    from pipeline.runs.learning import learn_vocabulary, learn_wikipedia
     from pipeline.runs.report import training_report
 
     options = msgspec.convert(job.run.options, TrainOptions)
@@ -60,20 +60,18 @@ def import_photos(job: Job) -> None:
 
 
 def publish(job: Job, start: float = 0) -> None:
-    from pipeline.runs.learning import learn_vocabulary, stored_vocabulary
-
     read = start + (1 - start) * 0.3
     corpus = _read_photos(job, start, read)
     vocabulary = stored_vocabulary(job.site.vocabulary) if job.site.vocabulary else Vocabulary()
     if vocabulary is None:
+        from pipeline.runs.learning import learn_vocabulary
+
         job.log("What the last training learned is missing or damaged, so it is learned again")
         vocabulary = learn_vocabulary(job, corpus, usual_training(), read, 0.9)
     _index(job, corpus, vocabulary, max(read, job.run.progress))
 
 
 def restore(job: Job) -> None:
-    from pipeline.runs.learning import stored_vocabulary
-
     earlier = Run.objects.filter(pk=msgspec.convert(job.run.options, RestoreOptions).run).first()
     if not earlier or not (vocabulary := stored_vocabulary(earlier.vocabulary)):
         raise ClassTagError("What that run learned is no longer kept. Train again with its settings instead.")
