@@ -1,0 +1,94 @@
+"""The `best` method: gather the evidence, read every tag, then read it again in the light of the others."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline.categories import Category
+from pipeline.classify.cues import Candidate, cue_evidence, weigh_senses
+from pipeline.classify.dictionary import dictionary_evidence
+from pipeline.classify.evidence import CATEGORIES, COLUMN, Evidence
+from pipeline.classify.gathering import popularity_evidence, space_evidence, time_evidence
+from pipeline.classify.model import Model
+from pipeline.classify.patterns import pattern_evidence
+from pipeline.classify.phrases import Phrase, read_phrases
+from pipeline.classify.references import reference_evidence
+from pipeline.classify.relatives import Beliefs, companion_evidence, relative_evidence
+from pipeline.corpus import Corpus
+from pipeline.usage.shares import Usage, measure_usage
+from pipeline.usage.voices import voices
+from pipeline.progress import Progress, part, silent
+from pipeline.shards import in_turn
+from pipeline.wikipedia.model import TagModel
+
+MOST_PHOTOS = 1_000_000  # a larger library is judged by a sample
+DECIDED = 20  # a moderator's word counts as this many other tags
+
+
+@dataclass(frozen=True)
+class Library:
+    """The photos that tags are judged by."""
+
+    corpus: Corpus
+    voice: NDArray[np.int32]
+    by_owner: bool
+    usage: Usage
+
+    @classmethod
+    def measure(cls, corpus: Corpus, progress: Progress = silent) -> Self:
+        if len(corpus) > MOST_PHOTOS:
+            corpus = _sample(corpus)
+        voice, by_owner = voices(corpus)
+        return cls(corpus, voice, by_owner, measure_usage(corpus.uses, voice, in_turn, progress))
+
+
+@dataclass(frozen=True)
+class Case:
+    """All that is known of some tags."""
+
+    phrases: list[Phrase]
+    evidence: Evidence
+    candidates: dict[int, list[Candidate]] = field(default_factory=dict)
+
+
+def from_words(spellings: Sequence[str], model: TagModel, progress: Progress = silent) -> Case:
+    phrases = read_phrases(spellings, model, part(progress, 0, 0.4))
+    evidence = dictionary_evidence(phrases)
+    progress(0.6)
+    evidence |= pattern_evidence(phrases)
+    progress(0.8)
+    return Case(phrases, evidence | reference_evidence(phrases, model))
+
+
+def with_photos(case: Case, library: Library) -> Case:
+    corpus, usage = library.corpus, library.usage
+    evidence = popularity_evidence(corpus, usage, library.by_owner) | time_evidence(corpus, usage)
+    return Case(case.phrases, case.evidence | evidence | space_evidence(corpus, usage, case.phrases))
+
+
+def with_other_tags(case: Case, library: Library, model: Model, decided: Mapping[str, Category]) -> Case:
+    corpus = library.corpus
+    shares = model.chances(case.evidence, len(case.phrases)).best
+    shares /= shares.sum(axis=1, keepdims=True).clip(1)
+    weights: NDArray[Any] = np.sqrt(library.usage.voices.clip(1))
+    for tag in decided.keys() & corpus.tag_index.keys():
+        shares[corpus.tag_index[tag]] = np.eye(len(CATEGORIES))[COLUMN[decided[tag]]]
+        weights[corpus.tag_index[tag]] *= DECIDED
+    beliefs = Beliefs(corpus.spellings, shares, weights)
+    candidates = weigh_senses(corpus, library.voice, case.phrases, beliefs)
+    evidence = relative_evidence(case.phrases, beliefs) | companion_evidence(library.usage, beliefs)
+    return Case(case.phrases, case.evidence | evidence | cue_evidence(candidates, len(case.phrases)), candidates)
+
+
+def _sample(corpus: Corpus) -> Corpus:
+    """Unlike `Corpus.subset` it keeps every tag, so that columns keep their numbers."""
+    rows = np.sort(np.random.default_rng(0).choice(len(corpus), MOST_PHOTOS, replace=False))
+    columns: dict[str, Any] = {
+        name: v[rows]
+        for name, v in vars(corpus).items()
+        if name in corpus.__dataclass_fields__ and isinstance(v, np.ndarray)
+    }
+    return replace(corpus, uses=corpus.uses[rows], **columns)

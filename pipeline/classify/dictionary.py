@@ -1,0 +1,131 @@
+"""What WordNet says of a tag, of its head noun and of its first word."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from pipeline.categories import Category
+from pipeline.classify import lexicon
+from pipeline.classify.evidence import Clue, Evidence, hear, note
+from pipeline.classify.phrases import Phrase
+from pipeline.knowledge.wordnet import PartOfSpeech, Synset, wordnet
+
+_CACHED = 1 << 17
+_PARTS_OF_SPEECH: dict[PartOfSpeech, float] = {"n": 1, "a": 1, "v": 0.15, "r": 0.3}  # tags are seldom verbs
+_BY_CLASS = {"noun.event": Category.ACT, "noun.process": Category.PHENOMENON}
+# Where WordNet's class is not what a photographer would say, or is only `noun.Tops`.
+_BY_ANCESTOR = {
+    "person": Category.PERSON,
+    "people": Category.PERSON,
+    "animal": Category.ANIMAL,
+    "animal group": Category.ANIMAL,
+    "plant": Category.PLANT,
+    "vegetation": Category.PLANT,
+    "food": Category.FOOD,
+    "artifact": Category.ARTIFACT,
+    "location": Category.LOCATION,
+    "atmospheric condition": Category.PHENOMENON,
+    "sign": Category.ARTIFACT,
+}
+
+
+class Meaning(NamedTuple):
+    category: Category
+    share: float  # of the word's uses
+    lemma: str
+    synset: Synset
+
+    @property
+    def definition(self) -> str:
+        return self.synset.gloss.partition(";")[0].strip()
+
+    @property
+    def proper(self) -> bool:
+        return self.synset.instance or self.lemma[0].isupper()
+
+
+@lru_cache(_CACHED)
+def meanings(name: str) -> tuple[Meaning, ...]:
+    """Every sense of a word or of its base forms, nouns first and commonest first."""
+    found = [
+        (sense, weight * (sense.count + 1 / rank) ** 0.7)
+        for pos, weight in _PARTS_OF_SPEECH.items()
+        for rank, sense in enumerate(wordnet().lookup(name, pos), 1)
+    ]
+    total = sum(weight for _, weight in found)
+    return tuple(Meaning(_category(sense.synset), weight / total, sense.lemma, sense.synset) for sense, weight in found)
+
+
+def nouns(name: str) -> list[Meaning]:
+    return [meaning for meaning in meanings(name) if meaning.synset.id[0] == "n"]
+
+
+def head_noun(phrase: Phrase) -> str:
+    """The longest ending that WordNet has: `mule deer` of `young mule deer`."""
+    core = phrase.core if phrase.head else ()
+    endings = ("".join(core[start:]) for start in range(max(len(core) - 3, 0), len(core)))
+    found = next((ending for ending in endings if ending != phrase.key and len(ending) > 2 and meanings(ending)), "")
+    return lexicon.translations().get(found or phrase.head, found)
+
+
+def dictionary_evidence(phrases: Sequence[Phrase]) -> Evidence:
+    names, heads = [phrase.name for phrase in phrases], [head_noun(phrase) for phrase in phrases]
+    openers = [_opener(phrase) for phrase in phrases]
+    witnesses = {
+        "senses": hear(names, lambda name: _clues(meanings(name), "WordNet has")),
+        "first sense": hear(names, lambda name: _clues(nouns(name)[:1], "WordNet has", 1)),
+        "visible senses": hear(names, lambda name: _visible(name, "WordNet has")),
+        "named senses": hear(names, lambda name: _clues([m for m in nouns(name) if m.proper], "WordNet has", 0.5)),
+        "head senses": hear(heads, lambda head: _clues(meanings(head), "Its head word is")),
+        "head visible senses": hear(heads, lambda head: _visible(head, "Its head word is")),
+        "opener senses": hear(openers, lambda word: _clues(meanings(word), "It begins with")),
+    }
+    head_facts = {f"head {name}": values for name, values in note(heads, _grammar).items()}
+    return Evidence(witnesses, note(names, _grammar) | head_facts)
+
+
+def _opener(phrase: Phrase) -> str:
+    word = phrase.core[0] if len(phrase.core) > 1 and len(phrase.core[0]) > 2 else ""
+    return lexicon.translations().get(word, word)
+
+
+def _category(synset: Synset) -> Category:
+    if synset.lexname in ("noun.Tops", "noun.group", "noun.state", "noun.communication"):
+        for above in (synset, *wordnet().ancestors(synset)):
+            if above.lemmas[0] in _BY_ANCESTOR:
+                return _BY_ANCESTOR[above.lemmas[0]]
+    return _BY_CLASS.get(synset.lexname, synset.category)
+
+
+def _clues(found: Sequence[Meaning], lead: str, weight: float = 0) -> Iterator[Clue]:
+    for meaning in found:
+        reason = f"{lead} “{meaning.lemma}”: {meaning.definition}"
+        yield Clue(meaning.category, weight or meaning.share, reason, "wordnet")
+
+
+def _visible(name: str, lead: str) -> Iterator[Clue]:
+    """Photos show things, so the concrete senses of a word count even where writers prefer an abstract one."""
+    concrete = [meaning for meaning in nouns(name) if meaning.category != Category.OTHER and not meaning.proper]
+    for rank, meaning in enumerate(concrete, 1):
+        yield from _clues([meaning], lead, 0.7 / rank)
+
+
+@lru_cache(_CACHED)
+def _grammar(name: str) -> dict[str, float]:
+    found = meanings(name)
+
+    def share(*classes: str) -> float:
+        return sum(meaning.share for meaning in found if meaning.synset.lexname.startswith(classes))
+
+    return {
+        "in wordnet": bool(found),
+        "ambiguity": min(len(found), 20) / 20,
+        "inflected": bool(found) and name not in wordnet(),
+        "adjective": share("adj", "adv"),
+        "verb": share("verb"),
+        "body part": share("noun.body"),
+        "message": share("noun.communication"),
+        "quantity": share("noun.quantity", "noun.relation"),
+        "proper": sum(meaning.share for meaning in found if meaning.proper),
+        "instance": sum(meaning.share for meaning in found if meaning.synset.instance),
+    }

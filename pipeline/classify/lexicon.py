@@ -1,0 +1,106 @@
+"""General knowledge of words: how common they are, which are people's names, and the lists in `data/`."""
+
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from msgspec import Struct
+
+from pipeline.categories import Category
+from pipeline.knowledge.wordnet import squash
+
+DATA = Path(__file__).parent / "data"
+LOCALES = ("de_DE", "fr_FR", "es_ES", "it_IT", "pt_PT", "nl_NL")
+RAREST = 7.6  # the cost of the rarest English words kept; below it the list is mostly typing errors
+
+Position = Literal["whole", "head", "opener", "anywhere"]
+
+
+class Kind(Struct, frozen=True):
+    """One table of `kinds.toml` or `photography.toml`.
+
+    Its words stand under the position in a tag at which they tell its kind; `_` joins the words of a phrase.
+    """
+
+    description: str
+    category: Category
+    source: str
+
+
+@cache
+def listed() -> dict[Position, dict[str, list[Kind]]]:
+    """For each position, the kinds that a squashed word there speaks for."""
+    kinds: dict[Position, dict[str, list[Kind]]] = {position: {} for position in get_args(Position)}
+    for description, table in (_toml("photography") | _toml("kinds")).items():
+        kind = Kind(description, Category(table["category"]), table.get("source", "words"))
+        for position, words in kinds.items():
+            for word in table.get(position, "").split():
+                words.setdefault(squash(word), []).append(kind)
+    return kinds
+
+
+@cache
+def translations() -> dict[str, str]:
+    """From a squashed foreign word to English."""
+    english = {squash(word): meaning for meaning, words in _toml("translations").items() for word in words.split()}
+    months = "january february march april may june july august september october november december"
+    for provider in _providers("date_time", LOCALES):
+        english |= dict(zip(map(squash, provider.MONTH_NAMES.values()), months.split(), strict=True))
+    del english["mars"]  # the planet, far oftener than the French month
+    return {word: meaning for word, meaning in english.items() if word != meaning}
+
+
+@cache
+def english_costs() -> dict[str, float]:
+    """A word's cost is minus the decimal logarithm of its frequency."""
+    return dict(_costs("en", "large"))
+
+
+@cache
+def foreign_costs() -> dict[str, float]:
+    """Each word's least cost in the other languages, with its accents and without."""
+    costs: dict[str, float] = {}
+    for locale in LOCALES:
+        for word, cost in _costs(locale[:2], "small"):
+            for form in (word,) if word.isascii() else (word, squash(word)):
+                if cost < costs.get(form, RAREST):
+                    costs[form] = cost
+    return costs
+
+
+@cache
+def first_names() -> frozenset[str]:
+    providers = _providers("person", ("en", "en_US", "en_GB", *LOCALES))
+    return frozenset(squash(name) for provider in providers for name in provider.first_names)
+
+
+@cache
+def usual_first_names() -> frozenset[str]:
+    providers = _providers("person", ("en_US", "en_GB"))
+    return frozenset(squash(name) for provider in providers for name in provider.first_names)
+
+
+@cache
+def surnames() -> frozenset[str]:
+    providers = _providers("person", ("en", "en_US", "en_GB", "en_IE", "en_NZ", *LOCALES))
+    return frozenset(squash(name) for provider in providers for name in provider.last_names)
+
+
+def _toml(name: str) -> dict[str, Any]:
+    return tomllib.loads((DATA / f"{name}.toml").read_text("utf-8"))
+
+
+def _providers(topic: str, locales: tuple[str, ...]) -> list[Any]:
+    return [import_module(f"faker.providers.{topic}.{locale}").Provider for locale in locales]
+
+
+def _costs(language: str, size: str) -> Iterator[tuple[str, float]]:
+    """wordfreq keeps words in bands, one for each hundredth of a unit of cost."""
+    from wordfreq import get_frequency_list
+
+    for band, words in enumerate(get_frequency_list(language, size)[: int(RAREST * 100)]):
+        cost = band / 100
+        yield from ((word, cost) for word in words)

@@ -1,0 +1,97 @@
+"""The one model that weighs all the evidence: a small network, shared by all categories."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from pipeline.classify.evidence import CATEGORIES, Evidence
+from pipeline.classify.lexicon import DATA
+
+WEIGHTS = DATA / "weights.npz"
+PREFERENCE = 0.4  # among acceptable categories, how far being the likeliest best one counts
+_BATCH = 1024
+
+
+class Inputs(NamedTuple):
+    votes: NDArray[Any]  # tags × categories × witnesses
+    facts: NDArray[Any]  # tags × (each witness's strongest vote, then the facts)
+
+
+class Chances(NamedTuple):
+    """Both are tags × categories. Many tags have two right answers, so a row of `right` may sum to more than 1."""
+
+    right: NDArray[Any]
+    best: NDArray[Any]
+
+    @property
+    def choice(self) -> NDArray[Any]:
+        return np.argmax(self.right + PREFERENCE * self.best, axis=1)
+
+
+def inputs(evidence: Evidence, witnesses: NDArray[Any], facts: NDArray[Any], rows: NDArray[Any]) -> Inputs:
+    votes = np.zeros((len(rows), len(CATEGORIES), len(witnesses)), np.float32)
+    known = np.zeros((len(rows), len(facts)), np.float32)
+    for column, name in enumerate(witnesses):
+        if name in evidence.witnesses:
+            votes[:, :, column] = evidence.witnesses[name].votes[rows]
+    for column, name in enumerate(facts):
+        if name in evidence.facts:
+            known[:, column] = evidence.facts[name][rows]
+    return Inputs(votes, np.hstack([votes.max(axis=1), known]))
+
+
+@dataclass(frozen=True)
+class Model:
+    """It scores a tag and a category from the votes for that category, the facts, and which category it is."""
+
+    witnesses: NDArray[Any]  # names, in the order of the weights
+    facts: NDArray[Any]
+    vote_weights: NDArray[Any]  # witnesses × hidden units
+    fact_weights: NDArray[Any]
+    category_weights: NDArray[Any]  # with the hidden units' biases
+    output_weights: NDArray[Any]  # hidden units × the fields of `Chances`
+    output_biases: NDArray[Any]
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as arrays:
+            return cls(**arrays)
+
+    def save(self, path: Path) -> None:
+        np.savez_compressed(path, **{field.name: getattr(self, field.name) for field in fields(self)})
+
+    def chances(self, evidence: Evidence, size: int) -> Chances:
+        return Chances(*np.concatenate([self.score(batch) for _, batch in self._batches(evidence, size)], axis=1))
+
+    def score(self, given: Inputs) -> Chances:
+        hidden = (given.votes.reshape(-1, len(self.witnesses)) @ self.vote_weights).reshape(
+            len(given.votes), *self.category_weights.shape
+        )
+        hidden += (given.facts @ self.fact_weights)[:, None]
+        hidden += self.category_weights
+        logits = np.maximum(hidden, 0, out=hidden) @ self.output_weights + self.output_biases
+        return Chances(*np.moveaxis(expit(logits), -1, 0))
+
+    def influence(self, evidence: Evidence, chosen: NDArray[Any]) -> NDArray[Any]:
+        """Tags × witnesses: what each one's vote adds to the log odds of the chosen category, to first order."""
+        parts = []
+        for rows, batch in self._batches(evidence, len(chosen)):
+            votes = batch.votes[np.arange(len(rows)), chosen[rows]]
+            hidden = votes @ self.vote_weights + batch.facts @ self.fact_weights + self.category_weights[chosen[rows]]
+            parts.append(votes * (((hidden > 0) * self.output_weights[:, 0]) @ self.vote_weights.T))
+        return np.concatenate(parts)
+
+    def _batches(self, evidence: Evidence, size: int) -> Iterator[tuple[NDArray[Any], Inputs]]:
+        for rows in np.array_split(np.arange(size), size // _BATCH + 1):
+            yield rows, inputs(evidence, self.witnesses, self.facts, rows)
+
+
+@cache
+def shipped_model() -> Model:
+    return Model.load(WEIGHTS)

@@ -1,0 +1,38 @@
+"""The paper's section 6.1: WordNet's first sense, and behind it tag → anchor text → article → category."""
+
+from pipeline.categories import Category
+from pipeline.knowledge.wordnet import wordnet
+from pipeline.terms import normalise
+from pipeline.vocabulary import Reading
+from pipeline.knowledge.wordnet import is_day_or_year
+from pipeline.wikipedia.model import TagModel
+
+# The paper's eleven classes.
+CLASSES = frozenset(Category) - {Category.PHENOMENON, Category.OTHER, Category.NOISE}
+
+
+def read(typed: str, model: TagModel) -> Reading:
+    """The paper gives no confidence: a tag is in a category or it is not."""
+    tag = normalise(typed)
+
+    def answer(label: str, category: Category, source: str, reason: str) -> Reading:
+        return Reading(
+            tag, typed if typed != tag else label, category, 1.0, source, reason, words=tuple(label.lower().split())
+        )
+
+    if is_day_or_year(tag):
+        return answer(typed, Category.TIME, "date", "It is a day or a year.")
+    for sense in wordnet().lookup(tag)[:1]:
+        category = sense.synset.category if sense.synset.category in CLASSES else Category.OTHER
+        reason = f"Its first sense in WordNet is in the class {sense.synset.lexname}: {sense.synset.gloss.partition(';')[0]}."
+        return answer(sense.lemma if wordnet().senses(tag) else typed, category, "wordnet", reason)
+    name = model.lookup(tag)
+    if name and name.paper:
+        reason = f"Wikipedia's links with the text “{name.text}” mostly lead to articles in the class {name.paper}."
+        return answer(name.text, name.paper, "wikipedia", reason)
+    return Reading(
+        tag,
+        typed,
+        reason="It is neither a noun in WordNet nor the text of links to a classified article.",
+        words=(tag,),
+    )

@@ -1,0 +1,110 @@
+"""A tag read as a phrase: its words, its head noun, and how reference works spell it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from pipeline.classify import lexicon
+from pipeline.classify.splitting import Splitter
+from pipeline.knowledge.gazetteer import Match, gazetteer
+from pipeline.knowledge.wordnet import squash, wordnet
+from pipeline.progress import Progress, silent
+from pipeline.wikipedia.model import TagModel
+from pipeline.wikipedia.names import Name
+
+KNOWN_NAME = 3.0  # how much cheaper a split is for being a name that a reference work has
+NAMESAKES = 12
+
+_MACHINE_TAG = re.compile(r"(?P<namespace>[a-z]\w*):(?P<predicate>[a-z]\w*)=(?P<value>.*)", re.IGNORECASE)
+_TELLING = re.compile(r"taxonomy:.*|geo:(city|town|locality|county|region|state|country|continent|place(name)?)")
+_SEPARATORS = re.compile(r"(?:[^\w'’]|_)+|(?<=[a-z]{2})(?=[A-Z][a-z])")
+_PREPOSITIONS = frozenset({"of", "in", "at", "on", "from", "with", "by", "for"})
+
+
+class Phrase(Struct, frozen=True, gc=False):
+    typed: str  # of a machine tag that tells something, its value
+    key: str  # `typed`, squashed
+    pieces: tuple[str, ...]  # its words as typed
+    words: tuple[str, ...]  # and squashed
+    sound: bool  # the words are real ones
+    written: str  # the whole as a reference work spells it, if one has it
+    english: str  # the translation of a foreign word
+    machine: str  # a machine tag's `namespace:predicate`
+    article: Name | None
+    places: tuple[Match, ...]
+
+    @property
+    def name(self) -> str:
+        """What to look up in an English dictionary."""
+        return self.english or self.key
+
+    @property
+    def opaque(self) -> bool:
+        """A machine tag that means nothing to a visitor."""
+        return bool(self.machine) and not _TELLING.fullmatch(self.machine)
+
+    @property
+    def core(self) -> tuple[str, ...]:
+        """The words that end in the head: `great wall` of `the great wall of china 2015`."""
+        words = self.words[self.words[:1] == ("the",) :]
+        while words and words[-1].isdigit():
+            words = words[:-1]
+        return next((words[:at] for at, word in enumerate(words) if at and word in _PREPOSITIONS), words)
+
+    @property
+    def head(self) -> str:
+        """Empty for a tag of one word."""
+        return "".join(self.core[-1:]) if len(self.words) > 1 else ""
+
+
+def read_phrases(spellings: Sequence[str], model: TagModel, progress: Progress = silent) -> list[Phrase]:
+    splitter, phrases = Splitter(map(str.lower, spellings)), []
+    for number, typed in enumerate(spellings):
+        phrases.append(_read(typed, splitter, model))
+        if number % 5000 == 0:
+            progress(number / len(spellings))
+    return phrases
+
+
+def _read(typed: str, splitter: Splitter, model: TagModel) -> Phrase:
+    machine = ""
+    if match := _MACHINE_TAG.fullmatch(typed):
+        machine = f"{match['namespace']}:{match['predicate']}".lower()
+        if not (_TELLING.fullmatch(machine) and squash(match["value"])):
+            return Phrase(typed, "", (), (), False, "", "", machine, None, ())
+        typed = match["value"].strip('"')
+    key = squash(typed)
+    article, places = model.lookup(key), tuple(gazetteer().find(key)[:NAMESAKES])
+    spellings = [text for text in _spellings(key, article, places) if squash(text) == key]
+    pieces = _pieces(typed)
+    if len(pieces) == 1:
+        pieces = _split(pieces[0], spellings, splitter)
+    words = tuple(map(squash, pieces))
+    written = next((text for text in spellings if tuple(map(squash, _pieces(text))) == words), "")
+    sound = bool(written) or splitter.sound(words) or splitter.knows(key)
+    english = lexicon.translations().get(key, "")
+    return Phrase(typed, key, tuple(pieces), words, sound, written, english, machine, article, places)
+
+
+def _spellings(key: str, article: Name | None, places: Sequence[Match]) -> Iterator[str]:
+    yield from (sense.lemma for sense in wordnet().senses(key)[:1])
+    yield from (match.place.name for match in places[:1] if match.primary)
+    if article:
+        yield from (article.title, article.text)
+
+
+def _pieces(text: str) -> list[str]:
+    return [piece for piece in _SEPARATORS.split(text) if squash(piece)]
+
+
+def _split(text: str, spellings: Sequence[str], splitter: Splitter) -> list[str]:
+    """The likeliest of the free split and the splits that reference works suggest."""
+    free = splitter.split(text)
+    choices = [(splitter.cost(free), free)]
+    for spelling in spellings if len(squash(text)) == len(text) else ():
+        letters = iter(text)
+        words = ["".join(next(letters) for _ in squash(piece)) for piece in _pieces(spelling)]
+        trusted = text in wordnet() or not splitter.sound(free) or len(words) > 1
+        choices.append((-1 if trusted and len(free) > 1 else splitter.cost(words) - KNOWN_NAME, words))
+    return min(choices, key=lambda choice: choice[0])[1]

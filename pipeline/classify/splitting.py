@@ -1,0 +1,114 @@
+"""Finds the words of a squashed tag: `zumwaltmeadow` is `zumwalt meadow`."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from pipeline.classify import lexicon
+from pipeline.knowledge.wordnet import wordnet
+
+LONGEST_WORD = 24
+LONGEST_RUN = 120  # letters; longer ones are left whole
+
+# Costs are on the lexicon's scale: one more is ten times less likely.
+PER_WORD = 0.7
+FOREIGN = 1.2
+RARE_WORD = 8.0  # known to WordNet or to the library, but too rare to have a frequency
+SCRAP = {1: 4.5, 2: 3.5, 3: 1.0}  # by length: nearly any few letters are some abbreviation
+UNKNOWN, UNKNOWN_LETTER = 7.0, 0.85
+
+PARTICLES = frozenset(
+    {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to", "with"}
+    | {"da", "de", "dei", "del", "della", "des", "di", "do", "du", "el", "et", "la", "le", "und", "van", "von", "y"}
+)
+_SHORT_WORDS = PARTICLES | {"i", "is", "it", "me", "mt", "my", "no", "np", "st", "up", "us", "we"}
+_RUNS = re.compile(r"\d+|\D+")
+
+
+class Splitter:
+    """Chooses the likeliest sequence of words, by Viterbi's algorithm."""
+
+    def __init__(self, own_words: Iterable[str] = ()) -> None:
+        """`own_words` are a library's tags. Those that split badly, such as `haleakala`, become words themselves."""
+        self._costs = dict(_word_costs())
+        for word in sorted(own_words, key=len):
+            if len(word) > 3 and word.isalpha() and word not in self._costs and not self.sound(self._letters(word)):
+                self._costs[word] = RARE_WORD + PER_WORD
+
+    def split(self, text: str) -> list[str]:
+        """The pieces of a text without spaces, in its own case."""
+        pieces = [word for run in _RUNS.findall(text) for word in ([run] if run.isdigit() else self._letters(run))]
+        return _join_codes(pieces)
+
+    def cost(self, words: Sequence[str]) -> float:
+        return sum(self._costs.get(word.lower()) or UNKNOWN + UNKNOWN_LETTER * len(word) for word in words)
+
+    def knows(self, word: str) -> bool:
+        return word in self._costs
+
+    def sound(self, words: Sequence[str]) -> bool:
+        """Whether these look like real words, and not like a long word chopped up."""
+        return len(words) > 1 and all(self._plausible(word.lower()) for word in words)
+
+    def _plausible(self, word: str) -> bool:
+        limit = {1: 0, 2: 0, 3: 6.8, 4: 6.9}.get(len(word), 9.0)
+        return word in _SHORT_WORDS or self._costs.get(word, 99) <= limit
+
+    def _letters(self, run: str) -> list[str]:
+        text, known = run.lower(), self._costs.get
+        if len(text) != len(run) or len(text) > LONGEST_RUN or known(text, 99) < 6.5:
+            return [run]
+        best, starts = [0.0], [0]
+        for end in range(1, len(text) + 1):
+            least, chosen = UNKNOWN + UNKNOWN_LETTER * end, 0
+            for start in range(max(0, end - LONGEST_WORD), end):
+                cost = best[start] + (known(text[start:end]) or UNKNOWN + UNKNOWN_LETTER * (end - start))
+                if cost < least:
+                    least, chosen = cost, start
+            best.append(least)
+            starts.append(chosen)
+        words, end = [], len(text)
+        while end:
+            words.append(run[starts[end] : end])
+            end = starts[end]
+        return self._mend(words[::-1])
+
+    def _mend(self, words: list[str]) -> list[str]:
+        """Join possessives to their word, and doubtful scraps to each other."""
+        mended: list[str] = []
+        doubted = False
+        for word in words:
+            scrap = len(word) <= 4 and not self._plausible(word.lower())
+            if mended and (word.lower() == "s" or (scrap and doubted)):
+                mended[-1] += word
+            else:
+                mended.append(word)
+                doubted = scrap
+        return mended
+
+
+@cache
+def _word_costs() -> dict[str, float]:
+    costs = {word: cost + FOREIGN for word, cost in lexicon.foreign_costs().items()}
+    costs |= {word: min(cost, costs.get(word, cost)) for word, cost in lexicon.english_costs().items()}
+    for name in wordnet().names():
+        if name.startswith("genus") and len(name) > 9:
+            costs.setdefault(name.removeprefix("genus"), RARE_WORD)
+    costs = {word: cost + PER_WORD + SCRAP.get(len(word), 0) for word, cost in costs.items()}
+    jargon = [word for position in ("anywhere", "opener") for word in lexicon.listed()[position]]
+    costs |= {word: min(costs.get(word, 99), 6.7) for word in jargon}
+    return costs | {word: min(costs[word] - SCRAP.get(len(word), 0), 5.0) for word in _SHORT_WORDS}
+
+
+def _join_codes(pieces: list[str]) -> list[str]:
+    """A letter or two belong to the number beside them: `d 300`, `50 mm`, `4 x 5`, `1960 s`."""
+    joined: list[str] = []
+    for piece in pieces:
+        last = joined[-1] if joined else ""
+        suffix = last[-1:].isdigit() and len(piece) <= 2 and piece.lower() not in PARTICLES
+        prefix = piece.isdigit() and last.lower() not in PARTICLES - {"a"} and re.fullmatch(r"(.*\d)?\D{1,2}", last)
+        if suffix or prefix:
+            joined[-1] += piece
+        else:
+            joined.append(piece)
+    return joined

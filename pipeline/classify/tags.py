@@ -1,0 +1,58 @@
+"""Classifies tags by either method, with moderators' decisions above both."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from pipeline.categories import Category, Method
+from pipeline.classify import best, paper
+from pipeline.classify.model import shipped_model
+from pipeline.classify.verdicts import give_readings
+from pipeline.corpus import Corpus
+from pipeline.progress import Progress, part, silent
+from pipeline.rulings import Action, Ruling
+from pipeline.terms import normalise, tidy
+from pipeline.vocabulary import Reading
+from pipeline.wikipedia.model import TagModel
+
+
+def classify_tags(
+    corpus: Corpus, model: TagModel, method: Method, rulings: Iterable[Ruling] = (), progress: Progress = silent
+) -> list[Reading]:
+    """One reading for each of the corpus's tags, in order."""
+    decided = decided_categories(rulings)
+    if method == Method.PAPER or not corpus.tags:
+        readings = classify_texts(corpus.spellings, model, Method.PAPER)
+    else:
+        library = best.Library.measure(corpus, part(progress, 0, 0.1))
+        case = best.with_photos(best.from_words(corpus.spellings, model, part(progress, 0.1, 0.6)), library)
+        progress(0.65)
+        case = best.with_other_tags(case, library, shipped_model(), decided)
+        progress(0.85)
+        readings = list(give_readings(corpus.tags, case, shipped_model(), decided))
+    return [as_decided(reading, decided) for reading in readings]
+
+
+def classify_texts(texts: Sequence[str], model: TagModel, method: Method) -> list[Reading]:
+    """Tags by their words alone, with no library around them."""
+    spellings = [tidy(text) for text in texts]
+    if method == Method.PAPER:
+        return [paper.read(typed, model) for typed in spellings]
+    tags = [normalise(typed) for typed in spellings]
+    return list(give_readings(tags, best.from_words(spellings, model), shipped_model(), {}))
+
+
+def decided_categories(rulings: Iterable[Ruling]) -> dict[str, Category]:
+    """The last word on each tag."""
+    return {
+        ruling.term.removeprefix("tag:"): ruling.category
+        for ruling in rulings
+        if ruling.action == Action.CATEGORISE and ruling.category and ruling.term.startswith("tag:")
+    }
+
+
+def as_decided(reading: Reading, decided: Mapping[str, Category]) -> Reading:
+    if reading.tag not in decided:
+        return reading
+    category, reason = decided[reading.tag], "A moderator decided so."
+    return replace(reading, category=category, confidence=1.0, source="decision", reason=reason, guess=None)

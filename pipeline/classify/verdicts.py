@@ -1,0 +1,73 @@
+"""Turns the model's chances into readings, each with its label and its reason."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline.categories import Category
+from pipeline.classify.best import Case
+from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, described
+from pipeline.classify.labels import is_named, label_of
+from pipeline.classify.model import Model
+from pipeline.classify.senses import other_senses
+from pipeline.vocabulary import Reading
+
+THRESHOLD = 0.55  # below it the model abstains
+CLEAR_VOTE = 0.2  # a fainter one is not given as a reason
+_TELLING_SOURCES = ("camera", "species", "date")  # the trees treat these tags apart, so they outrank other sources
+
+
+def give_readings(tags: Sequence[str], case: Case, model: Model, decided: Mapping[str, Category]) -> Iterator[Reading]:
+    chances = model.chances(case.evidence, len(tags))
+    chosen = chances.choice
+    for row, tag in enumerate(tags):
+        if tag in decided:
+            chosen[row] = COLUMN[decided[tag]]
+    influence = model.influence(case.evidence, chosen)
+    gathering = case.evidence.witnesses.get("gathers in space")
+    for row, (tag, phrase) in enumerate(zip(tags, case.phrases, strict=True)):
+        guess = CATEGORIES[chosen[row]]
+        confidence = 1.0 if tag in decided else float(chances.right[row, chosen[row]])
+        category = guess if confidence >= THRESHOLD else None
+        clues = _clues(case, model, row, guess, influence[row])
+        source = next((clue.source for clue in clues if clue.source in _TELLING_SOURCES), "")
+        named = is_named(phrase, guess, gathering is not None and bool(gathering.votes[row].max() > 0.4))
+        label = label_of(phrase, category, named, source == "camera")
+        yield Reading(
+            tag,
+            label,
+            category,
+            round(confidence, 3),
+            source=(source or (clues[0].source if clues else "pattern")) if category else "",
+            reason=_reason(phrase.english, clues, category, guess),
+            guess=None if category else guess,
+            words=tuple(piece.lower() for piece in phrase.pieces),
+            english=phrase.english,
+            named=named,
+            senses=tuple(other_senses(label, guess, case.candidates.get(row, ()))) if category else (),
+        )
+
+
+def _clues(case: Case, model: Model, row: int, category: Category, influence: NDArray[Any]) -> list[Clue]:
+    """The clues that moved the model most, one from each source."""
+    clues: dict[str, Clue] = {}
+    strongest = influence.max()
+    for column in np.argsort(-influence)[:5].tolist():
+        if influence[column] <= max(0.1 * strongest, 0):
+            break
+        witness = case.evidence.witnesses[model.witnesses[column]]
+        if witness.votes[row, COLUMN[category]] >= CLEAR_VOTE:
+            clue = witness.explain(row, category)
+            clues.setdefault(clue.source, clue)
+    return list(clues.values())
+
+
+def _reason(english: str, clues: list[Clue], category: Category | None, guess: Category) -> str:
+    sentences = [clue.reason for clue in clues[:2]]
+    if category is None:
+        sentences = [f"It may be {described(guess)}, but the evidence is too weak or too divided", *sentences[:1]]
+    elif not sentences:
+        sentences = [f"No reference work places it, and tags of its form and use are mostly {described(guess)}"]
+    return " ".join(f"{sentence}." for sentence in [f"It means “{english}”"] * bool(english) + sentences)

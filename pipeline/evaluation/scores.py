@@ -1,0 +1,87 @@
+"""Precision and recall of categories, relations and merges."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from msgspec import Struct
+
+from pipeline.categories import Category
+from pipeline.evaluation.labels import CategoryLabel, RelationLabel, TagLabel
+
+# An answer outside these classes counts as no answer.
+TAG_CLASSES = frozenset(Category) - {Category.OTHER, Category.NOISE}
+ARTICLE_CLASSES = TAG_CLASSES - {Category.PHENOMENON}
+
+
+class Score(Struct, frozen=True):
+    precision: float
+    recall: float
+    labels: int
+
+
+class RelationScore(Struct, frozen=True):
+    precision: float
+    recall: float
+    synonym_precision: float
+    synonym_recall: float
+    relations_shown: int
+
+
+class Link(Struct, frozen=True):
+    """A relation that visitors see, between concepts."""
+
+    parent: str
+    child: str
+    facet: str
+
+
+def share(part: float, whole: float) -> float:
+    return round(part / whole, 3) if whole else 0.0
+
+
+def score_categories(answers: Sequence[tuple[CategoryLabel, str | None]], classes: Collection[str]) -> Score:
+    """Any accepted category is right. Recall is over the labels whose best category is one of `classes`."""
+    given = [(label, answer) for label, answer in answers if answer in classes]
+    right = [label for label, answer in given if answer in label.accepted]
+    found = sum(label.accepted[0] in classes for label in right)
+    due = sum(label.accepted[0] in classes for label, _ in answers)
+    return Score(share(len(right), len(given)), share(found, due), len(answers))
+
+
+def score_bands(answers: Iterable[tuple[TagLabel, str | None]]) -> dict[str, Score]:
+    bands = defaultdict(list)
+    for label, answer in answers:
+        bands[label.band].append((label, answer))
+    return {band: score_categories(bands[band], TAG_CLASSES) for band in sorted(bands)}
+
+
+def score_relations(
+    pairs: Sequence[RelationLabel], concepts: Mapping[str, str], links: Sequence[Link]
+) -> RelationScore:
+    """A pair is asserted if its parent stands above its child, at any depth, in one facet."""
+    trees = defaultdict[str, dict[str, str]](dict)
+    for link in links:
+        trees[link.facet][link.child] = link.parent
+    asserted, merged = Counter[str](), Counter[str]()
+    for pair in pairs:
+        parent, child = concepts.get(pair.parent), concepts.get(pair.child)
+        if parent and parent == child:
+            merged[pair.verdict] += 1
+        elif parent and child and any(_stands_above(parent, child, tree) for tree in trees.values()):
+            asserted[pair.verdict] += 1
+    labelled = Counter(pair.verdict for pair in pairs)
+    return RelationScore(
+        precision=share(asserted["correct"], asserted.total()),
+        recall=share(asserted["correct"], labelled["correct"]),
+        synonym_precision=share(merged["synonym"], merged.total()),
+        synonym_recall=share(merged["synonym"], labelled["synonym"]),
+        relations_shown=len(links),
+    )
+
+
+def _stands_above(ancestor: str, concept: str, parents: Mapping[str, str]) -> bool:
+    while concept in parents:
+        concept = parents[concept]
+        if concept == ancestor:
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""Fits the weights that ClassTag ships. Nothing here is installed."""

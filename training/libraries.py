@@ -1,0 +1,24 @@
+"""Reads JSON Lines files as a corpus, with no database."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+
+from pipeline.corpus import Corpus
+from pipeline.importers.entries import checked
+from pipeline.importers.jsonlines import read_jsonlines
+from pipeline.importers.report import ImportReport
+from pipeline.progress import silent
+from pipeline.records import PhotoRecord
+
+
+def read_library(paths: Iterable[Path]) -> Corpus:
+    return Corpus.from_records(record for path in paths for record in _records(path))
+
+
+def _records(path: Path) -> Iterator[PhotoRecord]:
+    for _, found in read_jsonlines(path, ImportReport(), silent):
+        entry = checked(found, lambda warning: None)
+        columns = msgspec.structs.asdict(entry) | {"id": entry.key, "tags": entry.tags.splitlines()}
+        yield msgspec.convert(columns, PhotoRecord)

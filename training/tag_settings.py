@@ -1,0 +1,60 @@
+"""The labelled tags as libraries of many kinds would show them, so that the model leans on no one kind of evidence."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pipeline.classify import best
+from pipeline.classify.evidence import Evidence
+from pipeline.classify.model import Model
+from pipeline.corpus import Corpus
+from pipeline.wikipedia.model import TagModel
+
+SMALL_LIBRARIES = (200, 200, 1000, 5000)  # photos
+PROLIFIC_OWNERS = 12
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    weight: float
+    tags: Sequence[str]
+    evidence: Evidence
+
+
+def word_setting(corpus: Corpus, words: best.Case) -> Setting:
+    return Setting("words alone", 0.4, corpus.tags, words.evidence)
+
+
+def library_settings(corpus: Corpus, words: best.Case, first_reader: Model) -> Iterator[Setting]:
+    """`first_reader` gives the first reading, on which the evidence from other tags rests."""
+
+    def seen(name: str, weight: float, photos: Corpus, case: best.Case) -> Iterator[Setting]:
+        library = best.Library.measure(photos)
+        case = best.with_photos(case, library)
+        if photos is corpus:
+            yield Setting("first reading", 0.3, photos.tags, case.evidence)
+        yield Setting(name, weight, photos.tags, best.with_other_tags(case, library, first_reader, {}).evidence)
+
+    yield from seen("whole library", 1, corpus, words)
+    yield from seen("tags only", 0.4, _stripped(corpus), words)
+    for name, photos in _parts(corpus):
+        yield from seen(name, 0.3, photos, best.from_words(photos.spellings, TagModel.starter()))
+
+
+def _stripped(corpus: Corpus) -> Corpus:
+    """With no owners, dates or positions."""
+    nowhere, never = np.full_like(corpus.lat, np.nan), np.zeros_like(corpus.taken)
+    return replace(corpus, owner=np.full_like(corpus.owner, -1), lat=nowhere, lon=nowhere, taken=never, uploaded=never)
+
+
+def _parts(corpus: Corpus) -> Iterator[tuple[str, Corpus]]:
+    random = np.random.default_rng(0)
+    for size in SMALL_LIBRARIES:
+        if size < len(corpus):
+            yield "small library", corpus.subset(np.sort(random.choice(len(corpus), size, replace=False)))
+    counts = np.bincount(corpus.owner[corpus.owner >= 0])
+    for owner in np.argsort(-counts, kind="stable")[:PROLIFIC_OWNERS]:
+        if counts[owner] >= min(SMALL_LIBRARIES):
+            yield "one owner", corpus.subset(corpus.owner == owner)
