@@ -8,6 +8,8 @@ from pipeline.importers.entries import Entry, Warn
 from pipeline.pictures.originals import NoPicture, stored_path
 from pipeline.pictures.probing import probed, stamp
 
+_MAX_PATH = 4096
+
 
 class Pictures:
     """The pictures in one folder, which no path or link may leave."""
@@ -26,6 +28,8 @@ class Pictures:
             setattr(entry, column, value)
 
     def _inside(self, name: str) -> Path | None:
+        if len(name) > _MAX_PATH:
+            return None
         try:
             path = self._folder / name
             # Lists written on Windows.

@@ -13,6 +13,7 @@ from pipeline.models import SiteSettings, Source
 from pipeline.rulings import Action, Ruling
 from pipeline.terms import normalise, tag_term
 
+MAX_DEPTH = 50
 # Our own exports put each tree under one of these.
 FACET_HEADINGS = {facet.title(): facet for facet in Facet}
 

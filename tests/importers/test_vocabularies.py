@@ -2,8 +2,10 @@ import pytest
 from rdflib import Graph
 
 from pipeline.errors import ClassTagError
+from pipeline.importers.vocabularies.seeds import Keyword, seed_rulings
 from pipeline.index.filters import Tagged
 from pipeline.models import Source
+from pipeline.rulings import Action
 from tests.importers.making import run, write
 from tests.support import sample
 
@@ -51,3 +53,11 @@ def test_a_real_keyword_list():
     assert run(sample("formats/lightroom-keywords")).terms == 1460
     link = {"action": "approve", "term": "tag:film festival", "other": "tag:cinema"}
     assert link in Source.objects.get().rulings
+
+
+def test_a_cycle_is_cut_and_depth_is_bounded():
+    ring = [Keyword("a", "b"), Keyword("b", "a")]
+    chain = [Keyword("0"), *(Keyword(str(level), str(level - 1)) for level in range(1, 60))]
+    parents = {ruling.term: ruling.other for ruling in seed_rulings(ring + chain) if ruling.action == Action.APPROVE}
+    assert {"tag:0", "tag:a", "tag:50"}.isdisjoint(parents)
+    assert len(parents) == 59

@@ -8,7 +8,7 @@ from pipeline.importers.entries import MAX_TAG, Entry, Found, Warn, checked
 from pipeline.importers.flickr.pictures import awaits_record
 from pipeline.importers.folders.scanning import read_small
 from pipeline.importers.folders.shots import Shot
-from pipeline.importers.hierarchies import split_facet
+from pipeline.importers.hierarchies import MAX_DEPTH, split_facet
 from pipeline.importers.metadata.embedded import read_embedded
 from pipeline.importers.metadata.fields import Metadata, combined
 from pipeline.importers.metadata.takeout import parse_sidecar, read_takeout
@@ -63,6 +63,8 @@ def _sidecars(shot: Shot, embedded: Metadata, report: ImportReport) -> list[Meta
 
 
 def _entry(metadata: Metadata, albums: list[str], warn: Warn) -> Entry:
+    if any(len(path) > MAX_DEPTH for path in metadata.paths):
+        raise BadRecord(f"a keyword is more than {MAX_DEPTH} levels deep")
     paths = [[step for step in map(one_line, path) if 0 < len(step) <= MAX_TAG] for path in metadata.paths]
     # Each step is a tag: `2019` may stand under several parents, and a tree can give it only one.
     tags: dict[str, str] = {}

@@ -19,6 +19,7 @@ from pipeline.importers.tables.columns import Columns, recognise, score
 
 EXCEL = (".xlsx", ".xlsm")
 HEADER_WITHIN = 50
+_MAX_ROWS = 2**20  # as in Excel
 _MAX_COLUMNS = 1000
 _MAX_LINES_A_ROW = 1000
 _SEPARATORS = (",", ";", "\t", "|")
@@ -42,6 +43,8 @@ def read_sheets(path: Path, report: ImportReport) -> list[Sheet]:
 def text_sheets(text: str, path: Path, report: ImportReport) -> list[Sheet]:
     csv.field_size_limit(MAX_LINE)
     lines = io.StringIO(text.replace("\0", ""), newline="").readlines()
+    if len(lines) > _MAX_ROWS:
+        raise ClassTagError(f"{path} has more than {_MAX_ROWS:,} lines. Split it, or save it as JSON Lines.")
 
     def fitness(separator: str) -> int:
         return max((score(recognise(cells)) for _, cells in _rows(lines[:HEADER_WITHIN], separator)), default=0)
@@ -75,7 +78,7 @@ def _below_header(rows: Iterator[Row], path: Path, report: ImportReport, *, ragg
     if not any(scores):
         return None
     at = scores.index(max(scores))
-    header = [cell.strip() for cell in top[at][1]]
+    header = [cell.strip() for cell in top[at][1][:_MAX_COLUMNS]]
     sheet = Sheet(recognise(header), [])
     for line, cells in chain(top[at + 1 :], rows):
         cells = [cell.strip() for cell in cells]
@@ -104,7 +107,7 @@ def _excel_sheets(path: Path, report: ImportReport) -> list[Sheet]:
 
 def _excel_rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs write wrong ones
-    rows: Iterable[Sequence[Any]] = islice(sheet.iter_rows(), 2**20)
+    rows: Iterable[Sequence[Any]] = islice(sheet.iter_rows(), _MAX_ROWS)
     return ((line, [_excel_text(cell) for cell in row[:_MAX_COLUMNS]]) for line, row in enumerate(rows, 1))
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from pipeline.categories import Facet
 from pipeline.importers.entries import MAX_TAG
+from pipeline.importers.hierarchies import MAX_DEPTH
 from pipeline.importers.text import one_line
 from pipeline.rulings import Action, Ruling
 from pipeline.terms import normalise, tag_term
@@ -41,8 +42,20 @@ def seed_rulings(keywords: Sequence[Keyword]) -> list[Ruling]:
         if synonym and meanings[synonym] == 1 and synonym not in labels:
             rulings += [Ruling(Action.ADD, synonym, label=label)] if label else []
             rulings.append(Ruling(Action.MERGE, synonym, term))
+    _cut_overlong(parents)
     links = ((term, parent, facet) for (term, facet), parent in parents.items() if parent in labels)
     return rulings + [Ruling(Action.APPROVE, *link) for link in links]
+
+
+def _cut_overlong(parents: dict[tuple[str, Facet | None], str]) -> None:
+    """A keyword that would be its own ancestor, or too deep, becomes a root."""
+    for term, facet in list(parents):
+        above: str | None = term
+        for _ in range(MAX_DEPTH):
+            if (above := parents.get((above or "", facet))) in (None, term):
+                break
+        if above is not None:
+            del parents[term, facet]
 
 
 def _term(label: str) -> str:
