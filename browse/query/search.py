@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from browse.query.notation import any_of, read_date, terms_of
+from browse.query.notation import any_of, last_day, read_date, terms_of
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import AnyOf, Dates, Filter, Not, Under, Words
 
@@ -41,6 +41,8 @@ def interpret(catalogue: Catalogue, text: str) -> list[Filter]:
             filters += [Not(reading)] if isinstance(reading, Under | Words) else []
         elif piece.alternative and isinstance(last, Under | AnyOf) and isinstance(reading, Under):
             filters[-1] = any_of([*terms_of(last), reading.term])
+        elif isinstance(reading, Dates) and (earlier := [each for each in filters if isinstance(each, Dates)]):
+            filters[filters.index(earlier[0])] = _joined(earlier[0], reading)
         else:
             filters.append(reading)
     return filters or ([Words(text)] if text else [])
@@ -115,6 +117,12 @@ def _dates(phrase: str) -> Dates | None:
             bound = read_date(f"{int(day) + (1 if side == 'after' else -1):04}" if match[3] else day)
             return Dates(start=bound) if side in ("since", "after") else Dates(end=bound)
     return None
+
+
+def _joined(first: Dates, second: Dates) -> Dates:
+    """What two ranges share; or if that is nothing, all from the one to the other."""
+    starts, ends = sorted([first.start, second.start]), sorted([first.end, second.end], key=last_day)
+    return Dates(starts[1], ends[0]) if starts[1] <= last_day(ends[0]) else Dates(starts[0], ends[1])
 
 
 def _unknown(catalogue: Catalogue, word: str) -> Filter:
