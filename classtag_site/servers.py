@@ -6,6 +6,7 @@ import socket
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable
 from multiprocessing.connection import wait
 from typing import Any
@@ -57,9 +58,13 @@ def web(listener: socket.socket, workers: int) -> None:
 
 
 def worker() -> None:
+    from celery.exceptions import SecurityWarning
+
     from classtag_site.celery import app
     from pipeline.runs.upkeep import keep_up
 
+    # Its warning about root points to an option that we do not have.
+    warnings.simplefilter("ignore", SecurityWarning)
     threading.Thread(target=keep_up, daemon=True).start()
     # Threads, because a prefork child may not start processes: one each for a run, the thumbnails and a shard.
     app.Worker(
@@ -75,6 +80,8 @@ def worker() -> None:
 
 def supervise(calls: dict[str, tuple[Any, ...]], say: Callable[[str], None]) -> None:
     """Run each function of this module in a process, and again if it dies, until Ctrl-C or SIGTERM."""
+    # Python frees the semaphores of a killed child, and need not say so.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     children = {name: processes.start(f"{__name__}:{name}", *args) for name, args in calls.items()}
     try:
