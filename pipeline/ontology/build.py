@@ -2,11 +2,16 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from pipeline.categories import Method
 from pipeline.corpus import Corpus
+from pipeline.ontology.best import best_vocabulary
+from pipeline.ontology.model import shipped_model
 from pipeline.ontology.paper import paper_vocabulary
+from pipeline.ontology.study import Study
 from pipeline.ontology.thresholds import Thresholds
-from pipeline.progress import Progress, silent
+from pipeline.progress import Progress, part, silent
 from pipeline.rulings import Ruling
 from pipeline.shards import FanOut, in_turn
 from pipeline.vocabulary import Placements, Reading, Vocabulary
@@ -25,6 +30,8 @@ def build_vocabulary(
     fan_out: FanOut = in_turn,
     progress: Progress = silent,
 ) -> Vocabulary:
-    vocabulary = paper_vocabulary(corpus, readings, thresholds, rulings, fan_out, progress)
-    vocabulary.method = method
-    return vocabulary
+    if method == Method.PAPER:
+        return paper_vocabulary(corpus, readings, thresholds, rulings, fan_out, progress)
+    study = Study.of(corpus, readings, senses, rulings, fan_out, part(progress, 0, 0.3))
+    learned = best_vocabulary(study, shipped_model(), thresholds, rulings, previous, fan_out, part(progress, 0.3, 1))
+    return replace(learned, readings=readings)

@@ -28,6 +28,7 @@ class Decided:
             both = {pair, pair[::-1]}
             match ruling.action:
                 case Action.APPROVE:
+                    decided.approved.pop(pair, None)
                     decided.approved[pair] = ruling.facet
                     decided.rejected.discard(pair)
                 case Action.REJECT:

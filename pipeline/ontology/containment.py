@@ -1,0 +1,149 @@
+"""Places that may lie in one another, and the evidence about each pair."""
+
+from itertools import chain
+
+import numpy as np
+
+from pipeline.categories import Category
+from pipeline.knowledge.gazetteer import Level, distance_km, gazetteer, unit_vectors
+from pipeline.knowledge.wordnet import wordnet
+from pipeline.ontology.nodes import Node
+from pipeline.ontology.positions import lineage
+from pipeline.ontology.survey import Column, Proposals, Survey, as_columns, as_pairs
+
+# What a name ends with says whether it is likely to hold other places.
+_AREAS = {"park", "np", "island", "islands", "county", "valley", "mountains", "peninsula", "desert", "forest", "range"}
+_AREAS |= {"wilderness", "preserve", "district", "city", "coast", "region", "lakeshore", "seashore", "unit", "basin"}
+
+Homes = list[dict[int, float]]
+"""For each node, the share of its photos that lie in each of the gazetteer's places."""
+
+
+def placelike(survey: Survey) -> Column:
+    """The nodes that may be one particular place."""
+    unknown = survey.within(None) & ~survey.common & (survey.gathered > 0.3)
+    particular = survey.named | ~survey.common & (survey.gathered > 0.3) | (survey.gathered > 0.5)
+    located = survey.within(Category.LOCATION) & ~survey.common
+    heading = survey.column(lambda node: node.seed is not None and node.place < 0)
+    return ((survey.site & particular) | located | unknown | (survey.place >= 0)) & ~heading
+
+
+def propose_containment(survey: Survey, homes: Homes, least_share: float) -> Proposals:
+    usage, prints, table = survey.usage, survey.footprints, gazetteer().rows
+    places, listed = placelike(survey), survey.place >= 0
+    level = np.where(listed, table["level"][survey.place], -1)
+    children = places & (usage.photos > 0) & (~listed | (level == Level.TOWN))
+    parents = places & (listed | (survey.site & (usage.voices >= 2)))
+    x, y = usage.companions(least_share)
+    together = parents[x] & children[y] & (listed[x] | (usage.voices[x] * 2 >= usage.voices[y]))
+    node_at = {node.place: index for index, node in enumerate(survey.nodes) if node.place >= 0}
+    by_position = (
+        (node_at[place], child)
+        for child in np.flatnonzero(children & ~listed).tolist()
+        for place, share in homes[child].items()
+        if share >= 0.5 and place in node_at
+    )
+    p, c = as_columns(chain(as_pairs(x[together], y[together]), by_position))
+    p, c = (side[~(listed[p] & listed[c])] for side in (p, c))
+
+    located = survey.located[c] & (survey.located[p] | listed[p])
+    wide = listed[p] & (level[p] <= Level.REGION)
+    spot = unit_vectors(table["lat"][survey.place[p]], table["lon"][survey.place[p]])
+    km = np.where(listed[p], distance_km(spot, prints.centre[c]), survey.km_apart(p, c))
+    extent = np.where(listed[p], table["radius"][survey.place[p]], prints.radius[p]) + 0.2
+    at_home = np.array([homes[b].get(survey.nodes[a].place, 0) for a, b in as_pairs(p, c)])
+    inside = np.where(wide, at_home, 1 / (1 + ((km + prints.core[c] / 2) / (1.5 * extent + 1)) ** 3))
+    share, back = usage.share(p, c), usage.share(c, p)
+    narrow = ~wide
+    split, shortened = fragments(survey)
+    area = survey.column(lambda node: node.words[-1:] != () and node.words[-1] in _AREAS)
+    headed = survey.column(lambda node: bool(node.anchor and node.anchor.head))
+    one_word = survey.column(lambda node: len(node.words) == 1) & ~listed
+    location, unsure = survey.within(Category.LOCATION), 1 - survey.confidence
+    larger = np.log10(usage.voices[p].clip(1) / usage.voices[c]).clip(-1, 1.5)
+    evidence = {
+        "bias": np.ones(len(p)),
+        "co-occurrence: share": share * np.sqrt(survey.trust[c]),
+        "co-occurrence: share, no positions": share * ~located,
+        "co-occurrence: share, small parent": share * narrow * survey.trust[c],
+        "co-occurrence: reverse share": np.sqrt(back) * narrow,
+        "co-occurrence: parent more used": larger * narrow,
+        "co-occurrence: voices": survey.trust[c],
+        "co-occurrence: parent's voices": (1 - survey.trust[p]) * narrow * ~listed[p],
+        "geography: no positions": ~located,
+        "geography: inside": inside * located,
+        "geography: outside": (inside < 0.3) * located,
+        "geography: parent wider": np.log10(extent / (prints.radius[c] + 0.2)).clip(-1, 1) * located * narrow,
+        "geography: child gathered": survey.gathered[c],
+        "geography: child scattered": survey.scattered[c],
+        "geography: parent scattered": survey.scattered[p],
+        "geography: parent is a spot": (extent < 1.5) * located * ~listed[p],
+        "geography: parent is a region": wide,
+        "geography: parent is a county": level[p] == Level.COUNTY,
+        "geography: parent is a town": level[p] == Level.TOWN,
+        "geography: parent is a village": (level[p] == Level.TOWN) & (table["population"][survey.place[p]] < 20_000),
+        "geography: child is a town": listed[c],
+        "category: child is a location": location[c],
+        "category: child unclassified": survey.category[c] == 0,
+        "category: child unsure": unsure[c],
+        "category: child named": survey.named[c],
+        "category: parent is a location": location[p] & ~listed[p],
+        "category: parent unsure": unsure[p] * ~listed[p],
+        "category: parent named": survey.named[p] & ~listed[p],
+        "wordnet: child is a common word": survey.common[c],
+        "wordnet: parent is a common word": survey.common[p],
+        "wordnet: child is a known place": survey.column(_known_place)[c],
+        "words: child has a head noun": headed[c],
+        "words: child is described": survey.column(_described)[c],
+        "words: child is one word": one_word[c],
+        "words: child is half a name": split[c],
+        "words: child is a shortened name": shortened[c],
+        "words: parent is half a name": split[p] * ~listed[p],
+        "words: child is an area": area[c] * narrow,
+        "words: parent is an area": area[p] * narrow,
+        "words: parent has another head noun": headed[p] & ~area[p],
+        "words: child repeats parent": survey.each(lambda a, b: bool(a.name) and a.name in b.name, p, c) * narrow,
+        "words: parent repeats child": survey.each(lambda a, b: b.name in a.name, p, c),
+        "words: names overlap": survey.each(_overlap, p, c) * narrow,
+    }
+    return Proposals(p, c, evidence)
+
+
+def find_homes(survey: Survey, photo_places: Column) -> Homes:
+    """`photo_places` has the place that each photo lies in."""
+    homes: Homes = [{} for _ in survey.nodes]
+    sample, wanted = survey.footprints.sample.tocoo(), placelike(survey)
+    kept = wanted[sample.row] & (photo_places[sample.col] >= 0)
+    keys, key = np.unique(sample.row[kept].astype(np.int64) << 32 | photo_places[sample.col[kept]], return_inverse=True)
+    for both, share in zip(keys.tolist(), np.bincount(key, sample.data[kept]).tolist(), strict=True):
+        for place in lineage(both & 0xFFFFFFFF):
+            homes[both >> 32][place.index] = homes[both >> 32].get(place.index, 0) + share
+    return homes
+
+
+def fragments(survey: Survey) -> tuple[Column, Column]:
+    """How often each word comes with the other half of a name (`san` `diego`), and with a name that has it in it."""
+    names = {node.name for node in survey.nodes if len(node.words) > 1}
+    x, y = survey.usage.companions(0.2)
+    single = survey.column(lambda node: len(node.words) == 1 and node.place < 0) & placelike(survey)
+    x, y = x[single[y]], y[single[y]]
+    shares = survey.usage.share(x, y)
+    joined = survey.each(lambda a, b: a.name + b.name in names or b.name + a.name in names, x, y)
+    inside = survey.each(lambda a, b: b.name in a.words and len(a.words) > 1, x, y)
+    split, shortened = np.zeros((2, len(survey.nodes)))
+    np.maximum.at(split, y, shares * joined)
+    np.maximum.at(shortened, y, shares * inside)
+    return split, shortened
+
+
+def _known_place(node: Node) -> bool:
+    return bool(node.anchor and node.anchor.synset.instance and not node.anchor.head)
+
+
+def _described(node: Node) -> bool:
+    """All its words are everyday ones, and the first is an adjective: `beautiful beach`, but also `Grand Wash`."""
+    return len(node.words) > 1 and bool(wordnet().senses(node.words[0], "a"))
+
+
+def _overlap(a: Node, b: Node) -> float:
+    return len(set(a.words) & set(b.words)) / max(len(a.words), len(b.words), 1)

@@ -1,0 +1,147 @@
+"""Things that may be kinds or instances of one another, and the evidence about each pair."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
+
+import numpy as np
+
+from pipeline.categories import Category, Facet, facet_of
+from pipeline.knowledge.wordnet import Synset, wordnet
+from pipeline.ontology.headings import ascent, headings
+from pipeline.ontology.nodes import Node
+from pipeline.ontology.survey import Proposals, Survey, as_columns, as_pairs
+
+_LIVING = (Category.ANIMAL, Category.PLANT)
+
+
+def kind_facet(node: Node) -> Facet | None:
+    """Where holds only places, so kinds of place, such as parks, stand in What."""
+    if node.seed:
+        return node.seed.facet
+    heading = node.anchor and ascent(node.anchor.synset)[1]
+    return heading.facet if heading else Facet.WHAT if node.category == Category.LOCATION else facet_of(node.category)
+
+
+def propose_kinds(survey: Survey, least_share: float) -> Proposals:
+    usage = survey.usage
+    facet = survey.column(lambda node: kind_facet(node) or "", object)
+    seeded = survey.column(lambda node: node.seed is not None)
+    gear = survey.column(lambda node: node.source == "camera")
+    living = survey.within(*_LIVING)
+    children = (facet != "") & ~seeded
+    general = (facet != "") & (facet != Facet.WHERE) & (survey.place < 0) & (gear | living | ~survey.named)
+
+    x, y = usage.companions(least_share)
+    related = (survey.category[x] == survey.category[y]) & (gear[x] == gear[y]) & (usage.voices[x] > usage.voices[y])
+    together = general[x] & children[y] & related & (usage.voices[y] >= 2 - (gear | living)[y])
+    p, c = as_columns(chain(as_pairs(x[together], y[together]), _by_wordnet(survey), _by_words(survey)))
+    kept = general[p] & children[c] & (facet[p] == facet[c]) & (seeded[p] | (usage.voices[p] >= usage.voices[c]))
+    p, c = p[kept], c[kept]
+
+    whole = survey.column(lambda node: bool(node.anchor and not node.anchor.head))
+    headed = survey.column(lambda node: bool(node.anchor and node.anchor.head))
+    likelihood = survey.column(lambda node: node.anchor.likelihood if node.anchor else 0, float)
+    above = survey.each(_above, p, c)
+    ending = survey.each(_ends_with, p, c)
+    bare = (above == 0) & (ending == 0)
+    share = usage.share(p, c) * np.sqrt(survey.trust[c])
+    both_gear, both_living = gear[p] & gear[c], living[p] & living[c]
+    numbered = survey.column(lambda node: any(map(str.isdigit, node.name)))
+    toponyms = {node.name for node in survey.nodes if node.place >= 0}
+    broad = survey.column(_breadth, float)
+    evidence = {
+        "bias": np.ones(len(p)),
+        "wordnet: above": above * whole[c],
+        "wordnet: above the head noun": above * headed[c],
+        "wordnet: child's sense unlikely": above * (1 - likelihood[c]),
+        "wordnet: parent's sense unlikely": above * (1 - likelihood[p]) * whole[p],
+        "wordnet: parent is a heading": above * seeded[p],
+        "wordnet: not above": bare & whole[p] & whole[c],
+        "wordnet: not above the head noun": bare & whole[p] & headed[c],
+        "wordnet: below": survey.each(_above, c, p),
+        "wordnet: parent has many kinds": bare * broad[p],
+        "wordnet: parent unknown": ~whole[p] & ~seeded[p] & ~gear[p],
+        "words: ends with parent": ending,
+        "words: starts with parent": survey.each(lambda a, b: a.words == b.words[: len(a.words)], p, c) * ~gear[c],
+        "words: a long phrase": survey.column(lambda node: len(node.words) > 3)[c] & headed[c],
+        "words: has a number": numbered[c] & ~gear[c],
+        "words: names a place": survey.column(lambda node: "".join(node.words[:-1]) in toponyms)[c] & headed[c],
+        "words: maker and model": both_gear * survey.each(lambda a, b: b.name.startswith(a.name), p, c),
+        "category: same": survey.category[p] == survey.category[c],
+        "category: child unsure": 1 - survey.confidence[c],
+        "category: child named": survey.named[c] & headed[c] & survey.site[c],
+        "category: a person's name": survey.named[c] & survey.within(Category.PERSON)[c] & ~whole[c],
+        "category: an activity": survey.within(Category.ACT, Category.TIME)[c] & ~whole[c],
+        "category: living": both_living,
+        "category: species and broad parent": (both_living & bare & ~whole[c]) * broad[p],
+        "category: gear": both_gear,
+        "category: gear, parent is a model": both_gear & numbered[p],
+        "category: gear, child is no model": both_gear & ~numbered[c],
+        "co-occurrence: share": share,
+        "co-occurrence: share, living": share * both_living,
+        "co-occurrence: share, gear": share * both_gear,
+        "co-occurrence: reverse share": np.sqrt(usage.share(c, p)),
+        "co-occurrence: parent more used": np.log10(usage.voices[p].clip(1) / usage.voices[c].clip(1)).clip(0, 2)
+        * bare,
+        "co-occurrence: voices": survey.trust[c],
+    }
+    return Proposals(p, c, evidence)
+
+
+def _by_wordnet(survey: Survey) -> Iterator[tuple[int, int]]:
+    """The concepts on the way from each sense up to its heading, and the headings above."""
+    having = defaultdict(list)
+    for index, node in enumerate(survey.nodes):
+        if node.anchor and not node.anchor.head:
+            having[node.anchor.synset.id].append(index)
+    for index, node in enumerate(survey.nodes):
+        if node.anchor and not node.seed:
+            senses, heading = ascent(node.anchor.synset)
+            for sense in senses if node.anchor.head else senses[1:]:
+                yield from ((parent, index) for parent in having.get(sense, ())[:2])
+            yield from ((survey.number[seed.term], index) for seed in (heading.seeds if heading else ()))
+        if node.source == "camera":
+            yield survey.number[headings().gear.seeds[0].term], index
+
+
+def _by_words(survey: Survey) -> Iterator[tuple[int, int]]:
+    """A name under its last words, and a camera under its first."""
+    called = {node.name: index for index, node in reversed(list(enumerate(survey.nodes)))}
+    for index, node in enumerate(survey.nodes):
+        for cut in range(1, min(len(node.words), 6)):
+            part = "".join(node.words[:cut] if node.source == "camera" else node.words[cut:])
+            parent = called.get(part)
+            if parent is not None and node.category and survey.nodes[parent].category == node.category:
+                yield parent, index
+
+
+def _above(parent: Node, child: Node) -> bool:
+    if parent.seed and child.source == "camera":
+        return parent.seed == headings().gear
+    if not child.anchor:
+        return False
+    heading = ascent(child.anchor.synset)[1]
+    if parent.seed and heading and parent.seed.seeds[0] in heading.seeds:
+        return True
+    if not parent.anchor or parent.anchor.head:
+        return False
+    if parent.anchor.synset == child.anchor.synset:
+        return bool(child.anchor.head)
+    return parent.anchor.synset.id in _ancestry(child.anchor.synset)
+
+
+@cache
+def _ancestry(synset: Synset) -> frozenset[str]:
+    return frozenset(above.id for above in wordnet().ancestors(synset))
+
+
+def _ends_with(parent: Node, child: Node) -> bool:
+    return len(child.words) > len(parent.words) and child.words[-1].removesuffix("s") == parent.name.removesuffix("s")
+
+
+def _breadth(node: Node) -> float:
+    """From 0 to 1: how many kinds WordNet lists under it."""
+    kinds = len(node.anchor.synset.hyponyms) if node.anchor and not node.anchor.head else 0
+    return min(np.log1p(kinds) / 3, 1)

@@ -1,0 +1,59 @@
+"""The evidence about a pair, in plain words for moderators."""
+
+from collections.abc import Iterator
+
+from pipeline.ontology.nodes import Node
+from pipeline.ontology.survey import Proposals, Survey
+
+# Said of a pair whose feature is above one half. {a} is the parent, or the commoner term; {b} is the other.
+_SENTENCES = {
+    "geography: inside": "The photos of {b} lie within {a}",
+    "geography: outside": "Most photos of {b} lie outside {a}",
+    "geography: child scattered": "The photos of {b} are far apart, so it may be no single place",
+    "geography: parent scattered": "The photos of {a} are far apart, so it may be no single place",
+    "geography: together": "Their photos were taken in the same spot",
+    "geography: apart": "Their photos were taken far apart",
+    "wordnet: above": "WordNet has {b} under {a}",
+    "wordnet: above the head noun": "Its name makes it a “{head}”, which belongs under {a}",
+    "wordnet: not above": "WordNet knows both, and does not have {b} under {a}",
+    "wordnet: child's sense unlikely": "It may be meant in another sense",
+    "wordnet: child is a common word": "{b} is also an everyday word",
+    "wordnet: same sense": "WordNet gives them a sense in common",
+    "words: ends with parent": "Its name ends with “{a}”",
+    "words: maker and model": "Its name starts with “{a}”",
+    "words: child is half a name": "{b} often comes as half of a longer name",
+    "words: same letters": "They differ only in spaces, accents or punctuation",
+    "words: plural": "One is the plural of the other",
+    "words: plural with a sense of its own": "The plural also has a meaning of its own",
+    "words: translation": "One translates the other",
+    "words: one letter apart": "They are one letter apart",
+    "words: same core": "They differ only in words such as “the” and “park”",
+    "words: abbreviation": "One has the first letters of the other's words",
+    "category: gear": "Both are cameras, lenses, film or their makers",
+    "category: species and broad parent": "{b} is a species that WordNet lacks, and {a} has many kinds",
+    "category: different": "They are in different categories",
+    "category: child unclassified": "{b} has no category",
+    "co-occurrence: same company": "They are used with the same other tags",
+}
+
+
+class Explainer:
+    def __init__(self, survey: Survey, proposals: Proposals, community: bool) -> None:
+        self._survey, self._proposals = survey, proposals
+        self._voice = "photographer" if community else "shoot"
+        self._shares = survey.usage.share(proposals.first, proposals.second)
+        self._facts = [
+            (text, proposals.evidence[name] > 0.5) for name, text in _SENTENCES.items() if name in proposals.evidence
+        ]
+
+    def reasons(self, row: int) -> tuple[str, ...]:
+        a, b = self._survey.nodes[self._proposals.first[row]], self._survey.nodes[self._proposals.second[row]]
+        head = b.anchor.head if b.anchor else ""
+        said = (text.format(a=a.label, b=b.label, head=head) for text, holds in self._facts if holds[row])
+        return (*said, *self._together(a, b, row))
+
+    def _together(self, a: Node, b: Node, row: int) -> Iterator[str]:
+        if share := self._shares[row]:
+            voices = self._survey.usage.voices[self._proposals.second[row]]
+            counted = f"{voices:,} {self._voice}s, each counted once" if voices > 1 else f"one {self._voice}"
+            yield f"{share:.0%} of the photos of {b.label} also have {a.label} ({counted})"

@@ -1,0 +1,67 @@
+"""Judging every proposed relation, with what moderators have decided, and growing the three facets' trees."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from pipeline.categories import Facet
+from pipeline.ontology.containment import placelike
+from pipeline.ontology.decided import Decided, Pair
+from pipeline.ontology.draft import seeded_relation
+from pipeline.ontology.kinds import kind_facet
+from pipeline.ontology.model import Judge, Model
+from pipeline.ontology.reasons import Explainer
+from pipeline.ontology.survey import Column, Proposals, Survey, as_pairs
+from pipeline.ontology.trees import Chances, grow_facet
+from pipeline.vocabulary import Relation
+
+
+class Relater:
+    def __init__(self, survey: Survey, ids: list[str], decided: Decided, community: bool, least_voices: int) -> None:
+        self._survey, self._ids, self._decided = survey, ids, decided
+        self._community, self._least_voices = community, least_voices
+        self._ruled_out = decided.rejected | decided.merged
+        places = placelike(survey)
+        self._approved: dict[Facet, dict[int, int]] = defaultdict(dict)
+        for (parent, child), facet in decided.approved.items():
+            suggested = Facet.WHERE if places[parent] else kind_facet(survey.nodes[parent]) or Facet.WHAT
+            if parent != child:
+                self._approved[facet or suggested][child] = parent
+
+    def relations(self, model: Model, within: Proposals, kinds: Proposals, induced: Column) -> list[Relation]:
+        """Only the concepts in `induced` may have a parent that WordNet or GeoNames did not give them."""
+        return [
+            *self._grow(model.within, within, induced, [Facet.WHERE]),
+            *self._grow(model.kind, kinds, induced, [Facet.WHAT, Facet.WHEN]),
+        ]
+
+    def _grow(self, judge: Judge, proposals: Proposals, induced: Column, facets: list[Facet]) -> Iterator[Relation]:
+        nodes, ids = self._survey.nodes, self._ids
+        row_of = {pair: row for row, pair in enumerate(as_pairs(proposals.first, proposals.second))}
+        # An imported hierarchy has no facet. It is one person's filing, and teaches nothing about other tags.
+        answers = {pair: True for pair, facet in self._decided.approved.items() if facet in facets}
+        answers |= dict.fromkeys(self._ruled_out, False)
+        lessons = {row_of[pair]: answers[pair] for pair in sorted(answers.keys() & row_of.keys())}
+        judged = judge.probabilities(proposals.evidence, proposals.first, proposals.second, lessons)
+        from_wordnet = proposals.evidence.get("wordnet: above", np.zeros(len(judged))) > 0
+        allowed = (induced[proposals.second] | from_wordnet).tolist()
+
+        chances: dict[Facet | None, Chances] = defaultdict(lambda: defaultdict(dict))
+        for (parent, child), chance, kept in zip(row_of, judged.round(3).tolist(), allowed, strict=True):
+            if kept:
+                home = facets[0] if len(facets) == 1 else kind_facet(nodes[parent])
+                chances[home][child][parent] = 0 if (parent, child) in self._ruled_out else chance
+        explainer = Explainer(self._survey, proposals, self._community)
+        for facet in facets:
+            known, approved = dict(chances[facet]), self._approved[facet]
+            for link in grow_facet(self._survey, facet, known, approved, self._ruled_out, self._least_voices):
+                pair: Pair = link.parent, link.child
+                if pair in self._ruled_out:
+                    continue
+                if pair in row_of:
+                    source = "wordnet" if from_wordnet[row_of[pair]] else "induced"
+                    reasons = explainer.reasons(row_of[pair])
+                    yield Relation(ids[link.parent], ids[link.child], facet, source, *link[2:], reasons)
+                elif path := nodes[link.child].seed or nodes[link.parent].seed:
+                    yield seeded_relation(ids[link.parent], ids[link.child], path)

@@ -1,0 +1,88 @@
+"""What is measured about a library before the model judges anything: first its terms, then its concepts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from pipeline.corpus import Corpus
+from pipeline.ontology.anchors import anchor
+from pipeline.ontology.concepts import concept_nodes
+from pipeline.ontology.containment import Homes, find_homes
+from pipeline.ontology.draft import SeedPath
+from pipeline.ontology.headings import headings
+from pipeline.ontology.nodes import Node, term_nodes
+from pipeline.ontology.positions import lineage, locate, place_path
+from pipeline.ontology.survey import Column, Survey
+from pipeline.ontology.toponyms import resolve_places
+from pipeline.progress import Progress, silent
+from pipeline.rulings import Action, Ruling
+from pipeline.shards import FanOut, in_turn
+from pipeline.usage.voices import voices
+from pipeline.vocabulary import Placements, Reading
+
+
+@dataclass(frozen=True)
+class Study:
+    corpus: Corpus
+    voice: Column
+    community: bool  # the voices are owners
+    uses: csr_array  # photos × terms
+    terms: Survey
+    photo_places: Column
+
+    @classmethod
+    def of(
+        cls,
+        corpus: Corpus,
+        readings: list[Reading],
+        senses: Placements,
+        rulings: Sequence[Ruling] = (),
+        fan_out: FanOut = in_turn,
+        progress: Progress = silent,
+    ) -> Self:
+        voice, community = voices(corpus)
+        nodes, uses = term_nodes(corpus, readings, senses)
+        terms = Survey.of(nodes, uses, corpus, voice, fan_out, progress)
+        for node in nodes:
+            anchor(node)
+        resolve_places(nodes, terms.usage, terms.footprints)
+        split = {frozenset((ruling.term, ruling.other)) for ruling in rulings if ruling.action == Action.SPLIT}
+        for node in nodes:
+            if node.seed and {node.terms[0], node.seed.seeds[0].term} in split:
+                node.seed, node.place = None, -1
+        progress(1)
+        return cls(corpus, voice, community, uses, terms, locate(corpus, terms.place[: len(corpus.tags)]))
+
+    def concepts(
+        self, groups: list[list[int]], fan_out: FanOut = in_turn, progress: Progress = silent
+    ) -> tuple[Survey, Homes]:
+        """The groups of terms in their order, then the seeded concepts that no tag names."""
+        nodes = concept_nodes(self.terms.nodes, groups)
+        nodes += self._unnamed_seeds(nodes)
+        concept_of = np.zeros(len(self.terms.nodes), np.int32)
+        concept_of[[term for group in groups for term in group]] = [n for n, group in enumerate(groups) for _ in group]
+        columns = self.uses.data.copy(), concept_of[self.uses.indices], self.uses.indptr.copy()
+        uses = csr_array(columns, shape=(len(self.corpus), len(nodes)))
+        uses.sum_duplicates()
+        survey = Survey.of(nodes, uses, self.corpus, self.voice, fan_out, progress)
+        return survey, find_homes(survey, self.photo_places)
+
+    def _unnamed_seeds(self, nodes: list[Node]) -> list[Node]:
+        places = {*np.unique(self.photo_places).tolist(), *(node.place for node in nodes)}
+        places |= {place for node in self.terms.nodes for place in node.namesakes}
+        above = sorted({place.index for index in places if index >= 0 for place in lineage(index)})
+        dates = (path for node in nodes if node.seed and node.place < 0 for path in _upwards(node.seed))
+        paths = [(place_path(index), index) for index in above] + [(path, -1) for path in (*headings().paths, *dates)]
+        known, added = {term for node in nodes for term in node.terms}, []
+        for path, place in paths:
+            if (seed := path.seeds[0]).term not in known:
+                known.add(seed.term)
+                added.append(Node([seed.term], seed.label, seed.category, place=place, seed=path))
+        return added
+
+
+def _upwards(path: SeedPath) -> Iterator[SeedPath]:
+    return (path._replace(seeds=path.seeds[start:]) for start in range(len(path.seeds)))

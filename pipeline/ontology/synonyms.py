@@ -1,0 +1,211 @@
+"""Terms that may mean one thing (Schmitz 5.2, 5.3), and the evidence about each pair."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import chain
+
+import numpy as np
+from rapidfuzz.distance import OSA, LCSseq
+from scipy.sparse import diags_array
+
+from pipeline.categories import Category, facet_of
+from pipeline.knowledge.wordnet import wordnet
+from pipeline.ontology.nodes import Node
+from pipeline.ontology.survey import Column, Proposals, Survey, as_columns, as_pairs
+from pipeline.terms import tag_of
+
+TARGETS = 3  # of the terms that share a key, the most used ones that the others may join
+# Words that a place's name is written with or without.
+_DESIGNATIONS = {"the", "of", "and", "national", "natl", "nat", "state", "park", "parks", "np", "nps", "nm", "sp"}
+_DESIGNATIONS |= {"nationalpark", "statepark", "monument", "preserve", "mount", "el", "la", "le", "de", "di", "del"}
+_SHORT_FORMS = {"mt": "mount", "mtn": "mountain", "mtns": "mountain", "st": "saint", "ft": "fort", "pt": "point"}
+
+
+def propose_synonyms(survey: Survey) -> Proposals:
+    nodes, usage = survey.nodes, survey.usage
+    rank = popularity(survey)
+    usable = [index for index in np.argsort(rank).tolist() if nodes[index].name]
+    meaningful = [index for index in usable if nodes[index].category != Category.NOISE]
+    pairs = chain(
+        _sharing(lambda node: [spelling(node)], usable, nodes),
+        _sharing(_keys, meaningful, nodes),
+        _misspelt(meaningful, survey),
+        _used_together(survey),
+    )
+    a, b = as_columns((x, y) if rank[x] < rank[y] else (y, x) for x, y in pairs)
+
+    def each(fact: Callable[[Node, Node], object]) -> Column:
+        return survey.each(fact, a, b)
+
+    spelt = each(lambda x, y: spelling(x) == spelling(y))
+    plural = each(lambda x, y: bool(_singulars(x.name) & _singulars(y.name))) * (1 - spelt)
+    translated = each(_translated) * (1 - spelt) * (1 - plural)
+    plain = (1 - spelt) * (1 - plural) * (1 - translated)
+    synset = each(lambda x, y: _sense(x) is not None and _sense(x) == _sense(y)) * plain
+    likelihood = survey.column(lambda node: node.anchor.likelihood if node.anchor else 0, float)
+    typo = each(lambda x, y: OSA.distance(x.name, y.name, score_cutoff=1) == 1 and not _numbered(x, y)) * plain
+    places = survey.site[a] & survey.site[b] & (survey.named[a] | survey.named[b])
+    core = each(lambda x, y: _core(x.words) == _core(y.words)) * plain
+    initials = each(_abbreviates) * plain * (1 - core) * (1 - typo)
+    located = survey.located[a] & survey.located[b] & places
+    radius = survey.footprints.radius
+    apart = np.log10(1 + survey.km_apart(a, b) / (radius[a] + radius[b] + 2)).clip(0, 1.5)
+    classified = (survey.category[a] > 0) & (survey.category[b] > 0)
+    forward, back = usage.share(a, b), usage.share(b, a)
+    evidence = {
+        "bias": np.ones(len(a)),
+        "words: same letters": spelt,
+        "words: plural": plural,
+        "words: plural with a sense of its own": plural * each(lambda x, y: _own_plural(x) or _own_plural(y)),
+        "words: translation": translated,
+        "words: one letter apart": typo,
+        "words: one letter apart, both real": typo * each(_both_real),
+        "words: one letter apart, short": typo * each(lambda x, y: 5 / min(len(x.name), len(y.name))),
+        "words: same core": core,
+        "words: same core, a common word": core * (survey.common[a] | survey.common[b]),
+        "words: abbreviation": initials,
+        "words: one adds a word": each(lambda x, y: x.name in y.name or y.name in x.name)
+        * plain
+        * (1 - core)
+        * (1 - typo),
+        "wordnet: same sense": synset,
+        "wordnet: same usual sense": synset * each(lambda x, y: _usual(x) and _usual(y)),
+        "wordnet: same sense, likely": synset * likelihood[a] * likelihood[b],
+        "category: same": classified & (survey.category[a] == survey.category[b]),
+        "category: different": classified & (survey.category[a] != survey.category[b]) & ~places,
+        "category: other facet": each(lambda x, y: facet_of(x.category) != facet_of(y.category)) * classified * ~places,
+        "category: a name and a word": survey.named[a] != survey.named[b],
+        "category: a person": survey.within(Category.PERSON)[a] & survey.named[a] & (spelt == 0),
+        "geography: one is in GeoNames": (survey.place[a] >= 0) != (survey.place[b] >= 0),
+        "geography: apart": apart * located,
+        "geography: together": (1 - apart).clip(0) * located * survey.gathered[a],
+        "geography: sizes differ": np.abs(np.log10((radius[a] + 1) / (radius[b] + 1))) * located * survey.trust[b],
+        "co-occurrence: share": forward * survey.trust[b],
+        "co-occurrence: mutual": np.sqrt(forward * back) * survey.trust[b],
+        "co-occurrence: same company": _company(survey, a, b),
+    }
+    return Proposals(a, b, evidence)
+
+
+def popularity(survey: Survey) -> Column:
+    """Each node's rank: by voices, then by photos."""
+    return np.argsort(np.lexsort((-survey.usage.photos, -survey.usage.voices)))
+
+
+def spelling(node: Node) -> str:
+    """Its letters alone. Marks are kept outside the Latin script, and punctuation in numbers, where they matter."""
+    tag = tag_of(node.terms[0]) or node.name
+    harmless = node.name.isascii() and not node.name.isdigit() and len(node.name) > 2
+    return node.name if harmless else unicodedata.normalize("NFC", tag.replace(" ", ""))
+
+
+def _sharing(
+    keys: Callable[[Node], Iterable[object]], indices: list[int], nodes: list[Node]
+) -> Iterator[tuple[int, int]]:
+    targets: dict[object, list[int]] = defaultdict(list)
+    for index in indices:
+        for key in keys(nodes[index]):
+            yield from ((target, index) for target in targets[key])
+            if len(targets[key]) < TARGETS:
+                targets[key].append(index)
+
+
+def _keys(node: Node) -> set[object]:
+    if not node.name.isascii() and not node.english:
+        return set()
+    keys: set[object] = {*_singulars(node.name), *_singulars(node.english), _sense(node)}
+    if node.named:
+        keys.add(_core(node.words))
+    return keys - {None, "", frozenset()}
+
+
+def _misspelt(indices: list[int], survey: Survey) -> Iterator[tuple[int, int]]:
+    """Two names one edit apart are the same with a letter left out of one or both."""
+
+    def shortened(name: str) -> set[str]:
+        return {name, *(name[:at] + name[at + 1 :] for at in range(1, len(name)))}
+
+    names = {index: name for index in indices if 6 <= len(name := survey.nodes[index].name) <= 40 and name.isascii()}
+    voices = survey.usage.voices.tolist()
+    targets: dict[str, int] = {}
+    for index, name in names.items():
+        keys = shortened(name)
+        yield from ((targets[key], index) for key in keys & targets.keys() if voices[targets[key]] >= 2 * voices[index])
+        if voices[index] >= 3:
+            targets |= dict.fromkeys(keys - targets.keys(), index)
+
+
+def _used_together(survey: Survey) -> Iterator[tuple[int, int]]:
+    """Names that keep each other company: an abbreviation, or two names of one thing."""
+    x, y = survey.usage.companions(0.25)
+    names = (survey.site & survey.named) | survey.column(lambda node: node.source == "species")
+    kept = names[x] & (survey.usage.voices[y] >= 2) & (survey.usage.voices[x] >= survey.usage.voices[y])
+    x, y = x[kept], y[kept]
+    mutual = (survey.usage.share(y, x) >= 0.25) & (survey.usage.voices[y] >= 4) & names[y]
+    return as_pairs(*(side[mutual | (survey.each(_abbreviates, x, y) > 0)] for side in (x, y)))
+
+
+def _company(survey: Survey, a: Column, b: Column) -> Column:
+    """The cosine of the two terms' companions, in which rare companions count for more."""
+    voices = survey.usage.voices
+    weighted = survey.usage.shares @ diags_array(np.log(voices.max(initial=1) * 2 / voices.clip(1)) * (voices > 1))
+    norms = np.sqrt((weighted * weighted).sum(axis=1)).clip(1e-6)
+    return (weighted[a] * weighted[b]).sum(axis=1) / (norms[a] * norms[b])
+
+
+@cache
+def _singulars(name: str) -> frozenset[str]:
+    """The name, and what it may be the plural of."""
+    regular = [name[:-1]] if len(name) > 4 and name.endswith("s") and not name.endswith("ss") else []
+    return frozenset([name, *(wordnet().base_forms(name) or ([] if name in wordnet() else regular))])
+
+
+@cache
+def _core(words: tuple[str, ...]) -> frozenset[str]:
+    full = (_SHORT_FORMS.get(word, word) for word in words)
+    return frozenset(word.removesuffix("s") for word in full if word not in _DESIGNATIONS)
+
+
+def _sense(node: Node) -> str | None:
+    return node.anchor.synset.id if node.anchor and not node.anchor.head else None
+
+
+def _usual(node: Node) -> bool:
+    return any(sense.synset.id == _sense(node) for sense in wordnet().lookup(node.english or node.name)[:1])
+
+
+def _own_plural(node: Node) -> bool:
+    """Such as `glasses` and `arms`, unless the other sense is the same kind of thing: `woods`."""
+    own, bases = wordnet().senses(node.name), wordnet().base_forms(node.name)
+    if not own or not bases or not own[0].lemma.islower():
+        return False
+    return own[0].synset not in {sense.synset for sense in wordnet().senses(bases[0])}
+
+
+def _translated(x: Node, y: Node) -> bool:
+    return bool(x.english or y.english) and bool(_singulars(x.english or x.name) & _singulars(y.english or y.name))
+
+
+def _both_real(x: Node, y: Node) -> bool:
+    """A misspelling is no word, and does not split into words as well as the right spelling does."""
+    return bool(y.place >= 0 or y.english or all(word in wordnet() and len(word) > 2 for word in y.words))
+
+
+def _numbered(x: Node, y: Node) -> bool:
+    return [c for c in x.name if c.isdigit()] != [c for c in y.name if c.isdigit()]
+
+
+def _abbreviates(x: Node, y: Node) -> bool:
+    """`jtnp` or `jotr` for Joshua Tree National Park: the first letters of its words, in order."""
+    short, long = sorted((x, y), key=lambda node: len(node.name))
+    if (
+        len(long.words) < 2
+        or not 3 <= len(short.name) <= 6
+        or LCSseq.similarity(short.name, long.name) < len(short.name)
+    ):
+        return False
+    words = [word for word in long.words if word not in ("of", "the", "and")]
+    forms = ("".join(word[:length] for word in part) for part in (words, long.words) for length in (1, 2))
+    return short.name not in wordnet() and any(form.startswith(short.name) for form in forms)

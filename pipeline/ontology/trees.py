@@ -1,0 +1,87 @@
+"""From the probabilities of pairs to one facet's relations: those that show, and those worth asking about."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pipeline.categories import Facet
+from pipeline.ontology.decided import Pair
+from pipeline.ontology.forest import choose_parents, line
+from pipeline.ontology.survey import Survey
+
+SURE = 0.7
+WORTH_ASKING = 0.3
+QUESTIONS = 3  # about one concept in one facet
+
+Chances = dict[int, dict[int, float]]
+
+
+class Link(NamedTuple):
+    parent: int
+    child: int
+    confidence: float
+    confident: bool
+
+
+def grow_facet(
+    survey: Survey, facet: Facet, chances: Chances, approved: dict[int, int], rejected: set[Pair], least_voices: int
+) -> list[Link]:
+    """`approved` has the parents that moderators gave. Only concepts with `least_voices` are asked about."""
+    seeded = {
+        child: parent
+        for child, node in enumerate(survey.nodes)
+        if node.seed and node.seed.facet == facet and len(node.seed.seeds) > 1
+        if (parent := survey.number[node.seed.seeds[1].term], child) not in rejected
+    }
+    # A town may sit on an island or in a park, as long as that lies in the town's own region.
+    bounds = {child: parent for child, parent in seeded.items() if child in chances}
+    chances = chances | {child: chances[child] | {parent: 1.0} for child, parent in bounds.items()}
+    fixed = approved | {
+        child: parent for child, parent in seeded.items() if child not in bounds and child not in approved
+    }
+    parents = choose_parents(chances, fixed, bounds, SURE)
+
+    # Decisions are laid over the vocabulary as it is served. What is stored is what would show if they were undone.
+    shown = {child: parent for child, parent in parents.items() if child not in approved}
+    links = []
+    for child, parent in approved.items():
+        chance = chances.get(child, {}).get(parent, 0)
+        unaided = parent if chance >= SURE else seeded.get(child)
+        if unaided is not None and child not in line(unaided, shown):
+            shown[child] = unaided
+        if chance and shown.get(child) != parent:
+            links.append(Link(parent, child, chance, False))
+    _lift_only_children(survey, shown, keep={*approved.values()})
+    links += [Link(parent, child, _chance(child, parent, parents, chances), True) for child, parent in shown.items()]
+    for child, known in chances.items():
+        if child not in approved and survey.usage.voices[child] >= least_voices:
+            links += sorted(_questions(child, known, parents), key=lambda link: -link.confidence)[:QUESTIONS]
+    return links
+
+
+def _chance(child: int, parent: int, parents: dict[int, int], chances: Chances) -> float:
+    known = chances.get(child, {})
+    return known.get(parent) or known.get(parents.get(child, -1), 1.0)
+
+
+def _questions(child: int, known: dict[int, float], parents: dict[int, int]) -> Iterator[Link]:
+    """Candidates that would give the child a parent, or a nearer one."""
+    for parent, chance in known.items():
+        if chance >= WORTH_ASKING and child not in line(parent, parents):
+            above = list(line(parent, parents))[1:]
+            if child not in parents or parents[child] in above:
+                yield Link(parent, child, chance, False)
+
+
+def _lift_only_children(survey: Survey, parents: dict[int, int], keep: set[int]) -> None:
+    """A heading that is no tag earns its place by having more than one thing under it."""
+    filled = {node for child in parents if survey.usage.photos[child] for node in line(child, parents)}
+    children = Counter(parent for child, parent in parents.items() if child in filled)
+    thin = {
+        node
+        for node, count in children.items()
+        if count == 1 and node in parents and node not in keep and survey.nodes[node].terms[0].startswith("wn:")
+    }
+    for child in filled & parents.keys():
+        while parents[child] in thin:
+            parents[child] = parents[parents[child]]
