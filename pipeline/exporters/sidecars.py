@@ -101,7 +101,7 @@ def _root(source: Source) -> Path | None:
     location = location_of(source)
     if location is None:
         return None
-    return Path(location) if source.kind == Kind.FOLDER and not Path(location).is_file() else Path(location).parent
+    return Path(location) if source.kind == Kind.FOLDER else Path(location).parent
 
 
 def _sidecar_name(photo: Any, root: Path | None) -> Path:

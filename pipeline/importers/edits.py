@@ -22,6 +22,7 @@ class Edits(msgspec.Struct, omit_defaults=True):
         self.added = [tag for tag in after if tag in self.added or tag not in before]
         self.dropped = sorted({*self.dropped, *map(normalise, before)} - kept)
 
-    def apply(self, tags: Sequence[str]) -> list[str]:
+    def applied_to(self, tags: str) -> str:
+        """Takes and gives tags one a line, as a `Photo` holds them."""
         replaced = {*self.dropped, *map(normalise, self.added)}
-        return [tag for tag in tags if normalise(tag) not in replaced] + self.added
+        return "\n".join([tag for tag in tags.split("\n") if tag and normalise(tag) not in replaced] + self.added)

@@ -7,6 +7,8 @@ from pipeline.models import Source
 
 # Follows a file's location, for each of several sources that the file holds.
 PART = "#source-"
+# Follows a folder's location, for files in it that were named one by one.
+LOOSE = "#some-files"
 
 
 def absolute(location: str) -> str:
@@ -19,9 +21,9 @@ def is_remote(location: str) -> bool:
 
 
 def location_of(source: Source) -> str | None:
-    """What to import to read the source again; None for a Flickr export, which is the sum of its parts."""
+    """What to import to read the source again; None where it is the sum of several imports."""
     from pipeline.pictures.originals import original_path  # Pillow is slow to load
 
-    if source.kind == Kind.FLICKR_EXPORT:
+    if source.kind == Kind.FLICKR_EXPORT or source.location.endswith(LOOSE):
         return None
     return source.location if is_remote(source.location) else str(original_path(source.location.partition(PART)[0]))

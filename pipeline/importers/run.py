@@ -3,15 +3,17 @@
 import errno
 from pathlib import Path
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from pipeline.errors import ClassTagError
 from pipeline.importers.archives import is_archive
+from pipeline.importers.edits import Edits
 from pipeline.importers.files import import_file
 from pipeline.importers.flickr.api import import_flickr
-from pipeline.importers.folders.contents import import_archive, import_folder, import_picture
+from pipeline.importers.folders.contents import import_archive, import_folder, import_loose
+from pipeline.importers.folders.loose import is_loose
 from pipeline.importers.folders.records import described
-from pipeline.importers.folders.scanning import PICTURES, RAW
 from pipeline.importers.hierarchies import refresh_hierarchies
 from pipeline.importers.kept import discard_unpacked
 from pipeline.importers.kinds import Kind
@@ -20,6 +22,7 @@ from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
 from pipeline.importers.text import one_line
 from pipeline.models import Photo, Source
+from pipeline.models.library import PhotoQuerySet
 from pipeline.pictures.thumbnails import forget
 from pipeline.progress import Progress, silent
 
@@ -50,8 +53,8 @@ def _import_path(path: Path, options: ImportOptions, report: ImportReport, progr
         raise ClassTagError(f"{path} is a pipe or a device. Save its content to a file, and import that.")
     elif is_archive(path.name):
         import_archive(path, options, report, progress)
-    elif path.suffix[1:].lower() in (*PICTURES, *RAW):
-        import_picture(path, report, progress)
+    elif is_loose(path):
+        import_loose(path, options, report, progress)
     else:
         import_file(path, options, report, progress)
 
@@ -60,10 +63,19 @@ def _tidy_up(report: ImportReport) -> None:
     """It looks at the whole library, so that the next import does it if this one is killed first."""
     folders = Source.objects.filter(kind=Kind.FOLDER)
     if folders.exists():
-        # A record that names a picture says more than its folder did, such as that it is private.
-        replaced = Photo.objects.filter(source__in=folders, path__in=described().values("path"))
-        forget(replaced.values_list("id", "stamp"))
-        replaced.delete()
+        _yield_to_records(Photo.objects.filter(source__in=folders, path__in=described().values("path")))
         report.rulings_changed |= refresh_hierarchies()
         folders.exclude(Exists(Photo.objects.filter(source=OuterRef("pk")))).delete()
     discard_unpacked()
+
+
+@transaction.atomic
+def _yield_to_records(photos: PhotoQuerySet) -> None:
+    """A record that names a picture says more than its folder did, such as that it is private. Edits pass to it."""
+    for photo in photos.filter(edits__isnull=False):
+        edits = Edits.load(photo.edits)
+        for heir in described().filter(path=photo.path, edits__isnull=True):
+            heir.edits, heir.tags, heir.removed = photo.edits, edits.applied_to(heir.tags), edits.removed
+            heir.save(update_fields=["edits", "tags", "removed"])
+    forget(photos.values_list("id", "stamp"))
+    photos.delete()

@@ -55,24 +55,22 @@ class Store:
         twins = self._twins.among(others, entries)
         known |= {stored.key: stored for stored in others if stored.source_id in twins}
         self._follow_move(list(twins.values()))
-        self.add([entry for key, entry in entries.items() if key not in known])
-        changed = [
-            (stored, entries[key])
-            for key, stored in known.items()
-            if self._differs(stored, entries[key], twins.get(stored.source_id))
-        ]
-        self.replace([(stored.id, stored.source_id, entry) for stored, entry in changed])
-        moved = sum(
-            (old.digest, old.private) == (new.digest, new.private) and old.stamp == new.stamp for old, new in changed
-        )
+        if new := [entry for key, entry in entries.items() if key not in known]:
+            rows.insert(self.source.pk, new)
+        changes, moved = [], 0
+        for key, stored in known.items():
+            entry = entries[key]
+            if not self._reconcile(entry, stored, twins.get(stored.source_id)):
+                continue
+            same_record = entry.digest == stored.digest and entry.private == stored.private
+            if not (same_record and entry.path == stored.path and entry.stamp in ("", stored.stamp)):
+                changes.append((stored.id, stored.source_id, entry))
+                moved += same_record and entry.stamp == stored.stamp
+        self.replace(changes)
+        self._report.added += len(new)
         self._report.moved += moved
-        self._report.updated += len(changed) - moved
-        self._report.unchanged += len(known) - len(changed)
-
-    def add(self, entries: Sequence[Entry]) -> None:
-        if entries:
-            rows.insert(self.source.pk, entries)
-            self._report.added += len(entries)
+        self._report.updated += len(changes) - moved
+        self._report.unchanged += len(known) - len(changes)
 
     @transaction.atomic
     def replace(self, changes: Sequence[tuple[int, int, Entry]]) -> None:
@@ -90,23 +88,24 @@ class Store:
                 entry.hierarchy = entry.hierarchy or photo.hierarchy
             if photo.edits:
                 edits = Edits.load(photo.edits)
-                entry.tags = "\n".join(edits.apply(entry.tags.split("\n") if entry.tags else []))
-                entry.removed = edits.removed
+                entry.tags, entry.removed = edits.applied_to(entry.tags), edits.removed
         rows.update(changes)
         forget((pk, photos[pk].stamp) for pk, _, entry in changes if entry.stamp != photos[pk].stamp)
 
-    def _differs(self, stored: Stored, entry: Entry, twin: Source | None) -> bool:
-        """Also points the entry at the photo's present picture, where it brings no better one."""
+    def _reconcile(self, entry: Entry, stored: Stored, twin: Source | None) -> bool:
+        """Give the entry what only the photo knows, and say whether it may replace the photo.
+
+        An entry with the photo's path and no stamp leaves the picture as it is.
+        """
+        if twin is None and self._kind != Kind.FLICKR_EXPORT:
+            return True
         if twin and twin.kind == Kind.FLICKR_EXPORT and self._kind in (Kind.FLICKR_API, Kind.YFCC):
-            return False  # the owner's export has the tags as typed, and knows what is private
-        if stored.path and entry.path != stored.path:
-            partial = twin is not None or self._kind == Kind.FLICKR_EXPORT
-            if (partial and not entry.stamp) or (twin and original_path(stored.path).exists()):
-                entry.path, entry.stamp = stored.path, ""
-        if twin and twin.kind != self._kind:
-            entry.stamp = "" if entry.path == stored.path else entry.stamp
-        same_picture = entry.path == stored.path and entry.stamp in ("", stored.stamp)
-        return not (same_picture and entry.digest == stored.digest and entry.private == stored.private)
+            return False  # the owner's export has the tags as typed
+        # A copy may be older than the wish for privacy, so only the photo's own source can lift it.
+        entry.private |= bool(stored.private) and stored.source_id != self.source_id
+        if stored.path and (not entry.stamp or original_path(stored.path).exists()):
+            entry.path, entry.stamp = stored.path, ""
+        return True
 
     def _follow_move(self, twins: Sequence[Source]) -> None:
         for twin in twins:

@@ -7,6 +7,8 @@ import pytest
 from pipeline.errors import Cancelled
 from pipeline.importers.editing import edit_tags, remove_photo, remove_source, restore_photo
 from pipeline.importers.folders import syncing
+from pipeline.importers.folders.loose import distinct_sources
+from pipeline.importers.locations import location_of
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.run import import_source
 from pipeline.models import Photo, Source
@@ -85,6 +87,15 @@ def test_the_same_pictures_by_another_route_are_not_doubled(folder, route):
     assert (ids(), Photo.objects.count(), Source.objects.count()) == (before, 3, 1)
 
 
+def test_files_named_one_by_one_are_one_source_and_bring_no_others(tmp_path):
+    named = [picture(tmp_path / "a.jpg"), write(tmp_path / "a.xmp", xmp("cat")), picture(tmp_path / "b.jpg", "dog")]
+    picture(tmp_path / "c.jpg", "owl")
+    options = ImportOptions(list(map(str, named)))
+    (location,) = distinct_sources(options.locations)
+    assert import_source(location, options).summary == "2 added"
+    assert (all_tags(), location_of(Source.objects.get())) == ([["cat"], ["dog"]], None)
+
+
 def test_equal_names_in_different_folders_are_different_photos(tmp_path):
     for name in ("ana", "ben"):
         picture(tmp_path / name / "IMG_0001.jpg", seed=name)
@@ -153,10 +164,11 @@ def test_a_raw_file_is_taken_through_its_sidecar_or_its_jpeg(tmp_path):
 
 
 def test_records_in_a_folder_speak_for_the_pictures_that_they_name(folder):
+    edit_tags(photos()["cat.jpg"], ["cat", "lynx"])
     jsonl(folder / "photos.jsonl", {"id": 1, "tags": ["pet"], "path": "cat.jpg", "private": True})
     write(folder / "expenses.csv", "item,price\nlens,100\n")
     run(folder)
-    assert all_tags() == [["dog"], ["owl"], ["pet"]]
+    assert all_tags() == [["dog"], ["owl"], ["pet", "lynx"]]
     assert not run(folder).changed
 
 

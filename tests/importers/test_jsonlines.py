@@ -145,6 +145,11 @@ class TestSources:
         assert run(jsonl(tmp_path / "2024.jsonl", *newer)).summary == "1 added, 2 updated, 1 unchanged"
         assert photos()["0"].private
 
+    def test_an_older_copy_does_not_make_a_private_photo_public(self, tmp_path):
+        run(jsonl(tmp_path / "new.jsonl", FULL))
+        run(jsonl(tmp_path / "old.jsonl", FULL | {"private": False}))
+        assert only_photo().private
+
     def test_a_moved_file_takes_its_source_and_its_pictures_along(self, tmp_path):
         picture(tmp_path / "old" / "a.jpg")
         run(jsonl(tmp_path / "old" / "p.jsonl", {"id": 1, "tags": ["cat"], "path": "a.jpg"}))

@@ -7,7 +7,8 @@ from pathlib import Path
 from pipeline.errors import Cancelled, ClassTagError
 from pipeline.importers.archives import is_archive, unpack
 from pipeline.importers.files import NotPhotos, import_file
-from pipeline.importers.flickr.pictures import awaits_record, join_pictures
+from pipeline.importers.flickr.pictures import awaits_record
+from pipeline.importers.folders.loose import keep_named, neighbours
 from pipeline.importers.folders.records import belongs, import_flickr_export, mentioned_in, named_by_records
 from pipeline.importers.folders.scanning import Folder, scan
 from pipeline.importers.folders.shots import shots_in
@@ -16,7 +17,7 @@ from pipeline.importers.kept import discard_unused, holder_of
 from pipeline.importers.kinds import Kind
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
-from pipeline.progress import Progress, part, silent
+from pipeline.progress import Progress, part
 
 # Other archives among pictures are usually copies of them.
 _EXPORT_PART = re.compile(r"takeout-|data-download-|\d+_\w+_part\d+\.zip", re.IGNORECASE)
@@ -47,22 +48,17 @@ def import_archive(archive: Path, options: ImportOptions, report: ImportReport, 
     discard_unused(filter(None, [holder_of(archive)]))  # an upload need not be kept twice
 
 
-def import_picture(path: Path, report: ImportReport, progress: Progress) -> None:
-    report.kind = Kind.FOLDER
-    if join_pictures([path], report, progress) or str(path) in named_by_records(path):
-        report.unchanged += not report.pictures
-        return
-    # Its neighbours are looked at only for sidecars, so their faults are not this import's.
-    unheard = ImportReport("")
-    near = [
-        s
-        for s in shots_in(scan(path.parent, unheard, silent, deep=False), unheard)
-        if s.picture.name.startswith(path.stem + ".")
-    ]
-    if not near:
-        raise ClassTagError(f"{path} is hidden, or is a raw file with no XMP sidecar or JPEG beside it.")
-    shot = min(near, key=lambda shot: shot.picture.name != path.name)
-    Sync(Path(shot.picture), report).read([shot], progress)
+def import_loose(path: Path, options: ImportOptions, report: ImportReport, progress: Progress) -> None:
+    """The file, with all of its neighbours that the options name."""
+    (folder,) = folders = scan(path.parent, report, progress, deep=False) or [Folder(str(path.parent))]
+    keep_named(folder, {path.name, *neighbours(path, options.locations)})
+    claimed = import_flickr_export(folders, report, progress) | named_by_records(path.parent)
+    # Sidecars of the pictures that were not named are no fault.
+    shots = shots_in(folders, ImportReport("") if folder.json else report)
+    if not shots and report.kind != Kind.FLICKR_EXPORT:
+        raise ClassTagError(f"{path} is not a photo by itself. Import its picture, or its folder.")
+    report.kind = report.kind or Kind.FOLDER
+    Sync(path.parent, report, whole=False).read([s for s in shots if s.picture.path not in claimed], progress)
 
 
 def _import_files(

@@ -15,6 +15,7 @@ from pipeline.importers.folders.reading import read_shot
 from pipeline.importers.folders.shots import Shot
 from pipeline.importers.kept import holder_of
 from pipeline.importers.kinds import Kind
+from pipeline.importers.locations import LOOSE
 from pipeline.importers.report import BadRecord, ImportReport
 from pipeline.importers.rows import Stored
 from pipeline.importers.store import Store
@@ -30,12 +31,14 @@ _BATCH = 500
 class Sync:
     """A photo is known by its file, so a folder can be imported alone, with its parent or by another name."""
 
-    def __init__(self, root: Path, report: ImportReport, name: str = "") -> None:
+    def __init__(self, root: Path, report: ImportReport, name: str = "", *, whole: bool = True) -> None:
+        """Without `whole` only some of its files are meant, and importing their source again must not take the rest."""
         self._root, self._report, self._data = root, report, str(data_folder())
-        above = [stored_location(folder) for folder in root.parents if holder_of(folder) == holder_of(root)]
+        above = [stored_location(folder) for folder in (root, *root.parents) if holder_of(folder) == holder_of(root)]
         top = Source.objects.filter(kind=Kind.FOLDER, location__in=above).order_by("location").first()
         self._top = original_path(top.location) if top else root
-        self._store = Store(Kind.FOLDER, stored_location(self._top), report, name)
+        location = stored_location(self._top) + ("" if whole or top else LOOSE)
+        self._store = Store(Kind.FOLDER, location, report, name or self._top.name)
         # Dropped photos, which have no stamp, come first, so that the others win their paths.
         self._photos = sorted(rows.of_kind(Kind.FOLDER), key=lambda photo: bool(photo.stamp))
         self._keys = {photo.key for photo in self._photos if photo.source_id == self._store.source_id}
@@ -96,8 +99,7 @@ class Sync:
             self._write()
 
     def _free_key(self, stored: str) -> str:
-        path = original_path(stored)
-        name = path.name if path == self._top else path.relative_to(self._top).as_posix()
+        name = original_path(stored).relative_to(self._top).as_posix()
         key = one_line(name)[-(MAX_ID - 10) :]
         suffix = ""
         while key + suffix in self._keys:

@@ -38,6 +38,14 @@ def position(lat: float | None, lon: float | None) -> Position | None:
     return round(lat, 7), round(lon, 7)
 
 
+def read_degrees(parts: Sequence[str | None]) -> float | None:
+    """The size of an angle written as degrees, minutes and seconds."""
+    try:
+        return sum(abs(float(part or 0)) / 60**place for place, part in enumerate(parts))
+    except ValueError:
+        return None
+
+
 def legacy_text(data: bytes) -> str:
     """EXIF cannot declare a character set and IPTC need not; the Metadata Working Group's rule is to test for UTF-8."""
     try:

@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 from pipeline.importers.dates import date_or_none
-from pipeline.importers.metadata.fields import Metadata, position
+from pipeline.importers.metadata.fields import Metadata, position, read_degrees
 from pipeline.importers.report import BadRecord
 
 NAMESPACES = {
@@ -99,11 +99,7 @@ def _paths(packet: _Packet, keywords: list[str]) -> list[list[str]]:
 def _degrees(packet: _Packet, name: str) -> float | None:
     """`48,51.5N` or `48,51,30N`; Apple writes decimal degrees, with the side in a property of its own."""
     match = _COORDINATE.fullmatch(packet.first(name)[:100])
-    if not match:
-        return None
-    try:
-        degrees = sum(abs(float(part or 0)) / 60**place for place, part in enumerate(match.groups()[:3]))
-    except ValueError:
+    if not match or (degrees := read_degrees(match.groups()[:3])) is None:
         return None
     negative = (match[4] or packet.first(f"{name}Ref")) in ("S", "W") or match[1].startswith("-")
     return -degrees if negative else degrees
