@@ -156,7 +156,10 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     # The schemas of Structs are in the JSON Schema that 3.1 adopted.
     "OAS_VERSION": "3.1.0",
-    "ENUM_NAME_OVERRIDES": {"RunKind": "pipeline.models.Run.Kind"},
+    "ENUM_NAME_OVERRIDES": {
+        "RunKind": "pipeline.models.Run.Kind",
+        "QuestionKind": ["relation", "merge", "category", "report"],
+    },
 }
 
 LOGGING = {
