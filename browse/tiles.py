@@ -6,18 +6,25 @@ from collections.abc import Iterable
 from django.urls import reverse
 from msgspec import Struct
 
+from pipeline.categories import Facet
+from pipeline.index.catalogue import Catalogue
 from pipeline.models import Photo
 from pipeline.pictures.thumbnails import Size
 
 # The styles have a class for each of these shapes, in tenths of the height, and for each tint.
 _SHAPES = (6, 7, 8, 10, 12, 13, 15, 18, 22, 30)
 _TINTS = 8
-_TAGS_IN_A_CAPTION = 8
+_WORDS_IN_A_NAME = 3
+_WORDS_IN_A_CAPTION = 8
+_MOST_TAGS_READ = 100
 _COLUMNS = ("key", "title", "owner", "taken", "tags", "path", "stamp", "url", "width", "height", "private")
 
 
 class Tile(Struct):
-    """A photo in brief. `id` is the site's number for it, and `key` its id in the source that it came from."""
+    """A photo in brief. `id` is the site's number for it, and `key` its id in the source that it came from.
+
+    `name` and `caption` are for display: the title and the tags, or with no title, what it shows and where.
+    """
 
     id: int
     key: str
@@ -30,14 +37,8 @@ class Tile(Struct):
     width: int | None
     height: int | None
     url: str
-
-    @property
-    def name(self) -> str:
-        return self.title or ", ".join(self.tags[:3]) or "Untitled photo"
-
-    @property
-    def caption_tags(self) -> str:
-        return " · ".join(self.tags[0 if self.title else 3 :][:_TAGS_IN_A_CAPTION])
+    name: str
+    caption: str
 
     @property
     def classes(self) -> str:
@@ -47,14 +48,15 @@ class Tile(Struct):
         return f"{kind} shape-{shape} tint-{zlib.crc32((self.owner or self.name).encode()) % _TINTS}"
 
 
-def tiles(ids: Iterable[int], *, admin: bool, origin: str = "") -> list[Tile]:
+def tiles(ids: Iterable[int], *, admin: bool, catalogue: Catalogue | None = None, origin: str = "") -> list[Tile]:
     """In the order given. With an `origin` their links are absolute, for the API."""
     ids = list(ids)
     photos = Photo.objects.visible(admin=admin).only(*_COLUMNS).in_bulk(ids)
-    return [tile_of(photos[pk], origin) for pk in ids if pk in photos]
+    return [tile_of(photos[pk], catalogue, origin) for pk in ids if pk in photos]
 
 
-def tile_of(photo: Photo, origin: str) -> Tile:
+def tile_of(photo: Photo, catalogue: Catalogue | None, origin: str) -> Tile:
+    name, caption = _words(photo, catalogue)
     return Tile(
         id=photo.pk,
         key=photo.key,
@@ -67,7 +69,22 @@ def tile_of(photo: Photo, origin: str) -> Tile:
         width=photo.width or None,
         height=photo.height or None,
         url=origin + reverse("browse:api:photo" if origin else "browse:photo", args=[photo.pk]),
+        name=name,
+        caption=caption,
     )
+
+
+def _words(photo: Photo, catalogue: Catalogue | None) -> tuple[str, str]:
+    """Concepts read better than the squashed tags and camera names that they were made from."""
+    words, named = photo.tag_list, _WORDS_IN_A_NAME
+    if photo.title:
+        return photo.title, " · ".join(words[:_WORDS_IN_A_CAPTION])
+    if catalogue and len(words) <= _MOST_TAGS_READ:
+        concepts = [filing.concept for filing in catalogue.filings(photo.pk) if filing.concept.offered]
+        what, where, when = ([each.label for each in concepts if each.facets[:1] == (facet,)] for facet in Facet)
+        if what or where:
+            words, named = [*what[:named], *where, *what[named:], *when], min(len(what), named) or 1
+    return ", ".join(words[:named]) or "Untitled photo", " · ".join(words[named:][:_WORDS_IN_A_CAPTION])
 
 
 def picture_url(photo: Photo, size: Size, origin: str) -> str | None:

@@ -1,6 +1,6 @@
 """One request's view of the library: who is looking, at what, and where the links in the answer lead."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -12,6 +12,7 @@ from msgspec import Struct
 from browse.query.narrowing import narrowed
 from browse.query.search import interpret
 from browse.query.state import Query
+from browse.tiles import Tile, tiles
 from classtag_site.accounts.permissions import is_admin
 from pipeline import serving
 from pipeline.index.catalogue import Catalogue
@@ -72,6 +73,9 @@ class Visit:
 
     def narrowed_url(self, added: Filter) -> str:
         return self.url(narrowed(self.catalogue, self.query, added))
+
+    def tiles(self, ids: Iterable[int]) -> list[Tile]:
+        return tiles(ids, admin=self.admin, catalogue=self.catalogue, origin=self.origin)
 
     def link(self, label: str, query: Query) -> Link:
         return Link(label, self.catalogue.select(query.filters).count, self.url(query))

@@ -72,7 +72,7 @@ def browse_branch(visit: Visit, given: Given) -> BranchPage:
     found = Facets(visit, _WIDTH, {(panel, parent): stop}).branch(panel, parent, given["find"])
     kept = {name: given[name] for name in ("facet", "parent", "find", "limit")}
     following = visit.url(visit.query, visit.path("branch"), **kept, offset=stop)
-    goes_on = found.more and stop <= parameters.LONGEST_BRANCH
+    goes_on = (found.more or len(found.values) > stop) and stop <= parameters.LONGEST_BRANCH
     return BranchPage(found.values[given["offset"] : stop], following if goes_on else None)
 
 

@@ -8,10 +8,11 @@ from pipeline.index.results import Unit
 
 _TICKS = 6
 _LOWEST_BAR = 6
+_NEARLY_ALL = 0.8
 # The steps between labels that people expect.
 _STEPS = {
     Unit.YEAR: (1, 2, 5, 10, 20, 50, 100, 200, 500, 2000),
-    Unit.MONTH: (1, 2, 3, 6, 12, 24),
+    Unit.MONTH: (1, 2, 3, 6, 12, 24, 60),
     Unit.DAY: (1, 2, 7, 30),
 }
 
@@ -34,9 +35,10 @@ class Chart:
     width: str  # of one column
     columns: list[Column]
     ticks: list[Tick]
+    dated: int | None  # how many photos it shows, if that is far from all
 
 
-def chart(timeline: Timeline) -> Chart | None:
+def chart(timeline: Timeline, photos: int) -> Chart | None:
     """Heights go by the square root, so that one busy month does not flatten the others."""
     bars = timeline.bars
     if sum(bar.count > 0 for bar in bars) < 2:
@@ -54,7 +56,8 @@ def chart(timeline: Timeline) -> Chart | None:
         # A label at the very edge would be cut off.
         if _ordinal(bar, place, timeline.unit) % step == 0 and 4 < (place + 0.5) * share < 96
     ]
-    return Chart(f"{share:.2f}%", columns, ticks)
+    dated = sum(bar.count for bar in bars)
+    return Chart(f"{share:.2f}%", columns, ticks, dated if dated < _NEARLY_ALL * photos else None)
 
 
 def _ordinal(bar: Bar, place: int, unit: Unit) -> int:

@@ -23,7 +23,7 @@ from pipeline.categories import Facet
 from pipeline.index.filters import Area, Dates
 from pipeline.index.results import Order
 
-_MOST_BARS = 120
+_MOST_BARS = 240
 _SORTS = {Order.RELEVANCE: "Best mix", Order.NEWEST: "Newest first", Order.OLDEST: "Oldest first"}
 _GROUPINGS = {None: "No groups", Facet.WHAT: "By what", Facet.WHERE: "By where", Facet.WHEN: "By when"}
 _DOWNLOADS = {"csv": "List as CSV", "jsonl": "List as JSON Lines"}
@@ -98,7 +98,7 @@ def _controls(visit: Visit) -> dict[str, Any]:
         ],
         "first_url": visit.url(query),
         "cleared_url": visit.url(query.having([])),
-        "chart": chart(timeline(visit, _MOST_BARS)),
+        "chart": chart(timeline(visit, _MOST_BARS), visit.selection.count),
         "dates": {"from": write_date(dates.start), "to": write_date(dates.end)},
         "undated_pairs": query.without(dates).pairs(),
     }

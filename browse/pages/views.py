@@ -58,7 +58,13 @@ def concept(request: HttpRequest) -> HttpResponse:
     visit = Visit.of(request, {})
     detail = concept_detail(visit, OfConcept.of(request.GET)["term"])
     shown = map_of(visit.at(Query((Under(detail.term),))), detail.extent)
-    context = {"visit": visit, "concept": detail, "term": detail.term, "chart": chart(detail.timeline), "map": shown}
+    context = {
+        "visit": visit,
+        "concept": detail,
+        "term": detail.term,
+        "chart": chart(detail.timeline, detail.count),
+        "map": shown,
+    }
     return render(request, "browse/concept.html", context)
 
 

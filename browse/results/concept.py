@@ -6,7 +6,7 @@ from msgspec import Struct
 from browse.query.state import Query
 from browse.results.groups import main_values
 from browse.results.spread import Timeline, extent, timeline
-from browse.tiles import Tile, tiles
+from browse.tiles import Tile
 from browse.visit import Link, Visit
 from pipeline.categories import Category, Facet
 from pipeline.index.filters import Under
@@ -14,7 +14,7 @@ from pipeline.index.results import Node, Order, Status, Tally
 
 _CHILDREN = 40
 _SPELLINGS = 40
-_PHOTOS = 18
+_PHOTOS = 12
 _BARS = 80
 
 
@@ -88,7 +88,7 @@ def concept_detail(visit: Visit, term: str) -> ConceptDetail:
         extent=extent(visit),
         times=_gathered(visit, concept, Facet.WHEN),
         timeline=timeline(visit, _BARS),
-        photos=tiles(covers, admin=visit.admin, origin=visit.origin),
+        photos=visit.tiles(covers),
     )
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from browse.query.narrowing import concepts_in
 from browse.query.notation import any_of
+from browse.results.branches import children
 from browse.visit import Visit
 from pipeline.categories import Facet
 from pipeline.index import results
@@ -46,7 +47,7 @@ class Value(Struct, kw_only=True):
 
 
 class Branch(Struct):
-    """Values with the most photos first, and whether there are `more` of them."""
+    """Some of a branch's values, and whether it has `more`."""
 
     values: list[Value]
     more: bool
@@ -84,10 +85,10 @@ class Facets:
             case Panel.MISSING:
                 counted = [(label, selection.count_of(lack), lack) for lack, label in LACKING_LABELS.items()]
                 return Branch([self._flat(*each) for each in counted if each[1]], more=False)
-        top = selection.branch(panel.facet, parent or None, limit=limit, search=search)
         if search:
+            top = selection.branch(panel.facet, parent or None, limit=limit, search=search)
             return Branch([self._value(panel, found, opens=False) for found in top.values], top.more)
-        return self._with_the_way(panel, parent, top)
+        return self._with_the_way(panel, parent, children(self._visit, panel.facet, parent or None, limit))
 
     def _with_the_way(self, panel: Panel, parent: str, top: results.Top[results.Value]) -> Branch:
         way = self._on_the_way.get((panel.facet, parent), {})
@@ -95,9 +96,8 @@ class Facets:
         for term in way.keys() - listed.keys():
             if count := self._visit.selection.count_of(Under(term)):
                 listed[term] = results.Value(way[term], count, expandable=panel.facet is not None)
-        opening = set(way)
-        if not way and top.values and top.values[0].count >= _DOMINANT * sum(found.count for found in top.values):
-            opening.add(top.values[0].concept.id)
+        enough = _DOMINANT * sum(found.count for found in top.values)
+        opening = way.keys() or {found.concept.id for found in top.values if found.count >= enough}
         values = [self._value(panel, found, opens=term in opening) for term, found in listed.items()]
         return Branch(values, top.more)
 

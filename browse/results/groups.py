@@ -5,7 +5,9 @@ from dataclasses import replace
 from msgspec import Struct
 
 from browse.query.narrowing import concepts_in
-from browse.tiles import Tile, tiles
+from browse.query.parameters import LONGEST_BRANCH
+from browse.results.branches import children
+from browse.tiles import Tile
 from browse.visit import Link, Visit
 from pipeline.categories import Facet
 from pipeline.index.filters import Under
@@ -13,7 +15,7 @@ from pipeline.index.results import Value
 
 _GROUPS_A_PAGE = 12
 _PHOTOS_A_GROUP = 6
-_MAIN_BRANCHES = 12
+_MAIN_BRANCHES = 8
 _ENOUGH_BRANCHES = 6
 _DOMINANT = 0.6
 
@@ -38,18 +40,13 @@ def groups(visit: Visit, facet: Facet, offset: int) -> Groups:
     if len(concepts) > 1:
         counted = (Value(each, visit.selection.count_of(Under(each.id)), False) for each in concepts)
         return Groups(_pictured(visit, [found for found in counted if found.count], _PHOTOS_A_GROUP), None)
-    top = visit.selection.branch(facet, concepts[0].id if concepts else None, limit=offset + _GROUPS_A_PAGE)
-    while len(top.values) == 1 and not top.more:
-        below = visit.selection.branch(facet, top.values[0].concept.id, limit=offset + _GROUPS_A_PAGE)
-        if not below.values:
-            break
+    stop = offset + _GROUPS_A_PAGE
+    top = children(visit, facet, concepts[0].id if concepts else None, stop)
+    while len(top.values) == 1 and (below := children(visit, facet, top.values[0].concept.id, stop)).values:
         top = below
-    following = (
-        visit.url(visit.query, visit.path("groups" if visit.origin else "photos"), offset=offset + _GROUPS_A_PAGE)
-        if top.more
-        else None
-    )
-    return Groups(_pictured(visit, top.values[offset:], _PHOTOS_A_GROUP), following)
+    following = visit.url(visit.query, visit.path("groups" if visit.origin else "photos"), offset=stop)
+    goes_on = (top.more or len(top.values) > stop) and stop <= LONGEST_BRANCH
+    return Groups(_pictured(visit, top.values[offset:stop], _PHOTOS_A_GROUP), following if goes_on else None)
 
 
 def main_values(visit: Visit, facet: Facet) -> list[Value]:
@@ -59,11 +56,11 @@ def main_values(visit: Visit, facet: Facet) -> list[Value]:
         largest, *rest = values
         if len(values) >= _ENOUGH_BRANCHES and largest.count < _DOMINANT * sum(found.count for found in values):
             break
-        children = visit.selection.branch(facet, largest.concept.id, limit=_MAIN_BRANCHES).values
+        below = visit.selection.branch(facet, largest.concept.id, limit=_MAIN_BRANCHES).values
         # Children that leave most of their parent's photos out cannot stand for it.
-        if 2 * sum(child.count for child in children) < largest.count:
+        if 2 * sum(child.count for child in below) < largest.count:
             break
-        values = sorted([*rest, *children], key=lambda found: -found.count)
+        values = sorted([*rest, *below], key=lambda found: -found.count)
     return values[:_MAIN_BRANCHES]
 
 
@@ -80,7 +77,7 @@ def main_groups(visit: Visit, facet: Facet) -> list[Group]:
 def _pictured(visit: Visit, values: list[Value], photos: int) -> list[Group]:
     covers = [visit.selection.covers(found.concept.id, limit=photos) for found in values]
     every = {pk for ids in covers for pk in ids}
-    by_id = {tile.id: tile for tile in tiles(every, admin=visit.admin, origin=visit.origin)}
+    by_id = {tile.id: tile for tile in visit.tiles(every)}
     ungrouped = visit.at(replace(visit.query, group=None))
     return [
         Group(

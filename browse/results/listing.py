@@ -5,7 +5,7 @@ from rest_framework.exceptions import ValidationError
 
 from browse.query.narrowing import concepts_in
 from browse.results.trail import Step, describe
-from browse.tiles import Tile, tiles
+from browse.tiles import Tile
 from browse.visit import Link, Visit
 from pipeline.index.filters import Tagged, Under, Words
 from pipeline.index.paging import BadCursor
@@ -31,7 +31,7 @@ def page_of(visit: Visit, cursor: str | None, size: int = PAGE_SIZE) -> Page:
 def listing(visit: Visit, cursor: str | None, size: int = PAGE_SIZE) -> Listing:
     page = page_of(visit, cursor, size)
     following = visit.url(visit.query, cursor=page.next, limit=size != PAGE_SIZE and size) if page.next else None
-    return Listing(visit.selection.count, tiles(page.ids, admin=visit.admin, origin=visit.origin), following)
+    return Listing(visit.selection.count, visit.tiles(page.ids), following)
 
 
 def ways_out(visit: Visit, steps: list[Step]) -> list[Link]:

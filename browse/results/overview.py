@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from browse.results.groups import Group, main_groups
-from browse.tiles import Tile, tiles
+from browse.tiles import Tile
 from browse.visit import Visit
 from pipeline.categories import Facet
 from pipeline.index.results import Order
@@ -25,5 +25,5 @@ class Overview(Struct):
 def overview(visit: Visit) -> Overview:
     what, where, when = (main_groups(visit, facet) for facet in Facet)
     mix = visit.selection.page(Order.RELEVANCE, None, _PHOTOS).ids
-    photos = tiles(mix, admin=visit.admin, origin=visit.origin)
+    photos = visit.tiles(mix)
     return Overview(visit.selection.count, visit.simulated, what, where, when, photos)

@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404
 from msgspec import Struct
 
 from browse.query.state import Query, View
-from browse.tiles import Tile, picture_url, tile_of, tiles, web_address
+from browse.tiles import Tile, picture_url, tile_of, web_address
 from browse.visit import Link, Visit
 from pipeline.categories import Facet
 from pipeline.index.filters import Area, Filter, License, Owner, Under
@@ -54,7 +54,7 @@ class PhotoDetail(Struct):
 def photo_detail(visit: Visit, pk: int) -> PhotoDetail:
     photo = get_object_or_404(Photo.objects.visible(admin=visit.admin), pk=pk)
     return PhotoDetail(
-        photo=tile_of(photo, visit.origin),
+        photo=tile_of(photo, visit.catalogue, visit.origin),
         description=photo.description,
         picture=picture_url(photo, Size.LARGE, visit.origin),
         uploaded=photo.uploaded,
@@ -65,7 +65,7 @@ def photo_detail(visit: Visit, pk: int) -> PhotoDetail:
         license=_others(visit, photo.license, License(photo.license)),
         page_url=web_address(photo.page_url),
         concepts=_paths(visit, visit.catalogue.filings(pk)),
-        similar=tiles(visit.catalogue.similar(pk, limit=_SIMILAR), admin=visit.admin, origin=visit.origin),
+        similar=visit.tiles(visit.catalogue.similar(pk, limit=_SIMILAR)),
     )
 
 

@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from browse.query.notation import name_dates, write_area, write_date
-from browse.tiles import tiles
 from browse.visit import Link, Visit
 from pipeline.index.filters import WORLD, Area
 from pipeline.index.results import Unit
@@ -59,7 +58,7 @@ def timeline(visit: Visit, most_bars: int) -> Timeline:
 
 def clusters(visit: Visit, bounds: Area, across: int) -> Clusters:
     found = visit.selection.clusters(bounds, across=across)
-    covers = tiles((cluster.photo for cluster in found), admin=visit.admin, origin=visit.origin)
+    covers = visit.tiles(cluster.photo for cluster in found)
     thumbnails = {tile.id: tile.thumbnail for tile in covers}
     return Clusters(
         visit.selection.count_of(bounds),

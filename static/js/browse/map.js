@@ -7,7 +7,7 @@ const element = document.getElementById("map");
 const areaLink = document.getElementById("map-area");
 const { bounds, area, clusters: clustersUrl, photos: photosUrl } = element.dataset;
 const DEEPEST = element.dataset.tiles ? 18 : 14;
-const CLUSTER_SPACING = 56;
+const CLUSTER_SPACING = 64;
 const FEW = 12;
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
