@@ -44,7 +44,7 @@ class Card(Struct, frozen=True):
     both: Evidence | None = None
     alone: Evidence | None = None  # the subject without the other
     proposed: Place | None = None  # where a relation puts the subject
-    shown: bool = False  # visitors see it there now
+    shown: bool = False  # the relation or the category is in force now
 
 
 def card_of(desk: Desk, proposal: Proposal) -> Card:
@@ -53,7 +53,8 @@ def card_of(desk: Desk, proposal: Proposal) -> Card:
     case = (question, ANSWERS[question.kind], proposal.confidence, proposal.reasons, proposal.category)
     affected = desk.catalogue.size(concept.id)
     if not others:
-        return Card(*case, affected, _side(desk, concept, None, SAMPLES))
+        shown = proposal.category is not None and proposal.category == concept.category
+        return Card(*case, affected, _side(desk, concept, None, SAMPLES), shown=shown)
     [other] = others
     both = evidence(desk, Only(concept.id), Only(other.id))
     return Card(

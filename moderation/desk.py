@@ -42,7 +42,7 @@ class Desk:
         unknown = [term for term in named_by(decision) if not self.catalogue.concept(term)]
         # A decision can empty a seeded heading, which then drops out of sight but is no secret to its author.
         own = decision.by_id == self.user.pk
-        return self.user.is_admin or all(is_added(term) or (own and not tag_of(term)) for term in unknown)
+        return self.user.is_admin or all(term.startswith(ADDED) or (own and not tag_of(term)) for term in unknown)
 
     def said_of(self, concept: Node, *actions: Action) -> list[Entry]:
         """The standing rulings of these kinds whose subject is the concept, oldest first."""
@@ -66,10 +66,6 @@ class Desk:
         parent = self.catalogue.parent(concept.id, facet)
         status = parent and self.catalogue.status(parent.id, concept.id, facet)
         return (parent, status) if parent and status else None
-
-
-def is_added(term: str) -> bool:
-    return term.startswith(ADDED)
 
 
 def named_by(decision: Decision) -> set[str]:

@@ -40,7 +40,7 @@ def checked(form: type[serializers.Serializer[Any]], data: Any) -> Any:
 def choice(members: Any, **options: Any) -> serializers.ChoiceField:
     """Its value is the `StrEnum`'s member, not its text."""
     listed: list[StrEnum] = list(members)
-    return serializers.ChoiceField([(member, member.value) for member in listed], **options)
+    return serializers.ChoiceField([(member, member.name) for member in listed], **options)
 
 
 def term(help_text: str, **options: Any) -> serializers.CharField:

@@ -20,6 +20,8 @@ from pipeline.terms import normalise, tag_of, tag_term
 from pipeline.vocabulary import Concept, Vocabulary
 
 SURE_OF_CATEGORY = 0.8
+# A wrong category often leaves a tag in the right facet, and choosing among fourteen takes longer than yes or no.
+CATEGORY_WEIGHT = 1 / 3
 BATCH = 20_000
 
 
@@ -74,7 +76,8 @@ class Proposals:
         confidence, in_force, rival = (self.table[name].to_numpy() for name in ("confidence", "in_force", "rival"))
         if approved_only:
             in_force, rival = in_force & ~self.having("kind", [Kind.RELATION]), 0
-        return np.where(in_force, 1 - confidence, confidence * (1 - rival))
+        doubt = np.where(in_force, 1 - confidence, confidence * (1 - rival))
+        return np.where(self.having("kind", [Kind.CATEGORY]), CATEGORY_WEIGHT * doubt, doubt)
 
 
 def proposals_of(served: Served) -> Proposals:

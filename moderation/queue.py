@@ -24,6 +24,7 @@ from pipeline.models import Decision, Report
 from pipeline.terms import normalise
 
 AT_WORK_FOR = timedelta(minutes=3)
+BEST_FEW = 16
 COUNTED_EXACTLY = 2000
 
 
@@ -44,18 +45,23 @@ def questions(desk: Desk, scope: Scope) -> Iterator[Proposal]:
     return (proposal for proposal in every if proposal.question.key not in skipped)
 
 
-def deal(desk: Desk, scope: Scope, count: int, held: Collection[str] = ()) -> list[Proposal]:
-    """The next questions for someone who has questions on the `held` terms loaded already.
+def deal(desk: Desk, scope: Scope, count: int, held: Collection[str] = (), run: Kind = Kind.RELATION) -> list[Proposal]:
+    """The next questions for someone who has those on the `held` terms loaded already.
 
-    No two are about one concept, since the answer to the first would put the second out of date. Moderators who are
-    at work together each start with their own share of the best questions, so that they seldom meet on one.
+    No two are about one concept, since the answer to the first would put the second out of date. Among the best few,
+    moderators who are at work together each start with their own share, so that they seldom meet on one; and a `run`
+    of one kind goes on while it can, because changing keys at every card is slow.
     """
     recent = Decision.objects.filter(at__gte=timezone.now() - AT_WORK_FOR).values_list("by", flat=True).distinct()
     team = sorted({desk.user.pk, *recent})
-    seat = team.index(desk.user.pk)
-    independent = _one_a_concept(questions(desk, scope), set(held))
-    best = list(islice(independent, count if len(team) == 1 else 2 * count * len(team)))
-    return sorted(best, key=lambda proposal: crc32(proposal.question.term.encode()) % len(team) != seat)[:count]
+
+    def later(proposal: Proposal) -> tuple[bool, ...]:
+        question = proposal.question
+        anothers = team[crc32(question.term.encode()) % len(team)] != desk.user.pk
+        return question.kind != Kind.REPORT, anothers, question.kind != run
+
+    best = islice(_one_a_concept(questions(desk, scope), set(held)), BEST_FEW * len(team))
+    return sorted(best, key=later)[:count]
 
 
 def skip(desk: Desk, question: Question) -> None:

@@ -1,10 +1,10 @@
 """The trees as an editor needs them: with empty headings and hidden concepts, which visitors are spared."""
 
-from heapq import nlargest
+from collections.abc import Iterator
 
 from msgspec import Struct
 
-from moderation.desk import Desk, is_added
+from moderation.desk import Desk
 from moderation.questions import Question
 from pipeline.categories import Facet
 from pipeline.index.filters import Only
@@ -37,7 +37,7 @@ class Family(Struct, frozen=True):
     place: Place
     status: Status | None
     children: list[Twig]  # the largest, and the empty ones
-    more: int
+    more: bool
 
 
 class Spelling(Struct, frozen=True):
@@ -103,15 +103,20 @@ def outline(desk: Desk, concept: Node) -> Outline:
 
 def family(desk: Desk, concept: Node | None, facet: Facet) -> Family:
     """Of no concept, the facet's roots."""
-    children = desk.catalogue.children(concept.id if concept else None, facet)
-    sizes = desk.catalogue.sizes([child.id for child in children]).tolist()
-    # A heading that was just added has no photos yet, and must not fall off the end.
-    ranked = [(size, child) for size, child in zip(sizes, children, strict=True) if size or is_added(child.id)]
-    listed = nlargest(CHILDREN, ranked, key=lambda pair: (not pair[0], pair[0]))
-    twigs = [Twig(child, desk.catalogue.size(child.id), _status(desk, child, facet)) for _, child in listed]
-    twigs.sort(key=lambda twig: -twig.photos)
-    place = place_of(desk, concept, facet) if concept else Place(facet, [])
-    return Family(place, _status(desk, concept, facet) if concept else None, twigs, len(ranked) - len(listed))
+    largest = desk.catalogue.select().branch(facet, concept.id if concept else None, limit=CHILDREN)
+    twigs = [Twig(value.concept, value.count, _status(desk, value.concept, facet)) for value in largest.values]
+    twigs += [Twig(heading, 0, _status(desk, heading, facet)) for heading in _empty_headings(desk, concept, facet)]
+    if concept is None:
+        return Family(Place(facet, []), None, twigs, largest.more)
+    return Family(place_of(desk, concept, facet), _status(desk, concept, facet), twigs, largest.more)
+
+
+def _empty_headings(desk: Desk, parent: Node | None, facet: Facet) -> Iterator[Node]:
+    for entry in desk.ledger.entries:
+        if entry.ruling.action == Action.ADD and (heading := desk.catalogue.concept(entry.ruling.term)):
+            here = facet in heading.facets and desk.catalogue.parent(heading.id, facet) == parent
+            if here and heading.offered and not desk.catalogue.size(heading.id):
+                yield heading
 
 
 def _status(desk: Desk, concept: Node, facet: Facet) -> Status | None:

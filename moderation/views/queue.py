@@ -19,7 +19,7 @@ from moderation import deciding, history, queue, trees, undoing
 from moderation.buttons import buttons_for
 from moderation.cards import card_of, proposal_for
 from moderation.desk import Desk
-from moderation.inputs import AnswerSerializer, AskedSerializer, FindSerializer, ScopeSerializer, checked
+from moderation.inputs import AnswerSerializer, AskedSerializer, FindSerializer, ScopeSerializer, checked, choice
 from moderation.questions import Kind, Proposal, Question
 from moderation.refusals import AlreadyDecided, Refused
 from moderation.views.outcomes import explaining
@@ -30,10 +30,11 @@ HAND = 4
 
 
 class HandSerializer(serializers.Serializer[Any]):
-    """What the page's script has loaded, and how many more cards it wants."""
+    """What the page's script has loaded, and how many more cards it wants, and the kind of its last one."""
 
     held = serializers.ListField(child=serializers.CharField(), default=list)
     wanted = serializers.IntegerField(default=0, min_value=0, max_value=HAND)
+    run = choice(Kind, default=Kind.RELATION)
 
 
 @moderator_required
@@ -135,7 +136,8 @@ def _after(request: HttpRequest, step: Callable[[], Question | None]) -> HttpRes
         return _to_queue(request)
     desk = Desk(person(request))
     returned = proposal_for(desk, again) if again else None
-    dealt = queue.deal(desk, scope, hand["wanted"], [*hand["held"], *([again.term] if again else [])])
+    held = [*hand["held"], again.term] if again else hand["held"]
+    dealt = queue.deal(desk, scope, hand["wanted"], held, hand["run"])
     context = _table(request, desk, [returned, *dealt] if returned else dealt)
     return render(request, "moderation/dealt.html", context | {"returned": returned is not None})
 

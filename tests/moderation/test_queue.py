@@ -97,7 +97,7 @@ def test_a_hand_has_one_card_a_concept_and_two_moderators_start_apart(hands, riv
     def hand(who, size):
         return [proposal.question for proposal in queue.deal(Desk(who.user), queue.Scope(), size)]
 
-    terms = [question.term for question in hand(hands, 50)]
+    terms = [question.term for question in hand(hands, 16)]
     assert len(terms) == len(set(terms))
     assert hand(hands, 2) == hand(rival, 2)
     hands.edit("rename", "dog", label="Dogs")

@@ -32,6 +32,7 @@ function showTop() {
 async function send(url, body) {
   for (const card of [...hand.children, ...unsent]) body.append("held", card.dataset.term);
   body.set("wanted", Math.max(0, hand.dataset.size - hand.children.length));
+  body.set("run", hand.lastElementChild?.dataset.kind ?? "");
   const response = await fetch(url, { method: "POST", body: new URLSearchParams(body) }).catch(() => {
     throw new Error("The site cannot be reached.");
   });
