@@ -6,6 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from pipeline.corpus import Corpus
+from pipeline.doubts import write_doubts
 from pipeline.folders import atomic
 from pipeline.index.build import build_snapshot
 from pipeline.progress import Progress, silent
@@ -24,4 +25,5 @@ def write_snapshot(
 ) -> None:
     with atomic(target) as folder:
         vocabulary.save(folder / "vocabulary")
+        write_doubts(folder, vocabulary)
         build_snapshot(folder / "index", corpus, vocabulary, placements, texts, progress, rulings=rulings)

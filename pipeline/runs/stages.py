@@ -38,13 +38,15 @@ def train(job: Job) -> None:
 
 
 def import_photos(job: Job) -> None:
+    from pipeline.importers.folders.loose import distinct_sources
     from pipeline.importers.options import ImportOptions
     from pipeline.importers.run import import_source
 
     options = msgspec.convert(job.run.options, ImportOptions)
-    share = 0.7 / len(options.locations)
+    locations = distinct_sources(options.locations)
+    share = 0.7 / len(locations)
     reports, refusals = [], []
-    for number, location in enumerate(options.locations):
+    for number, location in enumerate(locations):
         progress = job.stage("Importing", number * share, (number + 1) * share)
         try:
             reports.append(import_source(location, options, progress))

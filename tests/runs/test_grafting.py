@@ -26,7 +26,7 @@ def test_private_tags_hang_below_public_ones_and_never_above():
 def train_and_look():
     run_now(Run.Kind.TRAIN, TrainOptions())
     seen = serving.current().tree.catalogue(admin=False)
-    readings = {tag: (photos, node.label, seen.reading(f"tag:{tag}")) for tag, photos, node in seen.tags()}
+    readings = {tag.spelling: (tag.photos, tag.concept.label, tag.reading) for tag in seen.tag_entries()}
     relations = {(e.parent.label, e.child.label, e.shown, e.confidence, e.reasons) for e in seen.relations()}
     return readings, relations, sorted(node.label for node in seen.concepts())
 

@@ -1,0 +1,145 @@
+"""Kills imports, trainings, snapshot switches and decisions at random points; see test_faults.py.
+
+Each step runs in a forked process, which kills itself just before its nth write to a file or statement to the
+database. Another process then starts on what is left, and checks it.
+"""
+
+import json
+import os
+import random
+import signal
+import sys
+import traceback
+
+import django
+
+django.setup()
+
+from django.db import connection  # noqa: E402
+
+from moderation import deciding  # noqa: E402
+from moderation.questions import Verdict  # noqa: E402
+from pipeline import serving  # noqa: E402
+from pipeline.classify.tags import classify_texts  # noqa: E402
+from pipeline.folders import data_folder  # noqa: E402
+from pipeline.importers.options import ImportOptions  # noqa: E402
+from pipeline.index.filters import Tagged  # noqa: E402
+from pipeline.models import Decision, Photo, Run, User  # noqa: E402
+from pipeline.runs import learning, publishing, queue, report  # noqa: E402, F401
+from pipeline.runs.execute import run_now  # noqa: E402
+from pipeline.runs.options import TrainOptions  # noqa: E402
+from pipeline.wikipedia.model import TagModel  # noqa: E402
+
+WRITES = {"os.rename", "os.mkdir", "os.remove", "os.rmdir"}
+BATCH = 20
+SUBJECTS = ["heron", "swan", "lake", "church", "italy", "sunset"]
+
+
+def import_batch(step):
+    path = data_folder().parent / f"batch-{step}.jsonl"
+    photos = [
+        {"id": f"{step}-{n}", "owner": str(n), "tags": [f"batch{step}", *SUBJECTS[n % 3 :]]} for n in range(BATCH)
+    ]
+    with open(path, "w") as file:  # noqa: PTH123
+        file.writelines(json.dumps(photo) + "\n" for photo in photos)
+    run_now(Run.Kind.IMPORT, ImportOptions(locations=[str(path)]))
+
+
+def train(step):
+    run_now(Run.Kind.TRAIN, TrainOptions(min_photos=2 + step))
+
+
+def switch(step):
+    run_now(Run.Kind.PUBLISH)
+
+
+def decide(step):
+    moderator, _ = User.objects.get_or_create(username="moderator", role="moderator")
+    deciding.edit(moderator, deciding.Edit(Verdict.RENAME, "tag:heron", label=f"Heron {step}"))
+
+
+def in_child(work):
+    """The work's result, or None if it was killed."""
+    reading, writing = os.pipe()
+    if not (pid := os.fork()):
+        try:
+            os.write(writing, json.dumps(work()).encode())
+            os._exit(0)
+        except BaseException:
+            traceback.print_exc()
+            os._exit(1)
+    os.close(writing)
+    with os.fdopen(reading) as pipe:
+        result = pipe.read()
+    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    assert status in (0, -signal.SIGKILL)
+    return json.loads(result) if status == 0 else None
+
+
+def attempt(action, step, die_at=0):
+    """How many points there were at which to die."""
+    points = 0
+
+    def point():
+        nonlocal points
+        points += 1
+        if points == die_at:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    def on_statement(execute, *arguments):
+        point()
+        return execute(*arguments)
+
+    def on_event(event, arguments):
+        if event in WRITES or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
+            point()
+
+    sys.addaudithook(on_event)
+    with connection.execute_wrapper(on_statement):
+        action(step)
+    return points
+
+
+def check(imported, decided):
+    queue.reap()
+    assert not Run.objects.filter(status=Run.Status.RUNNING).exists()
+    served = serving.current()
+    served.snapshot.verify()
+    catalogue = served.tree.catalogue(admin=True)
+    assert catalogue.select().count == Photo.objects.count() or pending_import(imported)
+    for step in imported:
+        assert catalogue.select([Tagged(f"batch{step}")]).count == BATCH
+        assert Photo.objects.filter(key__startswith=f"{step}-").count() == BATCH
+    labels = [decision.rulings[0]["label"] for decision in Decision.objects.order_by("id")]
+    assert {f"Heron {step}" for step in decided} <= set(labels)
+    assert not labels or catalogue.concept("tag:heron").label == labels[-1]
+    return True
+
+
+def pending_import(imported):
+    return Photo.objects.count() <= BATCH * (len(imported) + 1) and Run.objects.first().kind == Run.Kind.IMPORT
+
+
+def main(kills):
+    classify_texts(SUBJECTS, TagModel.starter(), "best")  # loaded once, for every child
+    chance = random.Random(0)
+    actions = [import_batch, train, switch, decide]
+    points = {action: in_child(lambda action=action: attempt(action, 0)) for action in actions}
+    imported, decided, killed, step = [0], [0], 0, 0
+    while killed < kills:
+        step += 1
+        action = actions[step % len(actions)]
+        die_at = chance.randint(1, points[action])
+        survived = in_child(lambda: attempt(action, step, die_at))  # noqa: B023
+        points[action] = survived or points[action]
+        killed += not survived
+        decided += [step] * bool(survived and action is decide)
+        in_child(lambda: check(imported, decided))
+        if action is import_batch:
+            in_child(lambda: attempt(import_batch, step))  # noqa: B023
+            imported.append(step)
+    in_child(lambda: attempt(train, step + 1) and check(imported, decided))
+    print(f"{killed} kills survived")
+
+
+main(int(sys.argv[1]))
