@@ -158,7 +158,7 @@ SPECTACULAR_SETTINGS = {
     "OAS_VERSION": "3.1.0",
     "ENUM_NAME_OVERRIDES": {
         "RunKind": "pipeline.models.Run.Kind",
-        "QuestionKind": "moderation.questions.Kind",
+        "QuestionKind": "pipeline.doubts.Kind",
     },
 }
 
