@@ -50,8 +50,9 @@ def report(labels: Path) -> None:
     from moderation import deciding, queue
     from moderation.answers import Answer
     from moderation.desk import Desk
-    from moderation.questions import Kind, Verdict
+    from moderation.questions import Verdict
     from moderation.refusals import Refused
+    from pipeline.doubts import Kind
     from pipeline.models import User
 
     user = User.objects.create_user("replay", role=User.Role.MODERATOR)

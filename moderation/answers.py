@@ -7,9 +7,10 @@ from moderation.checks import uphold
 from moderation.desk import Desk
 from moderation.edits import Draft, approval, rejections
 from moderation.proposals import proposals_of
-from moderation.questions import Kind, Question, Verdict
+from moderation.questions import Question, Verdict
 from moderation.refusals import AlreadyDecided, NotAllowed, Unknown
 from pipeline.categories import Category, Facet
+from pipeline.doubts import Kind
 from pipeline.index.results import Node
 from pipeline.models import Report
 from pipeline.rulings import Action, Ruling
@@ -35,8 +36,11 @@ def draft_answer(desk: Desk, answer: Answer) -> Draft:
         return _on_report(desk, answer, concepts[0])
     uphold(desk, checks.settled(desk, question, concepts), AlreadyDecided)
     desk.require_own(concepts[-1])
-    if desk.branches and not proposals_of(desk.served).find(question):
+    if not proposals_of(desk.served).find(question):
+        # A run since the card was dealt may have dropped it. The answer is still good, as an edit would be.
         desk.require_own(*concepts)
+        if question.facet:
+            edits.facet_under(concepts[1], question.facet)
     if question.facet:
         return _on_relation(desk, answer, concepts[0], concepts[1], question.facet)
     if answer.category:

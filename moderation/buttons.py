@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from moderation.cards import Card
-from moderation.questions import Kind, Verdict
+from moderation.questions import Verdict
 from pipeline.categories import Category
+from pipeline.doubts import Kind
 
 
 class Button(NamedTuple):

@@ -5,10 +5,11 @@ from msgspec import Struct
 from moderation.answers import report_behind
 from moderation.desk import Desk
 from moderation.proposals import proposals_of
-from moderation.questions import ANSWERS, Kind, Proposal, Question, Verdict
+from moderation.questions import ANSWERS, Proposal, Question, Verdict
 from moderation.queue import report_proposal
 from moderation.trees import Place, place_of, places_of
 from pipeline.categories import Category
+from pipeline.doubts import Kind
 from pipeline.index.filters import Filter, Not, Only
 from pipeline.index.results import Node, Order, Tally
 

@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from moderation.desk import Desk
 from moderation.ledger import Entry
-from moderation.questions import Kind, Question
+from moderation.questions import Question
 from moderation.refusals import Refused
 from pipeline.categories import Category, Facet
+from pipeline.doubts import Kind
 from pipeline.index.results import Node, Status
 from pipeline.models import Decision
 from pipeline.rulings import Action

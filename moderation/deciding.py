@@ -12,10 +12,11 @@ from moderation.checks import Objection
 from moderation.desk import Desk
 from moderation.edits import Draft
 from moderation.proposals import proposals_of
-from moderation.questions import Kind, Question, Verdict
+from moderation.questions import Question, Verdict
 from moderation.refusals import AlreadyDecided, NotAllowed, Refused
 from pipeline import serving
 from pipeline.categories import Category, Facet
+from pipeline.doubts import Kind
 from pipeline.index.results import Node
 from pipeline.models import Decision, Report, SiteSettings, User
 from pipeline.rulings import Action
@@ -39,8 +40,8 @@ class Ticked(Struct, frozen=True):
 @contextmanager
 def turn(user: User) -> Iterator[Desk]:
     """The tree with every earlier decision in it, which no one else can change until the block ends."""
-    # Loading a new snapshot is slow, and must not keep the others waiting.
-    proposals_of(serving.current())
+    # Loading a changed tree takes a moment, and must not keep the others waiting.
+    serving.current().tree.catalogue(user.is_admin)
     with SiteSettings.changing_rulings():
         yield Desk(user)
 

@@ -35,7 +35,7 @@ def rejections(desk: Desk, child: Node, parent: Node, facet: Facet) -> list[Ruli
 
 
 def move(desk: Desk, concept: Node, parent: Node, facet: Facet | None) -> Draft:
-    facet = _facet_under(parent, facet or next((own for own in concept.facets if own in parent.facets), None))
+    facet = facet_under(parent, facet or next((own for own in concept.facets if own in parent.facets), None))
     held = desk.standing(concept, facet)
     if held == (parent, Status.APPROVED):
         raise Refused(f"{concept.label} is under {parent.label} already.")
@@ -95,7 +95,7 @@ def hide(desk: Desk, concept: Node) -> Draft:
 def add(desk: Desk, label: str, parent: Node | None, facet: Facet | None, category: Category | None) -> Draft:
     """A heading under a parent, or else at the top of its category."""
     category = category or (parent.category if parent else None)
-    facet = _facet_under(parent, facet) if parent else facet_of(category)
+    facet = facet_under(parent, facet) if parent else facet_of(category)
     if facet is None:
         raise Refused("A heading needs a parent, or a category that belongs to What, Where or When.")
     for namesake in desk.catalogue.lookup(label):
@@ -110,7 +110,7 @@ def add(desk: Desk, label: str, parent: Node | None, facet: Facet | None, catego
     return Draft(Verdict.ADD, term, f"Added {label} under {parent.label if parent else facet.title()}", rulings)
 
 
-def _facet_under(parent: Node, facet: Facet | None) -> Facet:
+def facet_under(parent: Node, facet: Facet | None) -> Facet:
     if not parent.facets:
         raise Refused(f"{parent.label} is in none of the trees. Give it a category first.")
     if facet and facet not in parent.facets:

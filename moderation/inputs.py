@@ -8,9 +8,10 @@ from rest_framework.exceptions import ValidationError
 
 from moderation.answers import Answer
 from moderation.deciding import Edit
-from moderation.questions import ANSWERS, Kind, Question, Verdict
+from moderation.questions import ANSWERS, Question, Verdict
 from moderation.queue import Scope
 from pipeline.categories import Category, Facet
+from pipeline.doubts import Kind
 from pipeline.models import Report
 from pipeline.terms import tidy
 

@@ -6,13 +6,7 @@ from typing import Self
 from msgspec import Struct
 
 from pipeline.categories import Category, Facet
-
-
-class Kind(StrEnum):
-    RELATION = "relation"  # is `other` the parent of `term` in `facet`?
-    MERGE = "merge"  # does `term` mean the same as `other`?
-    CATEGORY = "category"  # which category is `term` of?
-    REPORT = "report"  # has the report on `term` whose number is `other` been seen to?
+from pipeline.doubts import Kind
 
 
 class Verdict(StrEnum):

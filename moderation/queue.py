@@ -17,10 +17,12 @@ from moderation.answers import is_theirs
 from moderation.desk import Desk
 from moderation.ledger import Ledger
 from moderation.proposals import Proposals, proposals_of
-from moderation.questions import Kind, Proposal, Question
+from moderation.questions import Proposal, Question
 from pipeline.categories import Facet
+from pipeline.doubts import Kind
 from pipeline.index.results import Node
 from pipeline.models import Decision, Report
+from pipeline.rulings import Action
 from pipeline.terms import normalise
 
 AT_WORK_FOR = timedelta(minutes=3)
@@ -95,7 +97,8 @@ def _is_live(desk: Desk, question: Question, concepts: list[Node]) -> bool:
     if not (concept.offered and other.offered):
         return False
     if question.facet:
-        return question.facet in other.facets and not checks.against_approving(desk, concept, other, question.facet)
+        left_facet = question.facet not in other.facets and desk.said_of(other, Action.CATEGORISE)
+        return not (left_facet or checks.against_approving(desk, concept, other, question.facet))
     return not checks.against_merging(desk, concept, other)
 
 

@@ -14,9 +14,10 @@ from moderation import deciding, queue, trees
 from moderation.cards import Evidence, evidence
 from moderation.desk import Desk
 from moderation.inputs import FamilySerializer, TicksSerializer, checked
-from moderation.questions import Kind, Proposal
+from moderation.questions import Proposal
 from moderation.views.outcomes import explaining, link
 from pipeline.categories import Facet
+from pipeline.doubts import Kind
 from pipeline.index.filters import Only
 from pipeline.index.results import Node
 from pipeline.models import Decision

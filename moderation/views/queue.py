@@ -20,10 +20,11 @@ from moderation.buttons import buttons_for
 from moderation.cards import card_of, proposal_for
 from moderation.desk import Desk
 from moderation.inputs import AnswerSerializer, AskedSerializer, FindSerializer, ScopeSerializer, checked, choice
-from moderation.questions import Kind, Proposal, Question
+from moderation.questions import Proposal, Question
 from moderation.refusals import AlreadyDecided, Refused
 from moderation.views.outcomes import explaining
 from pipeline.categories import Facet
+from pipeline.doubts import Kind
 from pipeline.models import Decision, Skip
 
 HAND = 4

@@ -2,6 +2,7 @@ import pytest
 
 from moderation import queue
 from moderation.desk import Desk
+from pipeline import doubts
 from pipeline.categories import Category
 from pipeline.models import SiteSettings
 from tests.moderation.atlas import TREES, WAITING, path, relation, vocabulary
@@ -109,3 +110,10 @@ def test_an_empty_library_has_an_empty_queue(client, moderator):
     client.force_login(moderator)
     assert b"Nothing is waiting" in client.get("/moderate/").content
     assert client.get("/moderate/tree/").status_code == 200
+
+
+def test_a_damaged_table_of_doubts_is_reported_for_rebuilding(hands, served, library):
+    (served.folder / doubts.FILE).write_bytes(b"not a table")
+    assert hands.get("queue").status_code == 503
+    library()
+    assert hands.queue()
