@@ -124,14 +124,6 @@ class Catalogue:
         tags = sorted(self._tags(term), key=lambda number: (number != own, -carried[number]))
         return next(filter(None, map(self.outline.concepts.reading, tags)), None)
 
-    def tags(self) -> Iterator[tuple[str, int, Node]]:
-        """Each normalised tag, how many photos carry it in any sense, and the concept of its main sense."""
-        outline = self.outline
-        for number in outline.carried.nonzero()[0].tolist():
-            kind, _, tag = outline.concepts.term(number).partition(":")
-            if kind == "tag":
-                yield tag, outline.carried.item(number), outline.node(outline.concepts.concept_of.item(number))
-
     def tag_entries(self) -> Iterator[TagEntry]:
         """One for each distinct tag."""
         outline, concepts = self.outline, self.outline.concepts
