@@ -54,7 +54,7 @@ def from_this_machine(request: HttpRequest) -> bool:
     relayed = (
         settings.SITE_URL
         or any(header in request.META for header in PROXY_HEADERS)
-        # Unless told otherwise, nginx relays with no such header; but in HTTP/1.0, which no browser speaks.
+        # Unless told to, nginx adds no such header; but it has long relayed in HTTP/1.0, which no browser speaks.
         or request.META.get("SERVER_PROTOCOL") == "HTTP/1.0"
     )
     return not relayed and is_loopback(request.META.get("REMOTE_ADDR", ""))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, UserCreationForm, UsernameField
 
 from classtag_site.accounts.attempts import limited
 from pipeline.models import User
@@ -19,8 +19,10 @@ class SignInForm(AuthenticationForm):
 
 
 class JoinForm(UserCreationForm):
-    class Meta(UserCreationForm.Meta):
+    class Meta:
         model = User
+        fields = ["username"]
+        field_classes = {"username": UsernameField}
         help_texts = {"username": "Letters, digits and @ . + - _"}
 
 

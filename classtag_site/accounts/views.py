@@ -74,7 +74,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if not form.is_valid():
         return render(request, "accounts/join.html", {"form": form, "invitation": invitation})
     with transaction.atomic():
-        SiteSettings.objects.select_for_update().first()  # newcomers take turns
+        SiteSettings.objects.select_for_update().get_or_create(pk=1)  # of two who use one link, the second is refused
         if not matching.delete()[0]:
             return _spent(request)
         form.save()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Func, OuterRef, QuerySet, Subquery, Value
 
 from pipeline.errors import ClassTagError
 from pipeline.importers import editing
@@ -51,7 +51,9 @@ def restore(run: Run, by: User) -> Run:
 
 
 def sources() -> QuerySet[Source]:
-    return Source.objects.annotate(photo_count=Count("photos", filter=Q(photos__removed=False))).order_by("-id")
+    """All photos and the removed ones are each counted from an index; counting the rest would read every row."""
+    counts = Photo.objects.filter(source=OuterRef("pk")).values(count=Func(Value(1), function="COUNT"))
+    return Source.objects.annotate(photo_count=Subquery(counts) - Subquery(counts.filter(removed=True))).order_by("-id")
 
 
 def reimport(source: Source, by: User) -> Run:

@@ -81,8 +81,8 @@ def _moved(old: _Side, new: _Side) -> Iterator[Example]:
                 before, after = old.parents.get((was.id, facet)), new.parents.get((concept.id, facet))
                 same = new.counterpart(before) is after if before and after else before is after
                 if not same:
-                    yield new.example(concept, _label(before), _label(after))
+                    yield new.example(concept, _label(before, facet), _label(after, facet))
 
 
-def _label(parent: Concept | None) -> str:
-    return parent.label if parent else "no parent"
+def _label(parent: Concept | None, facet: Facet) -> str:
+    return parent.label if parent else f"none in {facet.title()}"

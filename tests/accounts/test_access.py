@@ -100,8 +100,9 @@ def test_only_a_declared_proxy_is_believed_about_the_client(rf, settings):
 
 
 def test_the_deployment_check_is_clean_behind_tls():
-    environment = os.environ | {"CLASSTAG_URL": "https://photos.example.org", "DJANGO_ALLOW_ASYNC_UNSAFE": ""}
-    command = [sys.executable, "manage.py", "check", "--deploy", "--settings", "classtag_site.settings"]
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("DJANGO_")}
+    environment["CLASSTAG_URL"] = "https://photos.example.org"
+    command = [sys.executable, "manage.py", "check", "--deploy"]
     checked = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert "no issues" in checked.stdout, checked.stderr
 

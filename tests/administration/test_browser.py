@@ -58,7 +58,7 @@ def test_every_page_is_accessible_and_fits(page, live_server, admin, birds, sche
     page.get_by_label("Username").fill("admin")
     page.get_by_label("Password").fill("admin-password")
     page.keyboard.press("Enter")
-    page.wait_for_url("**/admin/")
+    page.wait_for_url(f"{live_server.url}/admin/")
     rows = [f"runs/{run.pk}/", f"people/{User.objects.get().pk}/", f"photos/{Photo.objects.earliest('pk').pk}/"]
     for path in ["/accounts/profile/", *(f"/admin/{path}" for path in ["", "import/", "settings/", *rows])]:
         page.goto(live_server.url + path)

@@ -95,6 +95,7 @@ def test_edits_and_removals_show_in_browsing_and_outlast_an_import(api, signed_i
     assert [api.delete(f"/api/admin/photos/{removed.pk}/").status_code for _ in range(2)] == [204, 204]
     work()
     assert (count(api), count(api, "grey heron")) == (1, 1)
+    assert api.get("/api/admin/sources/").json()["results"][0]["photos"] == 1
     upload("trip.jsonl", listing(["heron", "typo", "lake"], ["gull", "sea"]))
     assert sorted(api.get(f"/api/admin/photos/{edited.pk}/").json()["tags"]) == ["Grey Heron", "heron", "lake"]
     assert count(api) == 1

@@ -65,5 +65,5 @@ def test_each_kind_of_change_is_told_apart():
         "Merged": [("Gull", "Gull, Seagull", "Gull")],
         "Split": [("Crow", "Crow", "Crow, Raven")],
         "In another category": [("Turkey", "animal", "food")],
-        "Under another parent": [("Turkey", "Bird", "no parent"), ("Heron", "Bird", "Wader")],
+        "Under another parent": [("Turkey", "Bird", "none in What"), ("Heron", "Bird", "Wader")],
     }

@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.datastructures import MultiValueDict
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 from rest_framework.exceptions import ValidationError
@@ -42,8 +43,10 @@ def button(back: str) -> Callable[[View], View]:
 def form_for(request: HttpRequest, kind: type[Serializer[Any]], instance: Any = None) -> Serializer[Any]:
     if request.method != "POST":
         return kind(instance)
-    sent = request.POST.copy()
-    sent.setlist("files", request.FILES.getlist("files"))  # with none chosen, a browser sends an empty text
+    # With no file chosen, a browser sends an empty text in its place.
+    sent: MultiValueDict[str, Any] = MultiValueDict(
+        {**dict(request.POST.lists()), "files": request.FILES.getlist("files")}
+    )
     return kind(instance, data=sent, context={"request": request})
 
 
@@ -54,5 +57,5 @@ def saved(request: HttpRequest, form: Serializer[Any], **extra: Any) -> Any:
     try:
         return form.save(**extra)
     except ValidationError as error:
-        form._errors = as_serializer_error(error)
+        form._errors = as_serializer_error(error)  # type: ignore[attr-defined]  # DRF has no `add_error`
         return None

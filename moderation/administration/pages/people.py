@@ -19,7 +19,7 @@ def people(request: HttpRequest) -> HttpResponse:
     standing = Count("decisions", filter=Q(decisions__undone_at=None))
     context = {
         "form": InvitationSerializer() if made else form,
-        "made": made,
+        "link": made and form.data["link"],
         "people": User.objects.annotate(decision_count=standing).order_by("username"),
         "invitations": Invitation.open().order_by("-id"),
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
 from rest_framework import serializers
 
 from pipeline.errors import ClassTagError
@@ -24,7 +24,7 @@ class Lines(FlatList):
         super().__init__(child=serializers.CharField(max_length=4096), max_length=max_length, **options)
 
     def get_value(self, dictionary: Mapping[Any, Any]) -> Any:
-        if isinstance(dictionary, QueryDict) and self.field_name in dictionary:
+        if isinstance(dictionary, MultiValueDict) and self.field_name in dictionary:
             return [line for text in dictionary.getlist(self.field_name) for line in text.splitlines() if line.strip()]
         return super().get_value(dictionary)
 

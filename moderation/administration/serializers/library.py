@@ -70,7 +70,9 @@ class SourceSerializer(serializers.ModelSerializer[Source]):
 
 class ManagedPhotoSerializer(serializers.ModelSerializer[Photo]):
     tags = Lines(source="tag_list", help_text="Your changes are kept when it is imported again.", max_length=MAX_TAGS)
-    removed = serializers.BooleanField(required=False, help_text="Its file is never touched.")
+    removed = serializers.BooleanField(
+        label="Removed from the library", required=False, help_text="Its file is never touched."
+    )
 
     class Meta:
         model = Photo

@@ -13,8 +13,8 @@ from pipeline.models import Invitation, SiteSettings, User
 
 ROLES = [
     (User.Role.VISITOR.value, "Visitor: browses"),
-    (User.Role.MODERATOR.value, "Moderator: also decides about the trees"),
-    (User.Role.ADMIN.value, "Admin: does everything, and sees private photos"),
+    (User.Role.MODERATOR.value, "Moderator: also edits the trees"),
+    (User.Role.ADMIN.value, "Admin: does and sees everything"),
 ]
 
 
@@ -64,12 +64,15 @@ class InvitationSerializer(serializers.ModelSerializer[Invitation]):
         label="Who it is for", help_text="Only admins see this.", max_length=200, allow_blank=True, required=False
     )
     by = serializers.CharField(source="by.username", allow_null=True, read_only=True)
-    link = serializers.CharField(allow_null=True, read_only=True, help_text="Given once, when it is made.")
+    link = serializers.SerializerMethodField(help_text="Given once, when it is made.")
 
     class Meta:
         model = Invitation
         fields = ["id", "role", "branches", "note", "by", "expires_at", "link"]
         read_only_fields = ["expires_at"]
+
+    def get_link(self, invitation: Invitation) -> str | None:
+        return self.context.get("link")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         with blamed_on("branches"):
@@ -77,7 +80,7 @@ class InvitationSerializer(serializers.ModelSerializer[Invitation]):
 
     def create(self, validated_data: dict[str, Any]) -> Invitation:
         invitation, path = invite(**validated_data)
-        vars(invitation)["link"] = link(path, self.context["request"])
+        self.context["link"] = link(path, self.context["request"])
         return invitation
 
 

@@ -1,7 +1,6 @@
 """Runs, the choices that start a training, and the site's settings."""
 
 import glob
-import re
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +12,8 @@ from pipeline.categories import Method
 from pipeline.models import Run, SiteSettings
 from pipeline.runs import queue
 from pipeline.runs.options import TrainOptions
+from pipeline.wikipedia.download import WIKI_NAME
 
-WIKI_NAME = re.compile(r"[a-z_]+wiki")
 LARGEST_THRESHOLD = 1_000_000
 HOURS_IN_A_YEAR = 24 * 366
 

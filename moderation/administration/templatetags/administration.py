@@ -1,9 +1,13 @@
 """Small words and figures for the admin's pages."""
 
+import os
+from pathlib import PurePath
+
 from django import template
 
 from classtag_site.accounts.branches import branch_labels
 from pipeline.importers.locations import location_of
+from pipeline.importers.report import Problem
 from pipeline.models import Run
 from pipeline.runs.queue import worker_alive
 
@@ -18,6 +22,12 @@ NAMES = {"train": "Training", "import": "Import", "publish": "Update", "restore"
 @register.filter
 def run_name(run: Run) -> str:
     return f"{NAMES[run.kind]} {run.pk}"
+
+
+@register.filter
+def within(problem: Problem, location: str) -> str:
+    """The problem, without the folders that all of a source's files share."""
+    return str(problem).removeprefix(f"{PurePath(location).parent}{os.sep}")
 
 
 @register.filter
