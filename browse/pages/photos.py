@@ -9,14 +9,14 @@ from django.shortcuts import redirect, render
 
 from browse.api.download import MOST_PHOTOS
 from browse.pages.chart import chart
-from browse.pages.replies import page, wants_fragment
+from browse.pages.replies import page, visit_of, wants_fragment
 from browse.pages.sidebar import Sidebar, SidebarParameters
 from browse.query.notation import write_area, write_date
-from browse.query.parameters import Choice, Paged, offset
+from browse.query.parameters import Paged, offset
 from browse.query.state import Query, View, query_string
 from browse.results.groups import groups
 from browse.results.listing import listing, ways_out
-from browse.results.spread import extent, timeline
+from browse.results.spread import extent, placed, timeline
 from browse.results.trail import trail
 from browse.visit import Visit
 from pipeline.categories import Facet
@@ -29,9 +29,7 @@ _GROUPINGS = {None: "No groups", Facet.WHAT: "By what", Facet.WHERE: "By where",
 _DOWNLOADS = {"csv": "List as CSV", "jsonl": "List as JSON Lines"}
 
 
-class _Shown(Paged):
-    view = Choice(View, default=View.GRID)
-    group = Choice(Facet, default=None)
+class _Results(Paged):
     offset = offset()
 
 
@@ -51,8 +49,7 @@ class Menu:
 
 @page
 def photos(request: HttpRequest) -> HttpResponse:
-    given = _Shown.of(request.GET)
-    visit = Visit.of(request, given)
+    visit, given = visit_of(request, _Results)
     if "q" in request.GET:
         return redirect(visit.url(visit.query))
     if wants_fragment(request) and (given["cursor"] or given["offset"]):
@@ -90,6 +87,7 @@ def _controls(visit: Visit) -> dict[str, Any]:
     dates = next((step for step in query.filters if isinstance(step, Dates)), Dates())
     return {
         "count": visit.selection.count,
+        "placed": placed(visit),
         "views": {"grid": option("Grid", view=View.GRID), "map": option("Map", view=View.MAP)},
         "menus": [
             Menu("groups", "Group", [option(label, group=facet) for facet, label in _GROUPINGS.items()]),

@@ -11,6 +11,16 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 from rest_framework.exceptions import ValidationError
 
+from browse.query.parameters import Choice, Parameters
+from browse.query.state import View
+from browse.visit import Visit
+from pipeline.categories import Facet
+
+
+class _Shown(Parameters):
+    view = Choice(View, default=View.GRID)
+    group = Choice(Facet, default=None)
+
 
 def page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @require_safe
@@ -28,11 +38,11 @@ def page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     return answer
 
 
+def visit_of(request: HttpRequest, parameters: type[Parameters]) -> tuple[Visit, dict[str, Any]]:
+    """Any page's links keep the view and the grouping that it was reached with."""
+    given = parameters.of(request.GET) | _Shown.of(request.GET)
+    return Visit.of(request, given), given
+
+
 def wants_fragment(request: HttpRequest) -> bool:
     return "HX-Request" in request.headers
-
-
-def page_or_fragment(request: HttpRequest, fragment: str, context: dict[str, Any]) -> HttpResponse:
-    """Without JavaScript, what would open in a menu is a small page of its own."""
-    template = fragment if wants_fragment(request) else "browse/fragment_page.html"
-    return render(request, template, context | {"fragment": fragment})

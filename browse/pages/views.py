@@ -5,7 +5,7 @@ from django.shortcuts import render
 
 from browse.pages.chart import chart
 from browse.pages.photos import map_of
-from browse.pages.replies import page, page_or_fragment, wants_fragment
+from browse.pages.replies import page, visit_of, wants_fragment
 from browse.query.parameters import OfConcept, OfStep, Paged, Typed
 from browse.query.state import Query
 from browse.results.concept import concept_detail
@@ -28,8 +28,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @page
 def photo(request: HttpRequest, pk: int) -> HttpResponse:
-    given = Paged.of(request.GET)
-    visit = Visit.of(request, given)
+    visit, given = visit_of(request, Paged)
     detail = photo_detail(visit, pk)
     paths = {"what": detail.concepts.what, "where": detail.concepts.where, "when": detail.concepts.when}
     context = {"visit": visit, "detail": detail, "photo": detail.photo, "paths": paths}
@@ -57,31 +56,29 @@ def _neighbours(visit: Visit, pk: int, cursor: str | None) -> dict[str, str]:
 def concept(request: HttpRequest) -> HttpResponse:
     visit = Visit.of(request, {})
     detail = concept_detail(visit, OfConcept.of(request.GET)["term"])
-    shown = map_of(visit.at(Query((Under(detail.term),))), detail.extent)
     context = {
         "visit": visit,
         "concept": detail,
         "term": detail.term,
         "chart": chart(detail.timeline, detail.count),
-        "map": shown,
+        "map": map_of(visit.at(Query((Under(detail.term),))), detail.extent),
     }
     return render(request, "browse/concept.html", context)
 
 
 @page
 def step(request: HttpRequest) -> HttpResponse:
-    given = OfStep.of(request.GET)
-    visit = Visit.of(request, given)
+    visit, given = visit_of(request, OfStep)
     if not (options := step_options(visit, given["step"], given["find"])):
         raise Http404
-    context = {"visit": visit, "options": options, "heading": options.label, "number": given["step"]}
-    return page_or_fragment(request, "browse/step_options.html", context | {"find": given["find"]})
+    context = {"visit": visit, "options": options, "number": given["step"], "find": given["find"]}
+    template = "browse/step_options.html" if wants_fragment(request) else "browse/step.html"
+    return render(request, template, context)
 
 
 @page
 def suggest(request: HttpRequest) -> HttpResponse:
-    given = Typed.of(request.GET)
-    visit = Visit.of(request, given)
+    visit, given = visit_of(request, Typed)
     found = suggestions(visit, given["typed"], given["limit"])
     lists = {"In these photos": found.within, "In the whole library": found.concepts}
     context = {"found": found, "lists": lists, "narrowing": bool(visit.query.filters)}

@@ -91,6 +91,7 @@ class Filters(Parameters):
     """Its result also holds `filters`, made of all the filtering parameters but `q`."""
 
     q = search_text("Words as typed in the search box, such as `birds alaska 2015`.")
+    sort = Choice(Order, default=Order.RELEVANCE, help_text="Of photos, here and in links. `relevance` mixes owners.")
 
     def get_fields(self) -> dict[str, Field]:
         # Some of the names are Python's keywords, so the fields cannot be attributes.
@@ -114,7 +115,6 @@ _FILTER_NAMES = tuple(_filter_fields())
 
 
 class Paged(Filters):
-    sort = Choice(Order, default=Order.RELEVANCE, help_text="`relevance` mixes owners.")
     cursor = CharField(default=None, max_length=200, help_text="From the `next` of the page before.")
 
 

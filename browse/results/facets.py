@@ -74,7 +74,9 @@ class Facets:
 
     def branch(self, panel: Panel, parent: str = "", search: str = "") -> Branch:
         selection = self._visit.selection
-        limit = self._opened.get((panel, parent), self._width)
+        # A level that only leads to a selected concept takes less room.
+        usual = self._width // 2 + 1 if panel.facet and (panel.facet, parent) in self._on_the_way else self._width
+        limit = self._opened.get((panel, parent), usual)
         if not limit:
             return Branch([], more=False)
         match panel:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from browse.query.narrowing import concepts_in
 from browse.query.parameters import LONGEST_BRANCH
-from browse.results.branches import children
+from browse.results.branches import children, date_of
 from browse.tiles import Tile
 from browse.visit import Link, Visit
 from pipeline.categories import Facet
@@ -16,8 +16,6 @@ from pipeline.index.results import Value
 _GROUPS_A_PAGE = 12
 _PHOTOS_A_GROUP = 6
 _MAIN_BRANCHES = 8
-_ENOUGH_BRANCHES = 6
-_DOMINANT = 0.6
 
 
 class Group(Link):
@@ -50,27 +48,36 @@ def groups(visit: Visit, facet: Facet, offset: int) -> Groups:
 
 
 def main_values(visit: Visit, facet: Facet) -> list[Value]:
-    """The roots; but a branch that holds most of the photos, or one of only a few, gives way to its children."""
+    """The roots; but a branch that tells little by itself, or the largest of too few, gives way to its children."""
     values = visit.selection.branch(facet, None, limit=_MAIN_BRANCHES).values
-    while values and values[0].expandable:
-        largest, *rest = values
-        if len(values) >= _ENOUGH_BRANCHES and largest.count < _DOMINANT * sum(found.count for found in values):
+    settled: set[str] = set()
+    while unsettled := [found for found in values if found.expandable and found.concept.id not in settled]:
+        broad = [found for found in unsettled if _tells_little(visit, found)]
+        if not broad and len(values) >= _MAIN_BRANCHES:
             break
-        below = visit.selection.branch(facet, largest.concept.id, limit=_MAIN_BRANCHES).values
-        # Children that leave most of their parent's photos out cannot stand for it.
-        if 2 * sum(child.count for child in below) < largest.count:
-            break
-        values = sorted([*rest, *below], key=lambda found: -found.count)
+        opened = (broad or unsettled)[0]
+        below = visit.selection.branch(facet, opened.concept.id, limit=_MAIN_BRANCHES).values
+        # Children that leave most of their parent's photos out cannot stand for it, and an only child adds nothing.
+        if 2 * sum(child.count for child in below) < opened.count or (len(below) == 1 and not broad):
+            settled.add(opened.concept.id)
+        else:
+            values = sorted([*(found for found in values if found != opened), *below], key=lambda found: -found.count)
     return values[:_MAIN_BRANCHES]
 
 
-def main_groups(visit: Visit, facet: Facet) -> list[Group]:
-    """The main branches, each with one picture, and no picture twice where there is a choice."""
+def _tells_little(visit: Visit, found: Value) -> bool:
+    """Every dated photo is in "Months". A decade is worth showing however many photos it has."""
+    if date := date_of(visit.catalogue, found.concept.id):
+        return date in ("months", "seasons")
+    return 2 * found.count > visit.selection.count
+
+
+def main_groups(visit: Visit, facet: Facet, shown: set[int]) -> list[Group]:
+    """The main branches, each with one picture: if there is a choice, one that is not yet among those `shown`."""
     found = _pictured(visit, main_values(visit, facet), photos=4)
-    used: set[int] = set()
     for group in reversed(found):
-        group.photos = sorted(group.photos, key=lambda tile: (not tile.thumbnail, tile.id in used))[:1]
-        used.update(tile.id for tile in group.photos)
+        group.photos = sorted(group.photos, key=lambda tile: (not tile.thumbnail, tile.id in shown))[:1]
+        shown.update(tile.id for tile in group.photos)
     return found
 
 

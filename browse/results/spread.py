@@ -77,6 +77,11 @@ def clusters(visit: Visit, bounds: Area, across: int) -> Clusters:
     )
 
 
+def placed(visit: Visit) -> int:
+    """How many of the photos have a position."""
+    return visit.selection.count_of(WORLD)
+
+
 def extent(visit: Visit) -> str | None:
     area = visit.selection.extent()
     return write_area(area) if area else None

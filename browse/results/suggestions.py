@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from browse.query.narrowing import narrowed
 from browse.query.search import interpret
+from browse.query.state import Query
 from browse.results.trail import describe, kind_of
 from browse.visit import Link, Visit
 from pipeline.index.filters import Filter, Under, Words
@@ -48,7 +49,7 @@ def suggestions(visit: Visit, typed: str, limit: int) -> Suggestions:
 
 
 def _having(visit: Visit, filters: list[Filter]) -> Visit:
-    query = visit.query.having([])
+    query = Query()
     for step in filters:
         query = narrowed(visit.catalogue, query, step)
     return visit.at(query)

@@ -4,7 +4,6 @@ from django import template
 from django.urls import reverse
 
 from browse.query.notation import name_date, read_date
-from browse.query.state import Query
 
 register = template.Library()
 
@@ -13,7 +12,7 @@ register = template.Library()
 def suggestions_url(context: template.Context) -> str:
     """On a page with a trail, suggestions may narrow it. The search box is on other pages too."""
     path = reverse("browse:suggestions")
-    return context["visit"].url(Query(context["visit"].query.filters), path) if context.get("steps") else path
+    return path + context["visit"].query.string() if context.get("steps") else path
 
 
 @register.filter

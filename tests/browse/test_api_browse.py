@@ -5,7 +5,8 @@ import json
 import pytest
 
 from browse.api import download
-from tests.browse.sample import PHOTOS, facet_values, titles
+from pipeline.categories import Method
+from tests.browse.sample import PHOTOS, facet_values, publish_sample, titles
 
 BROWSE = "/api/browse/"
 pytestmark = pytest.mark.usefixtures("sample")
@@ -116,7 +117,7 @@ def test_timeline_and_map(get):
 
 
 def test_overview_opens_a_branch_that_holds_nearly_everything(get):
-    assert {"Italy", "Denali"} <= {group["label"] for group in get("/api/overview/")["where"]}
+    assert {group["label"] for group in get("/api/overview/")["where"]} == {"Alaska", "Maui", "Kauai", "Italy"}
 
 
 def test_download(client, monkeypatch):
@@ -157,3 +158,11 @@ def test_a_bad_parameter_gets_a_400_that_names_it(client, address, name):
 
 def test_it_only_reads(client):
     assert [client.post(url).status_code for url in (BROWSE, "/photos/", "/")] == [405] * 3
+
+
+def test_a_branch_of_the_calendar_is_whole_and_in_date_order(get, library):
+    publish_sample(library, [{"tags": [], "taken": f"2015-{month:02}"} for month in (12, 12, 12, 2)], Method.BEST)
+    months = get("/api/browse/branch/", facet="when", parent="date:months")["values"]
+    assert [value["label"] for value in months] == ["January", "February", "March", "July", "September", "December"]
+    first = get("/api/browse/branch/", facet="when", parent="date:2015", limit=1)
+    assert [page["values"][0]["term"] for page in (first, get(first["next"]))] == ["date:2015-02", "date:2015-07"]

@@ -101,12 +101,12 @@ def test_every_offered_url_gives_its_count(seed, client, get, library, admin):
     if as_admin := seed % 3 == 0:
         client.force_login(admin)
     visible = [photo for photo in Photo.objects.all() if as_admin or not photo.private]
-    url = "/api/browse/?"
+    url = f"/api/browse/?sort={rng.choice(['relevance', 'newest'])}"
     for _ in range(STEPS):
         links = offered(get, url, rng)
         for link, count in links:
             assert count > 0, link
-            filters = parse_qsl(urlsplit(link).query)
+            filters = [pair for pair in parse_qsl(urlsplit(link).query) if pair[0] != "sort"]
             terms = [term for name, value in filters if name in ("in", "not") for term in value.split(" OR ")]
             # The reference knows the hand-made trees, and not the calendar's or the gazetteer's.
             if all(term.startswith("tag:") for term in terms):

@@ -32,8 +32,8 @@ function watch() {
   if (nextLink()) observer.observe(nextLink());
 }
 
-export function rememberPlace() {
-  history.replaceState({ ...history.state, pages, top: scrollY }, "");
+export function rememberPlace(address = location.href) {
+  history.replaceState({ ...history.state, pages, top: scrollY }, "", address);
 }
 
 export async function restorePlace() {
@@ -46,6 +46,6 @@ export async function restorePlace() {
   let timer;
   addEventListener("scroll", () => {
     clearTimeout(timer);
-    timer = setTimeout(rememberPlace, 150);
+    timer = setTimeout(() => rememberPlace(), 150);
   });
 }

@@ -79,8 +79,7 @@ async function move(step) {
   const tile = neighbour(step);
   if (!tile) return;
   origin = tile;
-  history.replaceState(history.state, "", `#photo-${tile.dataset.photo}`);
-  rememberPlace();
+  rememberPlace(`#photo-${tile.dataset.photo}`);
   followAddress();
 }
 

@@ -1,7 +1,6 @@
 // The visitor's pages. Each part adds to markup that works without it.
 
 import "./pictures.js";
-import "./filters.js";
 import "./timeline.js";
 import "./photo-page.js";
 import { restorePlace } from "./endless.js";
