@@ -11,6 +11,8 @@ from pipeline.importers.report import BadRecord, ImportReport
 from pipeline.importers.store import BATCH, Store
 from pipeline.pictures.originals import stored_location
 
+# Ids in no order change a page of the index each, and a commit writes every changed page; so batches grow.
+_LARGEST_BATCH = 40_000
 _BATCH_TEXT = 16 * 2**20
 
 
@@ -19,7 +21,7 @@ def import_listing(path: Path, kind: Kind, records: Iterable[tuple[int, Found]],
     pictures, location = Pictures(path.parent), stored_location(path)
     stores: dict[int, Store] = {}
     batches: dict[int, dict[str, Entry]] = {}
-    line = count = text = 0
+    line, count, text, size = 0, 0, 0, BATCH
 
     def warn(cause: str) -> None:
         report.warn(path, cause, line)
@@ -44,7 +46,7 @@ def import_listing(path: Path, kind: Kind, records: Iterable[tuple[int, Found]],
                 warn(f"the id {entry.key!r} is repeated, and this record replaces the earlier one")
             batch[entry.key] = entry
             count, text = count + 1, text + len(entry.tags) + len(entry.title) + len(entry.description)
-        if count == BATCH or text > _BATCH_TEXT:
+        if count == size or text > _BATCH_TEXT:
             flush()
-            count = text = 0
+            count, text, size = 0, 0, min(2 * size, _LARGEST_BATCH)
     flush()

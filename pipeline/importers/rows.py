@@ -11,6 +11,7 @@ from pipeline.importers.entries import Entry
 from pipeline.models import Photo, Source
 
 _TABLE = Photo._meta.db_table
+_SQLITE_CACHE_KB = 64 * 1024
 _COLUMNS = ("source_id", *Entry.__struct_fields__)
 
 
@@ -58,6 +59,7 @@ def insert_rows(table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]
                 for row in rows:
                     copy.write_row(row)
         else:
+            cursor.execute(f"PRAGMA cache_size = -{_SQLITE_CACHE_KB}")
             cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(columns))})", rows)
 
 

@@ -45,18 +45,18 @@ class Store:
             self._source = Source.objects.create(kind=self._kind, location=self._location, name=self._name)
         return self._source
 
-    @transaction.atomic
     def put(self, batch: Sequence[Entry]) -> None:
         """Add the entries, or update the photos that have their keys, here or in a twin."""
         entries = {entry.key: entry for entry in batch}
-        found = rows.with_keys(list(entries))
+        found = rows.with_keys(sorted(entries))
         known = {stored.key: stored for stored in found if stored.source_id == self.source_id}
         others = [stored for stored in found if stored.key not in known]
         twins = self._twins.among(others, entries)
         known |= {stored.key: stored for stored in others if stored.source_id in twins}
         self._follow_move(list(twins.values()))
         if new := [entry for key, entry in entries.items() if key not in known]:
-            rows.insert(self.source.pk, new)
+            with transaction.atomic():
+                rows.insert(self.source.pk, new)
         changes, moved = [], 0
         for key, stored in known.items():
             entry = entries[key]
@@ -66,7 +66,8 @@ class Store:
             if not (same_record and entry.path == stored.path and entry.stamp in ("", stored.stamp)):
                 changes.append((stored.id, stored.source_id, entry))
                 moved += same_record and entry.stamp == stored.stamp
-        self.replace(changes)
+        for start in range(0, len(changes), BATCH):
+            self.replace(changes[start : start + BATCH])
         self._report.added += len(new)
         self._report.moved += moved
         self._report.updated += len(changes) - moved

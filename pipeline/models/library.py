@@ -58,6 +58,7 @@ class Photo(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["key", "source"], name="one_photo_a_key_in_a_source")]
+        indexes = [models.Index(fields=["source"], condition=models.Q(removed=True), name="removed_photos")]
 
     def __str__(self) -> str:
         return self.title or self.key
