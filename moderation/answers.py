@@ -70,6 +70,9 @@ def _on_relation(desk: Desk, answer: Answer, child: Node, parent: Node, facet: F
             return structs.replace(edits.merge(desk, child, parent), verdict=Verdict.SYNONYM)
         case Verdict.MOVE:
             return _to_another_parent(desk, child, parent, facet, desk.concept(answer.parent))
+        case Verdict.HIDE:
+            desk.require_own(child)
+            return edits.hide(desk, child)
         case _:
             uphold(desk, checks.against_skipping_levels(desk, child, parent, facet))
             summary = f"Rejected {child.label} under {parent.label} as {answer.verdict}"

@@ -42,6 +42,7 @@ _VERDICTS = {
         Button("verdict", Verdict.SYNONYM, "s 3", "Synonym", "merge"),
         Button("verdict", Verdict.RELATED, "r 4", "Related", "reject"),
         Button("verdict", Verdict.NOISE, "n 5", "Noise", "reject"),
+        Button("verdict", Verdict.HIDE, "h", "Hide", "a useless tag"),
     ],
     # The keys that mean yes and no on a relation do so here too.
     Kind.MERGE: [

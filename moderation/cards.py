@@ -6,7 +6,7 @@ from moderation.answers import report_behind
 from moderation.desk import Desk
 from moderation.proposals import proposals_of
 from moderation.questions import ANSWERS, Proposal, Question, Verdict
-from moderation.queue import report_proposal
+from moderation.queue import is_open, report_proposal
 from moderation.trees import Place, place_of, places_of
 from pipeline.categories import Category
 from pipeline.doubts import Kind
@@ -15,6 +15,7 @@ from pipeline.index.results import Node, Order, Tally
 
 SAMPLES = 6
 SPELLINGS = 4
+RIVALS = 3
 
 
 class Evidence(Struct, frozen=True):
@@ -33,6 +34,13 @@ class Side(Struct, frozen=True):
     share: float | None  # of those, the part that has the other concept as well
 
 
+class Rival(Struct, frozen=True):
+    """Another parent that the model proposes for the same child."""
+
+    parent: Node
+    confidence: float
+
+
 class Card(Struct, frozen=True):
     question: Question
     verdicts: tuple[Verdict, ...]
@@ -46,6 +54,7 @@ class Card(Struct, frozen=True):
     alone: Evidence | None = None  # the subject without the other
     proposed: Place | None = None  # where a relation puts the subject
     shown: bool = False  # the relation or the category is in force now
+    rivals: list[Rival] = []
 
 
 def card_of(desk: Desk, proposal: Proposal) -> Card:
@@ -62,11 +71,12 @@ def card_of(desk: Desk, proposal: Proposal) -> Card:
         *case,
         affected,
         _side(desk, concept, both, 0),
-        _side(desk, other, both, SAMPLES if question.kind == Kind.MERGE else 0),
+        _side(desk, other, both, SAMPLES if question.kind == Kind.MERGE and not both.photos else 0),
         both,
         evidence(desk, Only(concept.id), Not(Only(other.id))),
         place_of(desk, other, question.facet, including=True) if question.facet else None,
         bool(question.facet and desk.catalogue.parent(concept.id, question.facet) == other),
+        _rivals(desk, question, other) if question.facet else [],
     )
 
 
@@ -83,6 +93,16 @@ def evidence(desk: Desk, *filters: Filter, samples: int = SAMPLES) -> Evidence:
     selection = desk.catalogue.select(filters)
     shown = selection.page(Order.RELEVANCE, size=samples).ids if samples else []
     return Evidence(selection.count, selection.owner_count(), shown)
+
+
+def _rivals(desk: Desk, question: Question, proposed: Node) -> list[Rival]:
+    rivals = {
+        desk.concept(proposal.question.other): proposal.confidence or 0
+        for proposal in proposals_of(desk.served).about(question.term)
+        if proposal.question.facet == question.facet and is_open(desk, proposal.question)
+    }
+    rivals.pop(proposed, None)
+    return [Rival(*rival) for rival in sorted(rivals.items(), key=lambda rival: -rival[1])[:RIVALS]]
 
 
 def _side(desk: Desk, concept: Node, both: Evidence | None, samples: int) -> Side:

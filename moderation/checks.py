@@ -40,8 +40,10 @@ def uphold(desk: Desk, objection: Objection | None, kind: type[Refused] = Refuse
 
 def settled(desk: Desk, question: Question, concepts: list[Node]) -> Objection | None:
     """Concepts are compared, not terms, so an answer given under one spelling holds for all."""
+    if hidings := desk.said_of(concepts[0], Action.HIDE):
+        return Objection(f"{concepts[0].label} is hidden now.", hidings[-1])
     if question.kind == Kind.CATEGORY:
-        entry = next(reversed(desk.said_of(concepts[0], Action.CATEGORISE, Action.HIDE)), None)
+        entry = next(reversed(desk.said_of(concepts[0], Action.CATEGORISE)), None)
     elif concepts[0].id == concepts[1].id:
         merges = desk.said_of(concepts[0], Action.MERGE)
         return Objection("These are one concept now.", next(reversed(merges), None))

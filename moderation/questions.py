@@ -16,22 +16,23 @@ class Verdict(StrEnum):
     SYNONYM = "synonym"
     RELATED = "related"
     NOISE = "noise"
-    # Edits of the tree, of which the first four also answer questions.
+    # Edits of the tree, of which the first five also answer questions.
     MOVE = "move"
     MERGE = "merge"
     SPLIT = "split"
     RECATEGORISE = "recategorise"
+    HIDE = "hide"
     DETACH = "detach"
     RENAME = "rename"
-    HIDE = "hide"
     ADD = "add"
     # The ends of a report.
     FIXED = "fixed"
     DISMISSED = "dismissed"
 
 
+_SCHMITZS = (Verdict.CORRECT, Verdict.INVERTED, Verdict.SYNONYM, Verdict.RELATED, Verdict.NOISE)
 ANSWERS = {
-    Kind.RELATION: (Verdict.CORRECT, Verdict.INVERTED, Verdict.SYNONYM, Verdict.RELATED, Verdict.NOISE, Verdict.MOVE),
+    Kind.RELATION: (*_SCHMITZS, Verdict.MOVE, Verdict.HIDE),
     Kind.MERGE: (Verdict.MERGE, Verdict.SPLIT),
     Kind.CATEGORY: (Verdict.RECATEGORISE,),
     Kind.REPORT: (Verdict.FIXED, Verdict.DISMISSED),

@@ -79,14 +79,24 @@ def doubts(desk: Desk, scope: Scope) -> Iterator[Proposal]:
     closed = _closed(proposals, desk.ledger)
     for number in order[(_within(desk, proposals, scope) & ~closed)[order]]:
         proposal = proposals[number]
-        question = proposal.question
-        concepts = [concept for term in question.terms if (concept := desk.catalogue.concept(term))]
-        if len(concepts) < len(question.terms):
-            continue
-        if checks.settled(desk, question, concepts):
-            closed[number] = True
-        elif is_theirs(desk, question) and _is_live(desk, question, concepts):
+        if is_open(desk, proposal.question):
             yield proposal
+        elif (concepts := _concepts(desk, proposal.question)) and checks.settled(desk, proposal.question, concepts):
+            closed[number] = True
+
+
+def is_open(desk: Desk, question: Question) -> bool:
+    """Whether one of the model's questions is still there for this moderator to answer."""
+    concepts = _concepts(desk, question)
+    if not concepts or checks.settled(desk, question, concepts):
+        return False
+    return is_theirs(desk, question) and _is_live(desk, question, concepts)
+
+
+def _concepts(desk: Desk, question: Question) -> list[Node]:
+    """All of them, or none if any is unknown."""
+    concepts = [concept for term in question.terms if (concept := desk.catalogue.concept(term))]
+    return concepts if len(concepts) == len(question.terms) else []
 
 
 def _is_live(desk: Desk, question: Question, concepts: list[Node]) -> bool:

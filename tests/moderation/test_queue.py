@@ -117,3 +117,18 @@ def test_a_damaged_table_of_doubts_is_reported_for_rebuilding(hands, served, lib
     assert hands.get("queue").status_code == 503
     library()
     assert hands.queue()
+
+
+def test_a_card_offers_the_other_open_parents(hands):
+    def rivals():
+        return [(rival["parent"]["label"], rival["confidence"]) for rival in hands.cards(text="portland")[0]["rivals"]]
+
+    assert rivals() == [("California", 0.2)]
+    hands.answer("california > portland", "noise")
+    assert rivals() == []
+
+
+def test_hiding_a_child_ends_every_question_about_it(hands, rival):
+    hands.answer("oregon > portland", "hide")
+    assert hands.queue(text="portland") == []
+    assert rival.answer("oregon > portland", "correct").json()["code"] == "already_decided"
