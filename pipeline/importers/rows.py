@@ -31,12 +31,14 @@ class Stored(NamedTuple):
 def with_keys(keys: Sequence[str]) -> list[Stored]:
     """The photos, of any source, that have one of these keys."""
     columns = ", ".join(f'photo."{name}"' for name in Stored._fields)
-    wanted = "json_array_elements_text(%s::json)" if connection.vendor == "postgresql" else "json_each(%s)"
+    if connection.vendor == "postgresql":
+        # A table that is being filled has no statistics, and a plain join would scan it for every batch.
+        one = f"SELECT * FROM {_TABLE} WHERE key = wanted.value OFFSET 0"
+        joined = f"json_array_elements_text(%s::json) AS wanted, LATERAL ({one}) AS photo"
+    else:
+        joined = f"json_each(%s) AS wanted CROSS JOIN {_TABLE} AS photo ON photo.key = wanted.value"
     with connection.cursor() as cursor:
-        cursor.execute(
-            f'SELECT {columns} FROM {wanted} AS wanted CROSS JOIN {_TABLE} AS photo WHERE photo."key" = wanted.value',
-            [msgspec.json.encode(keys).decode()],
-        )
+        cursor.execute(f"SELECT {columns} FROM {joined}", [msgspec.json.encode(keys).decode()])
         return list(map(Stored._make, cursor.fetchall()))
 
 
