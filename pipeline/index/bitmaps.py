@@ -14,6 +14,7 @@ Rows = AbstractBitMap
 
 NOTHING: Rows = BitMap()
 
+_RUNS_SAVE = 6
 _SPARSE = 200  # finding a row by its rank costs about as much as listing so many
 _CACHE_BYTES = 96 << 20
 _CONTAINER_BYTES = 64  # what memory holds for each block of 65,536 rows, besides the rows
@@ -22,7 +23,13 @@ _CONTAINER_BYTES = 64  # what memory holds for each block of 65,536 rows, beside
 def bitmap_of(rows: Array) -> BitMap:
     """Several times as fast if the rows are sorted."""
     # pyroaring reads an `array` in one call, and anything else item by item.
-    return BitMap(array("I", rows.astype(np.int32, copy=False).tobytes()))
+    return BitMap(array("I", rows.astype(np.int32, copy=False).tobytes()), optimize=False)
+
+
+def serialize(bitmap: Rows) -> bytes:
+    """As runs only where that saves much, since runs are slower to intersect."""
+    plain, runs = bitmap.serialize(), BitMap(bitmap, optimize=True).serialize()
+    return runs if len(runs) * _RUNS_SAVE < len(plain) else plain
 
 
 def rows_of(bitmap: Rows) -> Array:

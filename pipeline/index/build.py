@@ -9,7 +9,7 @@ from scipy.sparse import csc_array
 
 from pipeline.corpus import Corpus
 from pipeline.folders import atomic
-from pipeline.index.bitmaps import Bitmaps, bitmap_of
+from pipeline.index.bitmaps import Bitmaps, bitmap_of, serialize
 from pipeline.index.build_concepts import write_concepts, write_labelled
 from pipeline.index.names import Names
 from pipeline.index.sets import LARGE
@@ -72,7 +72,7 @@ def _write_rows(writer: Writer, corpus: Corpus) -> tuple[Array, Lookup]:
     public, pictured = ~corpus.private[order], corpus.pictured[order]
     marks = {"public": public, "placed": placed, "tagged": tag_counts > 0, "pictured": pictured}
     for name, mask in marks.items():
-        writer.add(name, np.frombuffer(bitmap_of(mask.nonzero()[0]).serialize(), np.uint8))
+        writer.add(name, np.frombuffer(serialize(bitmap_of(mask.nonzero()[0])), np.uint8))
     return order, row_of
 
 
@@ -150,7 +150,7 @@ def _unions(tree: Tree, progress: Progress) -> dict[int, bytes]:
     }
     unions = {}
     for key, (sets, member) in wanted.items():
-        unions[key] = sets.compute(member).serialize()
+        unions[key] = serialize(sets.compute(member))
         if len(unions) % 256 == 0:
             progress(len(unions) / len(wanted))
     return unions

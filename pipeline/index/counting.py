@@ -8,7 +8,7 @@ from pipeline.index.storage import Array
 
 # What the two ways of counting cost, in microseconds. Only speed depends on them.
 _SCAN, _SCAN_A_MEMBER = 50.0, 0.002
-_PROBE, _PROBE_A_MILLION_ROWS = 1.0, 1.5
+_PROBE, _PROBE_A_MILLION_ROWS = 0.3, 1.2
 
 Counted = list[tuple[int, int]]  # (member, count)
 
