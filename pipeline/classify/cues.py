@@ -12,42 +12,27 @@ from numpy.typing import NDArray
 from pipeline.categories import Category
 from pipeline.classify.dictionary import Meaning, nouns
 from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, Evidence, hear
+from pipeline.classify.homonyms import Homonym, homonyms
 from pipeline.classify.phrases import Phrase
-from pipeline.classify.references import fame, place_described
 from pipeline.classify.relatives import Beliefs
 from pipeline.corpus import Corpus
 from pipeline.knowledge.gazetteer import Level, Place, gazetteer
-from pipeline.knowledge.wordnet import Synset, squash, wordnet
+from pipeline.knowledge.wordnet import Synset, wordnet
 
 PHOTOS = 1000  # sampled for a tag
-FAMOUS = 0.45  # a town of 50,000
 SURE = 0.6  # of a companion's category, before it serves as a cue
-KIN = 150  # the most tags under a heading whose members still count as related
+KIN = 60  # the most tags under a heading whose members still count as related
 
 # What one companion is worth. A photo leaves its tag's usual sense for a lead of 1.
 RELATED_PLACE, RELATED_WORD = 2.0, 1.0
-SAME_CATEGORY = {Category.FOOD: 1.0, Category.ANIMAL: 0.5, Category.PLANT: 0.5}
-
-# Categories in one realm are aspects of one thing, as the rock that is an object and the rock that is a substance.
-REALMS = {
-    Category.LOCATION: "place",
-    Category.ANIMAL: "animal",
-    Category.PLANT: "plant",
-    Category.FOOD: "food",
-    Category.ARTIFACT: "made",
-    Category.OBJECT: "nature",
-    Category.SUBSTANCE: "nature",
-    Category.PHENOMENON: "nature",
-    Category.TIME: "time",
-}
+SAME_CATEGORY = {Category.FOOD: 1.0, Category.ANIMAL: 0.5}
 
 
 @dataclass(frozen=True)
 class Candidate:
     """One sense of an ambiguous tag, and what the library says for it."""
 
-    category: Category
-    definition: str
+    homonym: Homonym
     cues: dict[str, float]
     support: float  # the share of the tag's voices that have a photo whose cues favour it
     voices: int
@@ -56,26 +41,28 @@ class Candidate:
 def weigh_senses(
     corpus: Corpus, voice: NDArray[Any], phrases: Sequence[Phrase], beliefs: Beliefs
 ) -> dict[int, list[Candidate]]:
-    """The candidates of each tag that has senses in several realms."""
+    """The candidates of each ambiguous tag."""
     index, postings = _CueIndex(phrases, beliefs), corpus.uses.T.tocsr()
     weighed = {}
     for tag, phrase in enumerate(phrases):
-        senses = _senses(phrase)
+        senses = homonyms(phrase)
         rows = postings.indices[postings.indptr[tag] : postings.indptr[tag + 1]]
-        if len({REALMS[category] for category in senses}) < 2 or not len(rows):
+        if len(senses) < 2 or not len(rows):
             continue
         rows = rows[:: len(rows) // PHOTOS + 1]
         photos = corpus.uses[rows]
         companions, column = np.unique(photos.indices, return_inverse=True)
-        cues = np.array([index.weights(sense, companions) for sense in senses.values()]) * (companions != tag)
+        cues = np.array([index.weights(sense, companions) for sense in senses]) * (companions != tag)
         scores = np.add.reduceat(cues[:, column], photos.indptr[:-1], axis=1)
-        ranked, everyone = np.sort(scores, axis=0), len(set(voice[rows].tolist()))
+        for sense, score in zip(senses, scores, strict=True):
+            if sense.place:
+                score += sense.presence(corpus.lat[rows], corpus.lon[rows])
+        runner_up, everyone = np.sort(scores, axis=0)[-2].clip(0), len(set(voice[rows].tolist()))
         weighed[tag] = []
-        for (category, sense), weights, score in zip(senses.items(), cues, scores, strict=True):
-            voices = len(set(voice[rows[score >= ranked[-2] + 1]].tolist()))
+        for sense, weights, score in zip(senses, cues, scores, strict=True):
+            voices = len(set(voice[rows[score >= runner_up + 1]].tolist()))
             named = {corpus.tags[companions[at]]: float(weights[at]) for at in np.flatnonzero(weights)}
-            definition = place_described(sense) if isinstance(sense, Place) else sense.definition
-            weighed[tag].append(Candidate(category, definition, named, voices / everyone, voices))
+            weighed[tag].append(Candidate(sense, named, voices / everyone, voices))
     return weighed
 
 
@@ -83,25 +70,10 @@ def cue_evidence(candidates: dict[int, list[Candidate]], size: int) -> Evidence:
     def testify(tag: int) -> Iterator[Clue]:
         for candidate in candidates.get(tag, ()):
             if candidate.voices:
-                reason = f"The tags beside it point to this sense: {candidate.definition}"
-                yield Clue(candidate.category, candidate.support, reason, "library")
+                reason = f"Its photos point to this sense: {candidate.homonym.definition}"
+                yield Clue(candidate.homonym.category, candidate.support, reason, "library")
 
     return Evidence({"cued sense": hear(range(size), testify)})
-
-
-def famous_place(phrase: Phrase) -> Place | None:
-    return next((match.place for match in phrase.places if match.primary and fame(match) >= FAMOUS), None)
-
-
-def _senses(phrase: Phrase) -> dict[Category, Meaning | Place]:
-    """The commonest concrete sense in each category."""
-    senses: dict[Category, Meaning | Place] = {}
-    for meaning in nouns(phrase.name):
-        if meaning.category in REALMS and meaning.category != Category.LOCATION and not meaning.synset.instance:
-            senses.setdefault(meaning.category, meaning)
-    if senses and (place := famous_place(phrase)):
-        senses[Category.LOCATION] = place
-    return senses
 
 
 class _CueIndex:
@@ -122,23 +94,31 @@ class _CueIndex:
                 for heading in _headings(found[0].synset):
                     self._under[heading].append(tag)
 
-    def weights(self, sense: Meaning | Place, companions: NDArray[Any]) -> NDArray[Any]:
-        if isinstance(sense, Place):
-            above = gazetteer().ancestors(sense)
-            around = above[:1] if sense.level == Level.TOWN else []
-            related = self._find([place.term for place in above], [place.term for place in (sense, *around)])
-            return RELATED_PLACE * np.isin(companions, related)
-        synset = sense.synset
-        defining = [word for word in re.findall(r"[a-z]{4,}", sense.definition) if self._is_of(word, sense.category)]
-        names = [synset.id, *synset.part_of, *(above.id for above in wordnet().ancestors(synset)), *defining]
-        headings = [name for name in (synset.id, *synset.hypernyms) if len(self._under.get(name, ())) <= KIN]
-        # `dog` can mean a sausage, but food beside it is no sign that it does.
-        own_name = squash(synset.lemmas[0]) == squash(sense.lemma)
-        alike = (self._category[companions] == COLUMN[sense.category]) * SAME_CATEGORY.get(sense.category, 0) * own_name
-        return np.maximum(alike, RELATED_WORD * np.isin(companions, self._find(names, headings)))
+    def weights(self, sense: Homonym, companions: NDArray[Any]) -> NDArray[Any]:
+        if sense.place:
+            return RELATED_PLACE * np.isin(companions, self._around(sense.place))
+        meaning = sense.meaning
+        # `java` can mean coffee, but other food beside it is no sign that it does.
+        alike = (self._category[companions] == COLUMN[sense.category]) * meaning.usual_name
+        related = RELATED_WORD * np.isin(companions, self._related(meaning))
+        return np.maximum(related, alike * SAME_CATEGORY.get(sense.category, 0))
 
-    def _is_of(self, name: str, category: Category) -> bool:
-        return any(self._category[tag] == COLUMN[category] for tag in self._named.get(name, ()))
+    def _around(self, place: Place) -> list[int]:
+        """What it lies in and what lies in it. A town's country says too little, and its region's towns say enough."""
+        above = gazetteer().ancestors(place)
+        if place.level == Level.TOWN:
+            return self._find([place.term, above[0].term], [place.term, above[0].term])
+        return self._find([place.term, *(area.term for area in above[:1])], [place.term])
+
+    def _related(self, meaning: Meaning) -> list[int]:
+        synset = meaning.synset
+        above = wordnet().ancestors(synset)[: None if meaning.category in SAME_CATEGORY else 2]
+        # Of a definition's words, only those for its own kind of thing; a mythical bird has none but `bird`.
+        kinds = {COLUMN[Category.ANIMAL if meaning.category == Category.PERSON else meaning.category]}
+        defining = self._find(re.findall(r"[a-z]{4,}", meaning.definition), [])
+        headings = [name for name in (synset.id, *synset.hypernyms) if len(self._under.get(name, ())) <= KIN]
+        named = self._find([synset.id, *(one.id for one in above)], headings)
+        return named + [tag for tag in defining if self._category[tag] in kinds]
 
     def _find(self, names: list[str], headings: list[str]) -> list[int]:
         named = [tag for name in names for tag in self._named.get(name, ())]

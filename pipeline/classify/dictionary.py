@@ -18,6 +18,7 @@ _BY_ANCESTOR = {
     "person": Category.PERSON,
     "people": Category.PERSON,
     "animal": Category.ANIMAL,
+    "wildlife": Category.ANIMAL,
     "animal group": Category.ANIMAL,
     "plant": Category.PLANT,
     "vegetation": Category.PLANT,
@@ -34,10 +35,16 @@ class Meaning(NamedTuple):
     share: float  # of the word's uses
     lemma: str
     synset: Synset
+    attested: bool  # WordNet's sense-tagged texts have it
 
     @property
     def definition(self) -> str:
         return self.synset.gloss.partition(";")[0].strip()
+
+    @property
+    def usual_name(self) -> bool:
+        """`dog` is the usual name of the animal, but not of the sausage."""
+        return self.synset.lemmas[0] == self.lemma
 
     @property
     def proper(self) -> bool:
@@ -53,7 +60,10 @@ def meanings(name: str) -> tuple[Meaning, ...]:
         for rank, sense in enumerate(wordnet().lookup(name, pos), 1)
     ]
     total = sum(weight for _, weight in found)
-    return tuple(Meaning(_category(sense.synset), weight / total, sense.lemma, sense.synset) for sense, weight in found)
+    return tuple(
+        Meaning(_category(sense.synset), weight / total, sense.lemma, sense.synset, sense.count > 0)
+        for sense, weight in found
+    )
 
 
 def nouns(name: str) -> list[Meaning]:

@@ -5,44 +5,56 @@ import re
 from pipeline.categories import Category
 from pipeline.classify import lexicon
 from pipeline.classify.dictionary import meanings, nouns
-from pipeline.classify.patterns import genus
+from pipeline.classify.gear import gear_label
 from pipeline.classify.phrases import Phrase
+from pipeline.classify.species import LIVING, binomial
 from pipeline.classify.splitting import PARTICLES
 from pipeline.knowledge.wordnet import squash
 
 _NAMEABLE = {Category.LOCATION, Category.PERSON, Category.GROUP, Category.OBJECT, Category.ARTIFACT}
-_CAPITALS = re.compile(r"[bcdfghjklmnpqrstvwxz]{2,5}|[ivx]{2,4}|eos|usm|ilce|uss|usa|uk|nyc|nasa|unesco|iso")
-_ABBREVIATIONS = frozenset({"mt", "mtn", "mts", "mtns", "st", "ft", "rd", "dr", "mr", "mrs", "hwy", "blvd", "pt", "mm"})
+_INITIALS = re.compile(r"[bcdfghjklmnpqrstvwxz]{1,5}|[ivx]{2,4}|[a-z]{1,2}np|us[as]?|usvi|uk|nyc|iso|dof|[23]d")
+_ABBREVIATIONS = frozenset({"mt", "mtn", "mts", "mtns", "st", "ft", "rd", "dr", "mr", "mrs", "blvd", "pt", "mm", "vs"})
 
 
 def is_named(phrase: Phrase, category: Category | None, gathered: bool) -> bool:
     """Whether it names one thing, not a kind. `gathered` says that several voices' photos lie close together."""
     if category not in _NAMEABLE or not phrase.words:
         return False
-    if found := [meaning for meaning in nouns(phrase.name) if meaning.category == category]:
+    known = nouns(phrase.name)
+    if found := [meaning for meaning in known if meaning.category == category]:
         famous = category == Category.LOCATION and any(match.primary for match in phrase.places)
-        return found[0].proper or (famous and gathered)
-    if phrase.english:
-        return False
-    if len(phrase.words) == 1:
-        return category != Category.ARTIFACT or not meanings(phrase.key)
+        return (found[0].proper and known[0].proper) or (famous and (gathered or found[0].proper))
+    if len(phrase.words) == 1 or phrase.english:
+        common = any(not meaning.proper for meaning in meanings(phrase.name))
+        return not common or category == Category.PERSON or (category == Category.LOCATION and gathered)
     titled = phrase.written.split()[-1:] != phrase.written.lower().split()[-1:]
     return titled or gathered or any(map(_is_name, phrase.words)) or _has_title(phrase, category)
 
 
 def label_of(phrase: Phrase, category: Category | None, named: bool, gear: bool) -> str:
     """Capitals, accents and spaces that the user typed are kept."""
-    typed = phrase.typed
+    typed, squashed = phrase.typed, phrase.typed.isalnum()
     if phrase.opaque or not phrase.words or category == Category.NOISE:
         return typed
     if typed != typed.lower():
-        return " ".join(phrase.pieces) if typed.isalnum() and not phrase.written and phrase.sound else typed
-    if name := genus(phrase) if category in (Category.ANIMAL, Category.PLANT) and " " not in typed else "":
-        return phrase.written[:1].upper() + phrase.written[1:] or f"{name.title()} {phrase.key[len(name) :]}"
+        return " ".join(phrase.pieces) if squashed and phrase.sound and not gear else typed
+    if gear and typed.isascii() and (" " in typed or not meanings(typed)):
+        return _capitalised(" ".join(gear_label(word) for word in typed.split()))
     if written := _written(phrase, category, named):
-        return written[0].upper() + written[1:]
-    text = " ".join(phrase.pieces) if typed.isalnum() and (category or phrase.sound) else typed
-    return re.sub(r"\w[\w'’]*", lambda word: _cased(word[0], word.start() == 0, named or gear, gear), text)
+        return _capitalised(written)
+    if category in LIVING and squashed and not phrase.written and (latin := binomial(phrase)):
+        return latin
+    text = " ".join(phrase.pieces) if squashed and _readable(phrase) else typed
+    return re.sub(r"\w[\w'’]*", lambda word: _cased(word[0], word.start() == 0, named), text)
+
+
+def _readable(phrase: Phrase) -> bool:
+    """A name chopped into scraps is harder to read than one left whole."""
+    return (
+        phrase.sound
+        or any(len(word) > 4 and word in lexicon.english_costs() for word in phrase.words[-1:])
+        or (any(map(str.isdigit, phrase.words)) or sum(len(word) <= 3 for word in phrase.words) * 2 < len(phrase.words))
+    )
 
 
 def _written(phrase: Phrase, category: Category | None, named: bool) -> str:
@@ -53,11 +65,8 @@ def _written(phrase: Phrase, category: Category | None, named: bool) -> str:
     if named or (phrase.written.isupper() and not meanings(phrase.key)):
         spellings.append(phrase.written)
     for text in spellings if phrase.typed.isascii() else ():
-        if (
-            squash(text) == phrase.key
-            and (" " in text) >= (" " in phrase.typed)
-            and (text != text.lower() or not named)
-        ):
+        fits = (text != text.lower()) == named or category not in _NAMEABLE
+        if squash(text) == phrase.key and (" " in text) >= (" " in phrase.typed) and (fits or text.isupper()):
             return text
     return ""
 
@@ -78,12 +87,14 @@ def _has_title(phrase: Phrase, category: Category | None) -> bool:
     return first == "the" or any(kind.category == category for kind in lexicon.listed()["opener"].get(first, ()))
 
 
-def _cased(word: str, first: bool, named: bool, gear: bool) -> str:
-    if any(map(str.isdigit, word)):
-        return word.upper() if gear and not re.search(r"mm|^f\d\d", word) else word
-    if _CAPITALS.fullmatch(word) and word not in _ABBREVIATIONS:
+def _cased(word: str, first: bool, named: bool) -> str:
+    if _INITIALS.fullmatch(word) and word not in _ABBREVIATIONS:
         return word.upper()
-    if word in ("iphone", "ipad", "ipod"):
-        return f"iP{word[2:]}"
-    proper = (found := meanings(word)) and all(meaning.proper for meaning in found)
-    return word[0].upper() + word[1:] if first or (word not in PARTICLES and (named or proper)) else word
+    found = meanings(word)
+    proper = found and all(meaning.proper for meaning in found)
+    return _capitalised(word) if first or (word not in PARTICLES and (named or proper)) else word
+
+
+def _capitalised(text: str) -> str:
+    """`iPhone` stays as it is."""
+    return text if text[1:2].isupper() else text[0].upper() + text[1:]

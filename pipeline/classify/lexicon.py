@@ -10,11 +10,12 @@ from typing import Any, Literal, get_args
 from msgspec import Struct
 
 from pipeline.categories import Category
-from pipeline.knowledge.wordnet import squash
+from pipeline.knowledge.wordnet import squash, wordnet
 
 DATA = Path(__file__).parent / "data"
 LOCALES = ("de_DE", "fr_FR", "es_ES", "it_IT", "pt_PT", "nl_NL")
 RAREST = 7.6  # the cost of the rarest English words kept; below it the list is mostly typing errors
+_ENGLISH_TOO = frozenset({"mars", "mayo", "augustus"})  # foreign months
 
 Position = Literal["whole", "head", "opener", "anywhere"]
 
@@ -49,8 +50,7 @@ def translations() -> dict[str, str]:
     months = "january february march april may june july august september october november december"
     for provider in _providers("date_time", LOCALES):
         english |= dict(zip(map(squash, provider.MONTH_NAMES.values()), months.split(), strict=True))
-    del english["mars"]  # the planet, far oftener than the French month
-    return {word: meaning for word, meaning in english.items() if word != meaning}
+    return {word: meaning for word, meaning in english.items() if word != meaning and word not in _ENGLISH_TOO}
 
 
 @cache
@@ -69,6 +69,12 @@ def foreign_costs() -> dict[str, float]:
                 if cost < costs.get(form, RAREST):
                     costs[form] = cost
     return costs
+
+
+@cache
+def genera() -> frozenset[str]:
+    """Those of WordNet, which files each as `genus Pinus`."""
+    return frozenset(name[5:] for name in wordnet().names() if name.startswith("genus") and len(name) > 8)
 
 
 @cache

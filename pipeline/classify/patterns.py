@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 
 from pipeline.categories import Category
 from pipeline.classify import lexicon
@@ -10,6 +11,7 @@ from pipeline.classify.dictionary import nouns
 from pipeline.classify.evidence import Clue, Evidence, hear, note
 from pipeline.classify.lexicon import Position
 from pipeline.classify.phrases import Phrase
+from pipeline.classify.species import species_clues
 from pipeline.ontology.dates import named_date
 
 _YEAR = r"(1[5-9]|20)\d\d"
@@ -19,13 +21,9 @@ _OTHER_DATES = re.compile(
     r"|(spring|summer|fall|autumn|winter)(of)?(19|20)?\d\d|(mon|tues|wednes|thurs|fri|satur|sun)day"
 )
 _LENS = re.compile(r"\dmm|\d\df\d\d|^(ef|efs|af|afs|fe|xf|rf|sel)\d{2}")
-_CAMERA_MODEL = re.compile(r"[a-z]{1,5}\d{1,4}[a-z]{0,3}|\d{1,4}d(s|x|m(ar)?k\w{1,3})?")
+_CAMERA_MODEL = re.compile(r"(?!top)[a-z]{1,5}\d{1,4}[a-z]{0,3}|\d{1,4}d(s|x|m(ar)?k\w{1,3})?")
 _SETTING = re.compile(r"iso\d+|\d+iso|f\d{1,2}|focallength\d+mm|\d+(sec|s|xp|ev)")
 _ADDRESS = re.compile(r"^(www|http)|[©@]|\w{6}(com|org)$")
-_RANK = re.compile(r"[a-z]{3,}(aceae|ales|oideae|opsida|phyta|(?P<animal>idae|inae|iformes|optera|poda))")
-_EPITHET = re.compile(r"[a-z]{2,}(us|a|um|is|ii|i|ae|ens|ans|or|es|ex|ox|ps|e)")
-_LATIN = re.compile(r"[a-z]{3,}(us|a|um|is|on|ops|es|x)[a-z]{3,}(us|[^aeo]a|ea|um|is|ii|ae|ens|ans|oides)")
-_LISTED = {"whole": "It is", "head": "“{}” makes it", "opener": "“{}” makes it", "anywhere": "“{}” marks it as"}
 
 
 def pattern_evidence(phrases: Sequence[Phrase]) -> Evidence:
@@ -34,20 +32,15 @@ def pattern_evidence(phrases: Sequence[Phrase]) -> Evidence:
         "gear": hear(phrases, _gear),
         "code": hear(phrases, _code),
         "machine tag": hear(phrases, _machine_tag),
-        "species": hear(phrases, _species),
+        "species": hear(phrases, species_clues),
         "personal name": hear(phrases, _personal_name),
+        "listed": hear(phrases, partial(_listed_alone, ["whole", "anywhere"])),
+        "listed generic": hear(phrases, partial(_listed_alone, ["head"])),
+        "listed head": hear(phrases, partial(_listed, "head")),
+        "listed opener": hear(phrases, partial(_listed, "opener")),
+        "listed anywhere": hear(phrases, partial(_listed, "anywhere")),
     }
-    witnesses |= {f"listed {position}": hear(phrases, partial(_listed, position)) for position in lexicon.listed()}
     return Evidence(witnesses, note(phrases, _shape))
-
-
-def genus(phrase: Phrase) -> str:
-    """The genus that a Latin binomial begins with, if WordNet has it."""
-    word = phrase.words[0] if len(phrase.words) > 1 else ""
-    latin = len(word) > 3 and _EPITHET.fullmatch(phrase.key[len(word) :]) and nouns(f"genus{word}")
-    return (
-        word if latin and lexicon.english_costs().get(phrase.words[-1], 9) > 5.3 - 2 * (len(phrase.words) > 2) else ""
-    )
 
 
 def _date(phrase: Phrase) -> Iterator[Clue]:
@@ -63,7 +56,7 @@ def _gear(phrase: Phrase) -> Iterator[Clue]:
         yield Clue(Category.OTHER, 1, "It is written as a camera setting", "pattern")
     elif _LENS.search(phrase.key):
         yield Clue(Category.ARTIFACT, 1, "It is written as a lens or a film size", "camera")
-    elif _CAMERA_MODEL.fullmatch(phrase.key) and len(phrase.words) == 1:
+    elif _CAMERA_MODEL.fullmatch(phrase.key) and not nouns(phrase.words[0]):
         yield Clue(Category.ARTIFACT, 0.5, "It is written as a camera model", "camera")
 
 
@@ -86,18 +79,6 @@ def _machine_tag(phrase: Phrase) -> Iterator[Clue]:
             yield Clue(category, 0.5, "It is a machine tag that names a living thing", "species")
 
 
-def _species(phrase: Phrase) -> Iterator[Clue]:
-    if name := genus(phrase):
-        category = nouns(f"genus{name}")[0].category
-        yield Clue(category, 1, f"It is a Latin name in the {category} genus {name.title()}", "species")
-    elif rank := _RANK.fullmatch(phrase.key):
-        category = Category.ANIMAL if rank["animal"] else Category.PLANT
-        yield Clue(category, 0.8, f"It ends as the Latin names of {category} families and orders do", "species")
-    elif not phrase.sound and _LATIN.fullmatch(phrase.key):
-        for category in (Category.ANIMAL, Category.PLANT):
-            yield Clue(category, 0.4, "It looks like the Latin name of a species", "species")
-
-
 def _personal_name(phrase: Phrase) -> Iterator[Clue]:
     if not 0 < len(phrase.words) <= 3 or phrase.words[0] not in lexicon.first_names():
         return
@@ -112,17 +93,27 @@ def _personal_name(phrase: Phrase) -> Iterator[Clue]:
 
 
 def _listed(position: Position, phrase: Phrase) -> Iterator[Clue]:
-    words, kinds = phrase.words, lexicon.listed()
-    if position == "whole":
-        name = phrase.name.replace(" ", "")
-        found = [(name, kind) for place in ("whole", "head", "anywhere") for kind in kinds[place].get(name, ())]
+    """A listed word within a longer tag."""
+    words, core = phrase.words, phrase.core
+    if len(words) < 2:
+        return
+    kinds = lexicon.listed()[position]
+    if position == "head":
+        compound = "".join(core[-2:])
+        tried = [compound if compound in kinds else lexicon.translations().get(phrase.head, phrase.head)]
+    elif position == "opener":
+        tried = list(core[:1])
     else:
-        pairs = [*words, *map("".join, zip(words, words[1:], strict=False))]
-        head = lexicon.translations().get(phrase.head, phrase.head)
-        tried = {"head": [head], "opener": phrase.core[:1], "anywhere": pairs}[position] if len(words) > 1 else ()
-        found = [(word, kind) for word in tried for kind in kinds[position].get(word, ())]
-    for word, kind in found:
-        yield Clue(kind.category, 1, f"{_LISTED[position].format(word)} {kind.description}", kind.source)
+        tried = [*words, *map("".join, pairwise(words))]
+    for word in tried:
+        for kind in kinds.get(word, ()):
+            yield Clue(kind.category, 1, f"“{word}” marks it as {kind.description}", kind.source)
+
+
+def _listed_alone(positions: Sequence[Position], phrase: Phrase) -> Iterator[Clue]:
+    for position in positions:
+        for kind in lexicon.listed()[position].get(phrase.name.replace(" ", ""), ()):
+            yield Clue(kind.category, 1, f"It is a common word for {kind.description}", kind.source)
 
 
 def _shape(phrase: Phrase) -> dict[str, float]:

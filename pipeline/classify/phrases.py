@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from pipeline.classify import lexicon
-from pipeline.classify.splitting import Splitter
+from pipeline.classify.splitting import Splitter, cut_like
 from pipeline.knowledge.gazetteer import Match, gazetteer
 from pipeline.knowledge.wordnet import squash, wordnet
 from pipeline.progress import Progress, silent
@@ -17,7 +17,9 @@ KNOWN_NAME = 3.0  # how much cheaper a split is for being a name that a referenc
 NAMESAKES = 12
 
 _MACHINE_TAG = re.compile(r"(?P<namespace>[a-z]\w*):(?P<predicate>[a-z]\w*)=(?P<value>.*)", re.IGNORECASE)
-_TELLING = re.compile(r"taxonomy:.*|geo:(city|town|locality|county|region|state|country|continent|place(name)?)")
+_TELLING = re.compile(
+    r"taxonomy:.*|geo:(city|town|locality|location|county|region|state|country|continent|place(name)?)"
+)
 _SEPARATORS = re.compile(r"(?:[^\w'’]|_)+|(?<=[a-z]{2})(?=[A-Z][a-z])")
 _PREPOSITIONS = frozenset({"of", "in", "at", "on", "from", "with", "by", "for"})
 
@@ -81,7 +83,7 @@ def _read(typed: str, splitter: Splitter, model: TagModel) -> Phrase:
     if len(pieces) == 1:
         pieces = _split(pieces[0], spellings, splitter)
     words = tuple(map(squash, pieces))
-    written = next((text for text in spellings if tuple(map(squash, _pieces(text))) == words), "")
+    written = next((text for text in spellings if tuple(cut_like(key, text)) == words), "")
     sound = bool(written) or splitter.sound(words) or splitter.knows(key)
     english = lexicon.translations().get(key, "")
     return Phrase(typed, key, tuple(pieces), words, sound, written, english, machine, article, places)
@@ -89,6 +91,8 @@ def _read(typed: str, splitter: Splitter, model: TagModel) -> Phrase:
 
 def _spellings(key: str, article: Name | None, places: Sequence[Match]) -> Iterator[str]:
     yield from (sense.lemma for sense in wordnet().senses(key)[:1])
+    if key.endswith("s"):
+        yield from (f"{sense.lemma}s" for sense in wordnet().senses(key[:-1])[:1])
     yield from (match.place.name for match in places[:1] if match.primary)
     if article:
         yield from (article.title, article.text)
@@ -103,8 +107,7 @@ def _split(text: str, spellings: Sequence[str], splitter: Splitter) -> list[str]
     free = splitter.split(text)
     choices = [(splitter.cost(free), free)]
     for spelling in spellings if len(squash(text)) == len(text) else ():
-        letters = iter(text)
-        words = ["".join(next(letters) for _ in squash(piece)) for piece in _pieces(spelling)]
-        trusted = text in wordnet() or not splitter.sound(free) or len(words) > 1
+        words = cut_like(text, spelling)
+        trusted = bool(wordnet().lookup(text)) or not splitter.sound(free) or len(words) > 1
         choices.append((-1 if trusted and len(free) > 1 else splitter.cost(words) - KNOWN_NAME, words))
     return min(choices, key=lambda choice: choice[0])[1]

@@ -51,8 +51,8 @@ def relative_evidence(phrases: Sequence[Phrase], beliefs: Beliefs) -> Evidence:
 
     popular = set(np.argsort(-beliefs.weights, kind="stable")[:MOST_TYPED].tolist())
     pools: dict[str, tuple[Keys, Keys, str]] = {
-        "same head": (head, last_word, "It ends as"),
-        "same opener": (first_word, first_word, "It begins as"),
+        "same head": (head, last_word, "It ends like"),
+        "same opener": (first_word, first_word, "It begins like"),
         "longer form": (key, beginnings, "It may be short for"),
         "same words": (plain_forms, plain_forms, "It is another form of"),
         "misspelling": (

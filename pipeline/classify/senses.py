@@ -5,32 +5,36 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from pipeline.categories import Category
-from pipeline.classify.cues import REALMS, RELATED_PLACE, Candidate
+from pipeline.classify.cues import Candidate
 from pipeline.classify.evidence import described
+from pipeline.classify.homonyms import place_called, unrelated
 from pipeline.corpus import Corpus
-from pipeline.knowledge.gazetteer import distance_km, gazetteer, unit_vectors
 from pipeline.terms import sense_term
 from pipeline.vocabulary import Placements, Reading, Sense
 
-LEAST_SUPPORT = 0.02
-# The apple on the tree is the apple on the plate.
-_ALIKE = {Category.FOOD, Category.PLANT}
+LEAST_SUPPORT = 0.01
 
 
 def other_senses(label: str, category: Category, candidates: Sequence[Candidate]) -> Iterator[Sense]:
     """The senses that some photos have in place of `category`. Cues for the usual sense count against them."""
-    usual = next((candidate for candidate in candidates if candidate.category == category), None)
-    for rival in candidates if usual else ():
-        if REALMS[rival.category] == REALMS[category] or {rival.category, category} == _ALIKE:
-            continue
+    usual = next((one for one in candidates if category in (one.homonym.category, one.homonym.meaning.category)), None)
+    for rival in candidates:
+        kind, usual_cues = rival.homonym.category, usual.cues if usual else {}
+        usual_kind = usual.homonym.category if usual else category
         # A dinner filed under a country is absurd enough for one voice to be heard.
-        enough = 1 if Category.LOCATION in (category, rival.category) else 2
-        if usual and rival.voices >= enough and rival.support >= LEAST_SUPPORT:
-            cues = {tag: rival.cues.get(tag, 0) - usual.cues.get(tag, 0) for tag in rival.cues | usual.cues}
-            example = max(cues, key=cues.__getitem__)
-            reason = f"Beside tags such as “{example}” it is {described(rival.category)}: {rival.definition}."
+        enough = 1 if Category.LOCATION in (usual_kind, kind) else 2
+        if (
+            kind != category
+            and unrelated(usual_kind, kind)
+            and rival.voices >= enough
+            and rival.support >= LEAST_SUPPORT
+        ):
+            cues = {tag: rival.cues.get(tag, 0) - usual_cues.get(tag, 0) for tag in rival.cues | usual_cues}
+            example = max(rival.cues, key=cues.__getitem__, default="")
+            where = f"Beside tags such as “{example}”" if example else "On photos taken there"
+            reason = f"{where} it is {described(kind)}: {rival.homonym.definition}."
             confidence = round((rival.voices + 1) / (rival.voices + 2), 3)
-            yield Sense(rival.category, label, confidence, reason, {tag: cue for tag, cue in cues.items() if cue})
+            yield Sense(kind, label, confidence, reason, {tag: cue for tag, cue in cues.items() if cue})
 
 
 def assign_senses(corpus: Corpus, readings: Sequence[Reading]) -> Placements:
@@ -42,24 +46,17 @@ def assign_senses(corpus: Corpus, readings: Sequence[Reading]) -> Placements:
         rows = np.sort(postings.indices[postings.indptr[number] : postings.indptr[number + 1]]).astype(np.int32)
         cues = np.zeros((len(corpus.tags), len(reading.senses)), np.float32)
         for column, sense in enumerate(reading.senses):
-            known = sense.cues.keys() & corpus.tag_index.keys()
+            known = list(sense.cues.keys() & corpus.tag_index.keys())
             cues[[corpus.tag_index[tag] for tag in known], column] = [sense.cues[tag] for tag in known]
         scores = corpus.uses[rows] @ cues
-        # Having been taken in the place of that name outweighs any companions.
-        towards_place = [
-            (s.category == Category.LOCATION) - (reading.category == Category.LOCATION) for s in reading.senses
-        ]
-        if any(towards_place):
-            scores += np.outer(_taken_there(corpus, rows, reading.tag), towards_place) * 10 * RELATED_PLACE
+        if place := place_called(reading.english or reading.tag):
+            presence = place.presence(corpus.lat[rows], corpus.lon[rows])
+            is_place = np.array([sense.category == Category.LOCATION for sense in reading.senses])
+            scores[:, is_place] += presence[:, None]
+            # Having been taken there speaks against every other sense; having been taken elsewhere, for none.
+            scores[:, ~is_place] -= presence.clip(0)[:, None]
         chosen = np.where(scores.max(axis=1) >= 1, scores.argmax(axis=1), -1)
         for column, sense in enumerate(reading.senses):
             if (chosen == column).any():
                 placements[sense_term(reading.tag, sense.category)] = rows[chosen == column]
     return placements
-
-
-def _taken_there(corpus: Corpus, rows: np.ndarray, name: str) -> np.ndarray:
-    points, there = unit_vectors(corpus.lat[rows], corpus.lon[rows]), np.zeros(len(rows), bool)
-    for place in (match.place for match in gazetteer().find(name)[:1]):
-        there |= distance_km(points, unit_vectors(place.lat, place.lon)) <= place.radius
-    return there

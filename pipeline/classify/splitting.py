@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain, islice
 
 from pipeline.classify import lexicon
-from pipeline.knowledge.wordnet import wordnet
+from pipeline.knowledge.wordnet import squash, wordnet
 
 LONGEST_WORD = 24
+SHORTEST_COMPOUND = 6
 LONGEST_RUN = 120  # letters; longer ones are left whole
 
 # Costs are on the lexicon's scale: one more is ten times less likely.
 PER_WORD = 0.7
 FOREIGN = 1.2
+COMMON = 6.5  # a word this cheap is never split
+FUNCTION_WORD = 4.2  # tags have far fewer of them than prose has
 RARE_WORD = 8.0  # known to WordNet or to the library, but too rare to have a frequency
 SCRAP = {1: 4.5, 2: 3.5, 3: 1.0}  # by length: nearly any few letters are some abbreviation
 UNKNOWN, UNKNOWN_LETTER = 7.0, 0.85
@@ -22,6 +26,7 @@ PARTICLES = frozenset(
     | {"da", "de", "dei", "del", "della", "des", "di", "do", "du", "el", "et", "la", "le", "und", "van", "von", "y"}
 )
 _SHORT_WORDS = PARTICLES | {"i", "is", "it", "me", "mt", "my", "no", "np", "st", "up", "us", "we"}
+_UNKNOWN_COSTS = [UNKNOWN + UNKNOWN_LETTER * length for length in range(LONGEST_WORD + 1)]
 _RUNS = re.compile(r"\d+|\D+")
 
 
@@ -32,8 +37,10 @@ class Splitter:
         """`own_words` are a library's tags. Those that split badly, such as `haleakala`, become words themselves."""
         self._costs = dict(_word_costs())
         for word in sorted(own_words, key=len):
-            if len(word) > 3 and word.isalpha() and word not in self._costs and not self.sound(self._letters(word)):
-                self._costs[word] = RARE_WORD + PER_WORD
+            if len(word) > 3 and word.isalpha() and word not in self._costs:
+                pieces = self._letters(word)
+                if not self.sound(pieces) and not any(len(piece) > 4 and self._plausible(piece) for piece in pieces):
+                    self._costs[word] = RARE_WORD + PER_WORD
 
     def split(self, text: str) -> list[str]:
         """The pieces of a text without spaces, in its own case."""
@@ -56,13 +63,13 @@ class Splitter:
 
     def _letters(self, run: str) -> list[str]:
         text, known = run.lower(), self._costs.get
-        if len(text) != len(run) or len(text) > LONGEST_RUN or known(text, 99) < 6.5:
+        if len(text) != len(run) or len(text) > LONGEST_RUN or known(text, 99) < COMMON:
             return [run]
         best, starts = [0.0], [0]
         for end in range(1, len(text) + 1):
             least, chosen = UNKNOWN + UNKNOWN_LETTER * end, 0
             for start in range(max(0, end - LONGEST_WORD), end):
-                cost = best[start] + (known(text[start:end]) or UNKNOWN + UNKNOWN_LETTER * (end - start))
+                cost = best[start] + known(text[start:end], _UNKNOWN_COSTS[end - start])
                 if cost < least:
                     least, chosen = cost, start
             best.append(least)
@@ -71,7 +78,7 @@ class Splitter:
         while end:
             words.append(run[starts[end] : end])
             end = starts[end]
-        return self._mend(words[::-1])
+        return self._mend([part for word in reversed(words) for part in _parts(word)])
 
     def _mend(self, words: list[str]) -> list[str]:
         """Join possessives to their word, and doubtful scraps to each other."""
@@ -87,16 +94,33 @@ class Splitter:
         return mended
 
 
+def cut_like(text: str, spelling: str) -> list[str]:
+    """`text` cut where another spelling of it has its spaces and hyphens."""
+    letters = iter(text)
+    return ["".join(islice(letters, len(key))) for word in re.split(r"[\s-]+", spelling) if (key := squash(word))]
+
+
+@lru_cache(1 << 16)
+def _parts(word: str) -> list[str]:
+    """A compound such as `sanddunes` is likelier than its words are by chance, so it is found whole and cut after."""
+    key = word.lower()
+    if len(key) < SHORTEST_COMPOUND or lexicon.english_costs().get(key, 99) < COMMON - PER_WORD:
+        return [word]
+    for sense in (wordnet().senses(key) or wordnet().senses(key.removesuffix("s")))[:1]:
+        *first, _ = cut_like(word, sense.lemma)
+        return [*first, word[len("".join(first)) :]]
+    return [word]
+
+
 @cache
 def _word_costs() -> dict[str, float]:
-    costs = {word: cost + FOREIGN for word, cost in lexicon.foreign_costs().items()}
+    names = [name for name in wordnet().names() if len(name) >= SHORTEST_COMPOUND]
+    costs = dict.fromkeys(chain(names, lexicon.genera()), RARE_WORD) | {f"{name}s": RARE_WORD + 0.5 for name in names}
+    costs |= {word: min(cost + FOREIGN, RARE_WORD) for word, cost in lexicon.foreign_costs().items()}
     costs |= {word: min(cost, costs.get(word, cost)) for word, cost in lexicon.english_costs().items()}
-    for name in wordnet().names():
-        if name.startswith("genus") and len(name) > 9:
-            costs.setdefault(name.removeprefix("genus"), RARE_WORD)
-    costs = {word: cost + PER_WORD + SCRAP.get(len(word), 0) for word, cost in costs.items()}
+    costs = {word: max(cost + PER_WORD, FUNCTION_WORD) + SCRAP.get(len(word), 0) for word, cost in costs.items()}
     jargon = [word for position in ("anywhere", "opener") for word in lexicon.listed()[position]]
-    costs |= {word: min(costs.get(word, 99), 6.7) for word in jargon}
+    costs |= {word: min(costs.get(word, 99), COMMON + 0.2) for word in jargon}
     return costs | {word: min(costs[word] - SCRAP.get(len(word), 0), 5.0) for word in _SHORT_WORDS}
 
 

@@ -14,7 +14,7 @@ from pipeline.classify.model import Model
 from pipeline.classify.senses import other_senses
 from pipeline.vocabulary import Reading
 
-THRESHOLD = 0.55  # below it the model abstains
+THRESHOLD = 0.5  # below it the model abstains
 CLEAR_VOTE = 0.2  # a fainter one is not given as a reason
 _TELLING_SOURCES = ("camera", "species", "date")  # the trees treat these tags apart, so they outrank other sources
 
@@ -51,17 +51,18 @@ def give_readings(tags: Sequence[str], case: Case, model: Model, decided: Mappin
 
 
 def _clues(case: Case, model: Model, row: int, category: Category, influence: NDArray[Any]) -> list[Clue]:
-    """The clues that moved the model most, one from each source."""
+    """The clues that moved the model most, one from each source. The library's hearsay comes last."""
     clues: dict[str, Clue] = {}
-    strongest = influence.max()
-    for column in np.argsort(-influence)[:5].tolist():
-        if influence[column] <= max(0.1 * strongest, 0):
-            break
+    pulls = influence.tolist()
+    least = max(0.1 * max(pulls), 0)
+    for column in sorted((at for at, pull in enumerate(pulls) if pull > least), key=pulls.__getitem__, reverse=True)[
+        :4
+    ]:
         witness = case.evidence.witnesses[model.witnesses[column]]
         if witness.votes[row, COLUMN[category]] >= CLEAR_VOTE:
             clue = witness.explain(row, category)
             clues.setdefault(clue.source, clue)
-    return list(clues.values())
+    return sorted(clues.values(), key=lambda clue: clue.source == "library")
 
 
 def _reason(english: str, clues: list[Clue], category: Category | None, guess: Category) -> str:

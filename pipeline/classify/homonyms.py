@@ -1,0 +1,83 @@
+"""The unrelated things that one tag may name: a country, a bird and a roast."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline.categories import Category
+from pipeline.classify.dictionary import Meaning, nouns
+from pipeline.classify.phrases import Phrase
+from pipeline.classify.references import fame, place_described
+from pipeline.knowledge.gazetteer import Place, distance_km, gazetteer, unit_vectors
+from pipeline.knowledge.wordnet import wordnet
+
+FAMOUS = 0.45  # a town of 50,000
+MARGIN_KM = 40
+THERE, ELSEWHERE = 3.0, -3.0  # what a position is worth, beside the companions' cues
+
+# Other pairs are mostly aspects of one thing, as the rock that is an object and the rock that is a substance.
+_THINGS = (Category.ANIMAL, Category.ARTIFACT, Category.FOOD, Category.OBJECT, Category.PLANT, Category.TIME)
+_UNRELATED = {
+    frozenset(pair)
+    for pair in [
+        (Category.ANIMAL, Category.FOOD),
+        (Category.ANIMAL, Category.ARTIFACT),
+        (Category.TIME, Category.OBJECT),
+        *((Category.LOCATION, other) for other in (*_THINGS, Category.PERSON)),
+    ]
+}
+
+
+@dataclass(frozen=True)
+class Homonym:
+    meaning: Meaning
+    place: Place | None = None  # where it is, if it is a place; of an island, the country
+
+    @property
+    def category(self) -> Category:
+        return Category.LOCATION if self.place else self.meaning.category
+
+    @property
+    def definition(self) -> str:
+        exact = self.place and self.meaning.category == Category.LOCATION
+        return place_described(self.place) if self.place and exact else self.meaning.definition
+
+    def presence(self, lat: NDArray[Any], lon: NDArray[Any]) -> NDArray[Any]:
+        """What each position says for this place; nothing where it is unknown."""
+        if self.place is None:
+            return np.zeros(len(lat))
+        km = distance_km(unit_vectors(lat, lon), unit_vectors(self.place.lat, self.place.lon))
+        return np.where(np.isnan(km), 0, np.where(km <= self.place.radius + MARGIN_KM, THERE, ELSEWHERE))
+
+
+def unrelated(one: Category, other: Category) -> bool:
+    return frozenset((one, other)) in _UNRELATED
+
+
+def homonyms(phrase: Phrase) -> list[Homonym]:
+    """The commonest everyday sense in each category, where another sense is unrelated to it."""
+    place = place_called(phrase.name)
+    found = {Category.LOCATION: place} if place else {}
+    shares = phrase.article.shares if phrase.article else {}
+    for meaning in nouns(phrase.name):
+        synset = meaning.synset
+        known = synset.hyponyms or meaning.attested or shares.get(meaning.category, 0) >= 0.2
+        everyday = meaning.usual_name if meaning.category == Category.FOOD and not known else known
+        taxon = any(lemma.startswith("genus ") for lemma in synset.lemmas)
+        if (everyday or place) and not (synset.instance or taxon or meaning.category == Category.LOCATION):
+            found.setdefault(meaning.category, Homonym(meaning))
+    return [sense for category, sense in found.items() if any(unrelated(category, other) for other in found)]
+
+
+def place_called(name: str) -> Homonym | None:
+    """Only a place that WordNet has too: any word is the name of some town."""
+    for meaning in nouns(name):
+        if meaning.synset.instance and meaning.category in (Category.LOCATION, Category.OBJECT):
+            wholes = [lemma for whole in meaning.synset.part_of for lemma in wordnet().synset(whole).lemmas]
+            for text in [name] if meaning.category == Category.LOCATION else [name, *wholes]:
+                for match in gazetteer().find(text)[:1]:
+                    if match.primary and fame(match) >= FAMOUS:
+                        return Homonym(meaning, match.place)
+    return None

@@ -1,0 +1,72 @@
+"""Latin names of animals and plants."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+
+from pipeline.categories import Category
+from pipeline.classify import lexicon
+from pipeline.classify.dictionary import nouns
+from pipeline.classify.evidence import Clue
+from pipeline.classify.phrases import Phrase
+
+LIVING = (Category.ANIMAL, Category.PLANT)
+_RANK = re.compile(r"[a-z]{3,}(aceae|ales|oideae|opsida|phyta|(?P<animal>idae|inae|iformes|optera|poda))")
+_EPITHET = re.compile(r"[a-z]{2,}(us|a|um|is|ii|i|ae|ens|ans|or|es|ex|ox|ps|e)")
+_BINOMIAL = re.compile(
+    r"[a-z]{3,}(us|a|um|is|on|ops|es|x|o|e)[a-z]{2,}(us|[^aeo]a|ea|um|is|[ie]i|eri|ae|ens|ans|oides)"
+)
+_RARE = 5.3  # the cost in English above which a word may be an epithet
+
+
+def species_clues(phrase: Phrase) -> Iterator[Clue]:
+    if genus := _known_genus(phrase):
+        category = nouns(f"genus{genus}")[0].category
+        yield Clue(category, 1, f"It is a Latin name in the {category} genus {genus.title()}", "species")
+    elif rank := _RANK.fullmatch(phrase.key):
+        category = Category.ANIMAL if rank["animal"] else Category.PLANT
+        yield Clue(category, 0.8, f"It ends as the Latin names of {category} families and orders do", "species")
+    elif _looks_latin(phrase):
+        for category in LIVING:
+            yield Clue(category, 0.4, "It looks like the Latin name of a species", "species")
+
+
+def binomial(phrase: Phrase) -> str:
+    """`Setophaga tigrina` for a squashed Latin name; otherwise empty."""
+    key = phrase.key
+    if genus := _known_genus(phrase):
+        cut = len(genus)
+    elif _looks_latin(phrase):
+        beginnings, endings = _genus_edges()
+        cut = max(
+            range(4, len(key) - 3),
+            key=lambda at: (
+                (endings[key[at - 3 : at]] + 0.1) * (beginnings[key[at : at + 2]] + 0.1) / (3 + abs(len(key) - 2 * at))
+            ),
+        )
+    else:
+        return ""
+    return f"{key[:cut].title()} {key[cut:]}"
+
+
+def _known_genus(phrase: Phrase) -> str:
+    word = phrase.words[0] if len(phrase.words) > 1 else ""
+    latin = word in lexicon.genera() and _EPITHET.fullmatch(phrase.key[len(word) :]) and not _ends_in_english(phrase)
+    return word if latin else ""
+
+
+def _looks_latin(phrase: Phrase) -> bool:
+    strange = not phrase.sound or all(word not in lexicon.english_costs() for word in phrase.words[:2])
+    return strange and bool(_BINOMIAL.fullmatch(phrase.key)) and not _ends_in_english(phrase)
+
+
+def _ends_in_english(phrase: Phrase) -> bool:
+    last = phrase.words[-1]
+    return len(last) > 3 and lexicon.english_costs().get(last, 9) < _RARE
+
+
+@cache
+def _genus_edges() -> tuple[Counter[str], Counter[str]]:
+    """How Latin words begin and how genera end."""
+    return Counter(name[:2] for name in lexicon.genera()), Counter(name[-3:] for name in lexicon.genera())
