@@ -1,5 +1,6 @@
 """Whole pages and API replies over HTTP, alone and in a crowd during a retraining, from a server of its own."""
 
+import os
 import re
 import shutil
 import signal
@@ -27,6 +28,7 @@ from pipeline.index.snapshot import Snapshot
 from pipeline.index.tree import Tree
 
 _VISITORS = 32
+_FIGURES = ["median ms", "95th percentile", "slowest", "errors"]
 Reply = tuple[float, bool]  # milliseconds, and whether all went well
 
 
@@ -48,8 +50,13 @@ def measure(library: Library, steps: int, seed: int, seconds: float, port: int) 
     with library.installation.serving("--no-worker", "--port", port) as server:
         list(_fetch(server.url, ["/"]))
         print(f"\n{library.name}: the first page came {time.perf_counter() - start:.1f} s after `classtag serve`.\n")
-        rows = [[name, *_figures(list(_fetch(server.url, paths)))] for name, paths in addresses.items()]
-        print_table(["one visitor", "median ms", "95th percentile", "slowest", "errors"], rows)
+        rows = []
+        for name, paths in addresses.items():
+            before = sum(map(_processor_seconds, server.members()))
+            replies = list(_fetch(server.url, paths))
+            spent = sum(map(_processor_seconds, server.members())) - before
+            rows.append([name, *_figures(replies), spent * 1000 / len(paths)])
+        print_table(["one visitor", *_FIGURES, "mean processor ms"], rows)
         if seconds:
             _crowd(library, server.url, [path for paths in addresses.values() for path in paths], seconds)
         print(f"\nThe largest web process has {max(map(_own_megabytes, server.members()))} MB of its own.")
@@ -113,7 +120,7 @@ def _crowd(library: Library, url: str, paths: list[str], seconds: float) -> None
     shutil.rmtree(library.installation.data / "readings", ignore_errors=True)
     threshold = f"{0.8 + Random().random() / 1e6:.12f}"
     start = time.perf_counter()
-    with library.installation.started("train", "--t", threshold) as training:
+    with library.installation.started("train", "--threshold", threshold) as training:
         replies = _visit(url, paths, lambda: time.perf_counter() - start < seconds and training.popen.poll() is None)
         elapsed, status = time.perf_counter() - start, training.popen.poll()
         if status:
@@ -122,8 +129,7 @@ def _crowd(library: Library, url: str, paths: list[str], seconds: float) -> None
         training.popen.wait()
     share = "the first" if status is None else "all"
     print(f"\n{_VISITORS} visitors who never pause, for {share} {elapsed:.0f} s of a retraining:\n")
-    header = ["replies a second", "median ms", "95th percentile", "slowest", "errors"]
-    print_table(header, [[len(replies) / elapsed, *_figures(replies)]])
+    print_table(["replies a second", *_FIGURES], [[len(replies) / elapsed, *_figures(replies)]])
 
 
 def _visit(url: str, paths: list[str], go_on: Callable[[], bool]) -> list[Reply]:
@@ -132,6 +138,11 @@ def _visit(url: str, paths: list[str], go_on: Callable[[], bool]) -> list[Reply]
 
     with ThreadPoolExecutor(_VISITORS) as pool:
         return [reply for replies in pool.map(visitor, range(_VISITORS)) for reply in replies]
+
+
+def _processor_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def _own_megabytes(pid: int) -> int:

@@ -168,7 +168,8 @@ class Concepts:
                 del self._merged_into[origin]
                 leaving = [member for member in self.members(concept) if self._origin[member] == origin]
                 self._move(leaving, concept, origin)
-                self._merged_at = {member: at for member, at in self._merged_at.items() if member not in leaving}
+                for member in leaving:
+                    self._merged_at.pop(member, None)
                 return
         label, category = self.alone(term)
         rest = [member for member in self.members(concept) if member != term]
