@@ -29,6 +29,7 @@ MAX_MEMBER = 4 * 2**30
 _SPARE = 256 * 2**20
 _WANTED = {*PICTURES, *RAW, "xmp", "json", "jsonl", "ndjson", "csv", "tsv", "txt", "xlsx", "gz", "bz2", "ttl", "rdf"}
 _UNREADABLE = (*DAMAGE, zipfile.BadZipFile, tarfile.TarError, RuntimeError, ValueError)
+_IN_A_BACKUP = "tables/pipeline_photo.jsonl"
 _TAKEOUT = re.compile(r"(takeout-\d{8}T\d{6}Z)-", re.IGNORECASE)
 
 
@@ -51,6 +52,8 @@ def unpack(archive: Path, report: ImportReport, progress: Progress) -> Path:
         if archive.suffix.lower() == ".zip":
             with zipfile.ZipFile(archive) as zipped:
                 check_zip(archive, zipped)
+                if _IN_A_BACKUP in zipped.namelist():
+                    raise ClassTagError(f"{archive} is a backup. Give it to `classtag restore`.")
                 folder = _folder_for(archive, zipped.namelist())
                 _write_all(archive, _zip_members(zipped), folder, report, progress)
         else:

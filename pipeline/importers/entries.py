@@ -15,6 +15,8 @@ MAX_ID = 500
 MAX_TAG = 500
 MAX_TAGS = 10_000
 _WEB_ADDRESS = re.compile(r"https?://[^\s/?#\\]+(?:[/?#].*)?", re.IGNORECASE)
+# Only with a decimal point: Flickr's squashed tags have lost it, and the sign too.
+_GEO_TAG = re.compile(r"^geo:(lat|lon)g?=(-?\d+\.\d+)$", re.MULTILINE)
 
 Warn = Callable[[str], None]
 
@@ -71,9 +73,13 @@ def checked(found: Found, warn: Warn) -> Entry:
     key = storable(str(found.id)).strip()
     if not 0 < len(key) <= MAX_ID:
         raise BadRecord(f"the id is longer than {MAX_ID} characters" if key else "the id is empty")
+    tags = _tags(found.tags, warn)
     lat, lon = _position(found.lat, found.lon, warn)
+    if lat is None and "geo:lat=" in tags:
+        tagged = dict(_GEO_TAG.findall(tags))
+        lat, lon = _position(tagged.get("lat"), tagged.get("lon"), lambda cause: None)
     description = (
-        _tags(found.tags, warn),
+        tags,
         storable(str(found.owner)) if found.owner else "",
         "" if found.title is None else storable(str(found.title)),
         "" if found.description is None else storable(str(found.description)),

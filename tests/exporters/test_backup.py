@@ -81,6 +81,11 @@ def test_a_column_newer_than_the_backup_takes_its_default(backup):
     assert Photo.objects.values_list("tags", "fingerprint").get() == ("heron", "")
 
 
+def test_importing_a_backup_points_to_restoring_it(backup):
+    with pytest.raises(ClassTagError, match="classtag restore"):
+        run(backup)
+
+
 def test_another_file_is_refused(tmp_path):
     with pytest.raises(ClassTagError, match="not a ClassTag backup"):
         restore(write(tmp_path / "notes.zip", "notes"))

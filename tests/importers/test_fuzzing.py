@@ -3,7 +3,9 @@
 import json
 import tempfile
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -24,10 +26,20 @@ from tests.importers.making import exif, iptc, picture, picture_bytes, run, writ
 pytestmark = pytest.mark.django_db
 XMP = xmp("cat", lr_hierarchicalSubject=["a|b"], exif_GPSLatitude="48,51.5N", exif_GPSLongitude="2,21E")
 BLOCKS = {"xmp": XMP, "iptc": iptc(b"M\xfchle"), "exif": exif((1, 2), DateTimeOriginal="2018:09:10 12:16:13")}
+
+
+def small_zip():
+    file = BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        archive.writestr(ZipInfo("in/b.jsonl"), '{"id": 1, "tags": []}', ZIP_DEFLATED)
+    return file.getvalue()
+
+
 SEEDS = {
     **{
         f"b.{format}": picture_bytes(format=format, size=(4, 4), **BLOCKS) for format in ("jpeg", "png", "webp", "tiff")
     },
+    "b.zip": small_zip(),
     "a.xmp": XMP,
     "a.jpg.json": test_takeout.sidecar(geoData={"latitude": 1, "longitude": 2}).encode(),
     "photo_12345678.json": test_flickr_files.record("12345678", "public", test_flickr_files.GEO).encode(),

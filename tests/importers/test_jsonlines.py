@@ -87,6 +87,12 @@ def test_what_other_programs_write_is_understood(tmp_path):
     assert (photo.tag_list, photo.uploaded) == (["2015", "a b", "nul", "\ufffd"], "2015-07-04 10:11:12")
 
 
+@pytest.mark.parametrize(("lat", "position"), [("44.5", (44.5, -110.2)), ("445", (None, None))])
+def test_machine_tags_give_a_position_unless_squashed(tmp_path, lat, position):
+    report = run(jsonl(tmp_path / "p.jsonl", {"id": 1, "tags": [f"geo:lat={lat}", "geo:long=-110.2"]}))
+    assert (report.problems, (only_photo().lat, only_photo().lon)) == ([], position)
+
+
 def test_a_json_list_is_read_too(tmp_path):
     assert run(write(tmp_path / "photos.json", json.dumps([FULL, 3], indent=2))).summary == "1 added, 1 skipped"
 
