@@ -19,7 +19,7 @@ from pipeline.wikipedia.titles import score_titles
 
 _OUTLIER_SHARE = 0.05
 _OUTLIER_LINKS, _OUTLIER_FLOOR, _PAPER_ARTICLES = 5, 2, 1_500_000
-_SMALLEST_PERCENT = 8
+_SMALLEST_PERCENT = 10
 _LONGEST_KEY = 40
 
 # Every way in which an article is named. A title names its article once, with or without its qualifier.

@@ -1,6 +1,6 @@
 """Our article classifier: head nouns label most articles, and SVMs on words and structure learn from those."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, hstack
 from pipeline.categories import Category
 from pipeline.progress import Progress, part, silent
 from pipeline.wikipedia.ground_truth import Examples, is_held_out
-from pipeline.wikipedia.heads import article_votes, whole_title_votes
+from pipeline.wikipedia.heads import structure_votes, title_votes, whole_title_votes
 from pipeline.wikipedia.names import CLASSES
 from pipeline.wikipedia.structure import StructureFeatures
 from pipeline.wikipedia.svm import HeldOut, Labels, Scores, Svms, as_labels, chances, sharpness
@@ -21,34 +21,54 @@ THRESHOLDS = np.linspace(0.2, 0.98, 40).round(2).tolist()
 _CLEAR_MAJORITY = 0.6
 _NO_DOUBT = 0.9
 _COST = 0.5
+_VOTE_WEIGHT, _VOTE_SMOOTHING = 0.2, 0.3
+
+
+@dataclass(frozen=True)
+class _Judge:
+    """The decision values of the SVMs, with the head nouns' votes, which matter most where the dump is small."""
+
+    structure: StructureFeatures
+    svms: Svms
+    english: bool
+
+    def decide(self, articles: Sequence[Article]) -> Scores:
+        decisions = self.svms.decide(_features(articles, self.structure))
+        if self.english and articles:
+            votes = np.array([structure_votes(article.categories, article.templates) for article in articles])
+            decisions += _VOTE_WEIGHT * np.log(votes + _VOTE_SMOOTHING)
+        return decisions
 
 
 @dataclass(frozen=True)
 class BestClassifier:
-    structure: StructureFeatures
-    svms: Svms
+    judge: _Judge
     sharpness: float
     held_out: HeldOut
 
     @classmethod
     def fit(cls, structure: StructureFeatures, examples: Examples, english: bool, progress: Progress = silent) -> Self:
         given = list(zip(examples.labelled, examples.labels, strict=True))
-        lessons = [pair for pair in (_voted(examples) if english else given) if not is_held_out(pair[0])]
-        tests = [pair for pair in (_unambiguous(examples.labelled) if english else given) if is_held_out(pair[0])]
-        svms = Svms.fit(*_table(lessons, structure), _COST, part(progress, 0.3, 1))
-        matrix, labels = _table(tests, structure)
-        factor = sharpness(svms.decide(matrix), labels)
-        return cls(structure, svms, factor, HeldOut(chances(factor * svms.decide(matrix)), labels, THRESHOLDS))
+        articles, labels = _columns(
+            pair for pair in (_voted(examples) if english else given) if not is_held_out(pair[0])
+        )
+        svms = Svms.fit(_features(articles, structure), labels, _COST, part(progress, 0.3, 1))
+        judge = _Judge(structure, svms, english)
+        tests = _unambiguous(examples.labelled) if english else given
+        articles, labels = _columns(pair for pair in tests if is_held_out(pair[0]))
+        decisions = judge.decide(articles)
+        factor = sharpness(decisions, labels)
+        return cls(judge, factor, HeldOut(chances(factor * decisions), labels, THRESHOLDS))
 
     def scores(self, articles: Sequence[Article]) -> Scores:
         """The chance of each class."""
-        return chances(self.sharpness * self.svms.decide(_features(articles, self.structure)))
+        return chances(self.sharpness * self.judge.decide(articles))
 
 
 def _voted(examples: Examples) -> Iterator[tuple[Article, Category]]:
     """The articles whose title, categories and infobox mostly agree."""
     for article in {article.title: article for article in examples.sample + examples.labelled}.values():
-        votes = article_votes(article.title, article.categories, article.templates)
+        votes = title_votes(article.title) + structure_votes(article.categories, article.templates)
         if votes.max() > _CLEAR_MAJORITY * (votes.sum() + 0.5):  # the half discounts a lone weak vote
             yield article, CLASSES[votes.argmax()]
 
@@ -61,8 +81,9 @@ def _unambiguous(articles: Sequence[Article]) -> Iterator[tuple[Article, Categor
             yield article, CLASSES[votes.argmax()]
 
 
-def _table(pairs: list[tuple[Article, Category]], structure: StructureFeatures) -> tuple[csr_array, Labels]:
-    return _features([article for article, _ in pairs], structure), as_labels([label for _, label in pairs])
+def _columns(pairs: Iterable[tuple[Article, Category]]) -> tuple[list[Article], Labels]:
+    rows = list(pairs)
+    return [article for article, _ in rows], as_labels([label for _, label in rows])
 
 
 def _features(articles: Sequence[Article], structure: StructureFeatures) -> csr_array:

@@ -138,8 +138,8 @@ def title_votes(title: str) -> Votes:
     return votes + is_phrase * noun_votes(head_of(name))
 
 
-def article_votes(title: str, categories: list[str], templates: list[str]) -> Votes:
-    return sum(map(category_votes, categories), title_votes(title)) + 1.5 * sum(map(template_votes, templates))
+def structure_votes(categories: list[str], templates: list[str]) -> Votes:
+    return sum(map(category_votes, categories), no_votes()) + 1.5 * sum(map(template_votes, templates))
 
 
 def sense_votes(senses: list[WordSense]) -> Votes:

@@ -1,9 +1,11 @@
 """From what the user named, files or wikis, to the extracted tables of each language."""
 
-import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from pipeline.errors import ClassTagError
 from pipeline.progress import Progress, part
@@ -14,6 +16,8 @@ from pipeline.wikipedia.extraction import extract, fingerprint
 from pipeline.wikipedia.langlinks import extract_langlinks, is_langlinks
 from pipeline.wikipedia.wikitext import Site
 
+PIECES = "pieces"
+
 
 @dataclass(frozen=True)
 class Wiki:
@@ -22,8 +26,23 @@ class Wiki:
     langlinks: list[Path]
 
 
+@contextmanager
+def working_in(work: Path) -> Iterator[None]:
+    """One job at a time, since a training that ends clears the folder."""
+    work.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(work / "lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout as error:
+        raise ClassTagError("Another command is reading Wikipedia in this library. Wait for it to end.") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 def read_wikis(sources: Sequence[str], work: Path, fan_out: FanOut, progress: Progress) -> list[Wiki]:
-    """English comes first, since the others learn from it. What was extracted from other dumps is cleared away."""
+    """English comes first, since the others learn from it."""
     names = [source for source in dict.fromkeys(sources) if not Path(source).is_file()]
     for name in names:
         if not WIKI_NAME.fullmatch(name):
@@ -33,9 +52,7 @@ def read_wikis(sources: Sequence[str], work: Path, fan_out: FanOut, progress: Pr
     for number, name in enumerate(names):
         step = part(progress, downloaded * number / len(names), downloaded * (number + 1) / len(names))
         files += download_wiki(name, work / "downloads", step)
-    folder = work / "pieces"
-    keep_only(folder, {fingerprint(file) for file in files})
-    return _extract(files, folder, fan_out, part(progress, downloaded, 1))
+    return _extract(files, work / PIECES, fan_out, part(progress, downloaded, 1))
 
 
 def _extract(files: list[Path], folder: Path, fan_out: FanOut, progress: Progress) -> list[Wiki]:
@@ -66,10 +83,3 @@ def _language_of(langlinks: Path, sites: dict[Path, Site]) -> str:
         if dump.name.partition("-")[0] == wiki:
             return site.language
     raise ClassTagError(f"{langlinks} needs a dump of pages whose name also begins with {wiki}-.")
-
-
-def keep_only(folder: Path, names: set[str]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for path in folder.iterdir():
-        if path.name not in names:
-            shutil.rmtree(path)

@@ -14,19 +14,18 @@ from pipeline.wikipedia.names import MAIN_LANGUAGES, Name, write_names
 from pipeline.wikipedia.sources import read_wikis
 from pipeline.wikipedia.training import learn
 
-_NAMES = 270_000  # as many as fit in 5 MB
-_SELDOM_TAGGED = {Category.PERSON: 0.2, Category.OTHER: 0.15, Category.GROUP: 0.4, Category.ACT: 0.4}
+_NAMES = 345_000  # as many as fit in 5 MB
+_SELDOM_TAGGED = {Category.PERSON: 0.15, Category.OTHER: 0.2, Category.GROUP: 0.3, Category.ACT: 0.3}
 
 
 def worth(name: Name) -> float:
-    """How likely a name is to be a photo's tag, and to be classified rightly."""
+    """How likely a name is to be a photo's tag: short, much linked names of things that can be photographed."""
     if name.language not in MAIN_LANGUAGES:
         return 0
-    photographed = sum(share**2 * _SELDOM_TAGGED.get(category, 1) for category, share in name.shares.items())
-    words = len(name.text.split())
-    has_digits = any(character.isdigit() for character in name.text)
+    photographed = sum(share * _SELDOM_TAGGED.get(category, 1) for category, share in name.shares.items())
     evidence = name.links + name.known + 5 * bool(name.paper and name.language == "en")
-    return evidence * photographed * 0.6 ** max(words - 3, 0) * (0.3 if has_digits else 1)
+    awkward = any(character.isdigit() or character in ",(/" for character in name.text)
+    return evidence * photographed / len(name.text.split()) * (0.25 if awkward else 1)
 
 
 def cut_down(model: TagModel, target: Path) -> None:

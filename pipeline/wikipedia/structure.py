@@ -18,6 +18,7 @@ from pipeline.wikipedia.wikitext import ARTICLE, CATEGORY, TEMPLATE, Site
 # The paper's cut-offs, as shares of its 1.5 million articles, and the least that they shrink to in a small dump.
 _RARE_SHARE, _RARE_FLOOR = 50 / 1_500_000, 2
 _COMMON_SHARE, _COMMON_FLOOR = 30_000 / 1_500_000, 50
+_MOST_COMMON = 11  # as many as the paper lost; in a sample of long articles, infoboxes pass its cut-off too
 _MOST_FEATURES = 25_000
 _ROWS_AT_ONCE = 5_000
 _PROJECT_NAMESPACE = 4
@@ -104,13 +105,15 @@ class StructureFeatures:
     """Chooses its columns by how often they occur in an even sample of the articles."""
 
     def __init__(self, network: Network, sample: Sequence[Article], variables: Variables) -> None:
-        self._network, self._variables = network, variables
+        self.network, self._variables = network, variables
         occurrences = np.zeros(len(network.names), np.int64)
         for articles in _slices(sample):
             first, *further = network.layers(articles, variables)
             occurrences += np.bincount(sum(further, first).indices, minlength=len(occurrences))
-        too_common = ~network.is_category & (occurrences > max(_COMMON_SHARE * len(sample), _COMMON_FLOOR))
-        usable = np.flatnonzero((occurrences > max(_RARE_SHARE * len(sample), _RARE_FLOOR)) & ~too_common)
+        of_templates = occurrences * ~network.is_category
+        commonest = np.argsort(-of_templates, kind="stable")[:_MOST_COMMON]
+        occurrences[commonest[of_templates[commonest] > max(_COMMON_SHARE * len(sample), _COMMON_FLOOR)]] = 0
+        usable = np.flatnonzero(occurrences > max(_RARE_SHARE * len(sample), _RARE_FLOOR))
         self.columns = usable[np.argsort(-occurrences[usable], kind="stable")[:_MOST_FEATURES]]
         self._occurrences = occurrences[self.columns]
 
@@ -121,7 +124,7 @@ class StructureFeatures:
         """The values of the paper's Table 1."""
         weighting = self._variables.weighting
         total = csr_array((len(articles), len(self.columns)), dtype=np.float32)
-        for arc, layer in enumerate(self._network.layers(articles, self._variables), 1):
+        for arc, layer in enumerate(self.network.layers(articles, self._variables), 1):
             total += layer[:, self.columns] / (arc if weighting == Weighting.TF_IL else 1)
         return total @ diags_array(1 / np.log(self._occurrences)) if weighting == Weighting.TF_IDF else total
 

@@ -24,7 +24,7 @@ PRECISION_FLOORS = {"recall": 0.90, "precision": 0.98}  # the paper's ClassTag a
 _FEWEST_EXAMPLES = 3
 _FEWEST_ANSWERS = 50
 _USUAL_SHARPNESS = 3.5
-_NEVER = -4.0  # the decision value of a class that could not be learned
+_UNLEARNED = -1.0  # the decision value of a class with too few examples: a plain no
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,10 @@ class Svms:
         columns = np.flatnonzero(np.bincount(features.indices) > 1)
         used = features[:, columns].astype(np.float64)
         used.indices, used.indptr = used.indices.astype(np.int32), used.indptr.astype(np.int32)  # for liblinear
-        weights, bias = np.zeros((len(columns), len(CLASSES)), np.float32), np.full(len(CLASSES), _NEVER, np.float32)
+        weights, bias = (
+            np.zeros((len(columns), len(CLASSES)), np.float32),
+            np.full(len(CLASSES), _UNLEARNED, np.float32),
+        )
         for index in range(len(CLASSES)):
             members = labels == index
             if len(columns) and min(members.sum(), (~members).sum()) >= _FEWEST_EXAMPLES:
@@ -109,6 +112,11 @@ class HeldOut:
             ambiguous=_share(several, classified),
         )
 
+    def worst_class_precision(self, threshold: float) -> float:
+        answered = answers(self.scores, threshold)
+        classes = set(answered.tolist()) - {OTHER}
+        return min((_share(self.labels == index, answered == index) for index in classes), default=0.0)
+
     def tune(self, setting: str) -> Outcome:
         """The most recall at the setting's precision, or else the most precision that a fair number of answers show."""
         outcomes = [self.outcome(threshold) for threshold in self.thresholds]
@@ -120,7 +128,7 @@ class HeldOut:
 
 
 def _share(part: NDArray[np.bool_], whole: NDArray[np.bool_]) -> float:
-    return float(part.sum() / max(whole.sum(), 1))
+    return float((part & whole).sum() / max(whole.sum(), 1))
 
 
 def chances(scores: Scores) -> Scores:

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow.dataset as ds
-from filelock import FileLock
 
 from pipeline.categories import Method
 from pipeline.errors import ClassTagError
@@ -23,7 +22,7 @@ from pipeline.wikipedia.extraction import fingerprint
 from pipeline.wikipedia.ground_truth import GroundTruth
 from pipeline.wikipedia.model import ARTICLES, TITLE_SVMS, TagModel
 from pipeline.wikipedia.names import Name, write_names
-from pipeline.wikipedia.sources import Wiki, keep_only, read_wikis
+from pipeline.wikipedia.sources import PIECES, Wiki, read_wikis, working_in
 from pipeline.wikipedia.svm import Svms
 from pipeline.wikipedia.tables import open_tables
 from pipeline.wikipedia.titles import fit_titles
@@ -57,12 +56,12 @@ def train(
 ) -> dict[str, Any]:
     """Add what the dumps teach to the previous model, or to the starter, and write the result as `target`."""
     model = TagModel.load(previous) if previous else TagModel.starter()
-    work.mkdir(parents=True, exist_ok=True)
     figures = []
-    with FileLock(work / "lock"):
+    with working_in(work):
         wikis = read_wikis(dumps, work, fan_out, part(progress, 0, 0.4))
-        folder = work / "learning" / fingerprint([wiki.pieces + wiki.langlinks for wiki in wikis], method, setting)
-        keep_only(folder.parent, {folder.name})
+        inputs = fingerprint([wiki.pieces + wiki.langlinks for wiki in wikis], model.folder, method, setting)
+        folder = work / "learning" / inputs
+        _keep_only(folder.parent, folder.name)
         for number, wiki in enumerate(wikis):
             step = part(progress, 0.4 + 0.6 * number / len(wikis), 0.4 + 0.6 * (number + 1) / len(wikis))
             figures.append(learn(wiki, model, method, setting, folder / wiki.site.language, step))
@@ -72,13 +71,14 @@ def train(
             for language in (wiki.site.language for wiki in wikis):
                 shutil.copytree(folder / language / ARTICLES, partial / ARTICLES / language)
         shutil.rmtree(folder)
+        shutil.rmtree(work / PIECES)
     return {"wikis": [asdict(wiki_figures) for wiki_figures in figures]}
 
 
 def learn(wiki: Wiki, known: TagModel | None, method: Method, setting: str, work: Path, progress: Progress) -> Figures:
     """Write one wiki's classified articles in `work/articles`, and the model that results in `work/model`."""
     language = wiki.site.language
-    keep_only(work, {ARTICLES})
+    _keep_only(work, ARTICLES)
     with open_tables(wiki.pieces, wiki.langlinks, work) as tables:
         if not tables.article_count:
             raise ClassTagError(f"The dumps in the language '{language}' hold no articles. Add a pages-articles file.")
@@ -102,6 +102,14 @@ def learn(wiki: Wiki, known: TagModel | None, method: Method, setting: str, work
         held_out_precision=round(tuned.precision, 3),
         held_out_recall=round(tuned.recall, 3),
     )
+
+
+def _keep_only(folder: Path, name: str) -> None:
+    """Clear away what an interrupted run left, but for the part that this one can go on from."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in folder.iterdir():
+        if path.name != name:
+            shutil.rmtree(path)
 
 
 def _title_svms(classifier: ArticleClassifier, known: TagModel | None, progress: Progress) -> Svms:
