@@ -9,7 +9,9 @@ from pipeline.classify import best
 from pipeline.classify.evidence import Evidence
 from pipeline.classify.model import Model
 from pipeline.corpus import Corpus
+from pipeline.evaluation.labels import TagLabel
 from pipeline.wikipedia.model import TagModel
+from training.tag_distant import as_if_unknown, sense_labels, species_labels
 
 SMALL_LIBRARIES = (200, 200, 1000, 5000)  # photos
 PROLIFIC_OWNERS = 12
@@ -21,10 +23,11 @@ class Setting:
     weight: float
     tags: Sequence[str]
     evidence: Evidence
+    distant: Sequence[TagLabel] | None = None  # its own labels, in place of the given ones
 
 
-def word_setting(corpus: Corpus, words: best.Case) -> Setting:
-    return Setting("words alone", 0.4, corpus.tags, words.evidence)
+def word_settings(corpus: Corpus, words: best.Case) -> list[Setting]:
+    return [Setting("words alone", 0.4, corpus.tags, words.evidence), _unknown_species(0.4, corpus, words)]
 
 
 def library_settings(corpus: Corpus, words: best.Case, first_reader: Model) -> Iterator[Setting]:
@@ -35,12 +38,21 @@ def library_settings(corpus: Corpus, words: best.Case, first_reader: Model) -> I
         case = best.with_photos(case, library)
         if photos is corpus:
             yield Setting("first reading", 0.3, photos.tags, case.evidence)
-        yield Setting(name, weight, photos.tags, best.with_other_tags(case, library, first_reader, {}).evidence)
+        case = best.with_other_tags(case, library, first_reader, {})
+        yield Setting(name, weight, photos.tags, case.evidence)
+        yield Setting("clear senses", 1.5, photos.tags, case.evidence, list(sense_labels(photos.tags, case)))
+        if len(photos) == len(corpus):
+            yield _unknown_species(weight, photos, case)
 
     yield from seen("whole library", 1, corpus, words)
     yield from seen("tags only", 0.4, _stripped(corpus), words)
     for name, photos in _parts(corpus):
         yield from seen(name, 0.3, photos, best.from_words(photos.spellings, TagModel.starter()))
+
+
+def _unknown_species(weight: float, corpus: Corpus, case: best.Case) -> Setting:
+    labels = list(species_labels(corpus.tags, case))
+    return Setting("unknown species", weight * 0.2, corpus.tags, as_if_unknown(case.evidence), labels)
 
 
 def _stripped(corpus: Corpus) -> Corpus:

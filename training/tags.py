@@ -19,7 +19,7 @@ from pipeline.evaluation.scores import score_bands
 from pipeline.wikipedia.model import TagModel
 from training.libraries import read_library
 from training.tag_fitting import Examples, fit
-from training.tag_settings import Setting, library_settings, word_setting
+from training.tag_settings import Setting, library_settings, word_settings
 
 OWN_LABELS = Path(__file__).parent / "tag-labels.tsv"
 FOLDS, NETWORKS = 5, 4
@@ -50,7 +50,7 @@ def collect(
 ) -> tuple[Examples, NDArray[np.str_]]:
     """The examples, and the setting of each. The first reader never sees `further`, which would leak into the folds."""
     cases = [(corpus, best.from_words(corpus.spellings, TagModel.starter())) for corpus in corpora]
-    settings = [word_setting(corpus, case) for corpus, case in cases]
+    settings = [setting for corpus, case in cases for setting in word_settings(corpus, case)]
     first_reader = fit(_examples(settings, own)[0], networks=1)
     settings += [setting for corpus, case in cases for setting in library_settings(corpus, case, first_reader)]
     return _examples(settings, own + further)
@@ -59,8 +59,11 @@ def collect(
 def _examples(settings: Sequence[Setting], labels: Iterable[TagLabel]) -> tuple[Examples, NDArray[np.str_]]:
     witnesses = np.array(sorted({name for setting in settings for name in setting.evidence.witnesses}))
     facts = np.array(sorted({name for setting in settings for name in setting.evidence.facts}))
-    by_tag, parts, found = {label.tag: label for label in labels}, [], []
+    given_labels, parts, found = {label.tag: label for label in labels}, [], []
     for setting in settings:
+        by_tag = given_labels
+        if setting.distant is not None:
+            by_tag = {label.tag: label for label in setting.distant if label.tag not in given_labels}
         rows = [row for row, tag in enumerate(setting.tags) if tag in by_tag]
         parts.append(inputs(setting.evidence, witnesses, facts, np.array(rows, int)))
         found += [(setting, by_tag[setting.tags[row]]) for row in rows]

@@ -18,10 +18,10 @@ from pipeline.classify.phrases import Phrase, read_phrases
 from pipeline.classify.references import reference_evidence
 from pipeline.classify.relatives import Beliefs, companion_evidence, relative_evidence
 from pipeline.corpus import Corpus
-from pipeline.usage.shares import Usage, measure_usage
-from pipeline.usage.voices import voices
 from pipeline.progress import Progress, part, silent
 from pipeline.shards import in_turn
+from pipeline.usage.shares import Usage, measure_usage
+from pipeline.usage.voices import voices
 from pipeline.wikipedia.model import TagModel
 
 MOST_PHOTOS = 1_000_000  # a larger library is judged by a sample

@@ -85,6 +85,8 @@ def dictionary_evidence(phrases: Sequence[Phrase]) -> Evidence:
         "senses": hear(names, lambda name: _clues(meanings(name), "WordNet has")),
         "first sense": hear(names, lambda name: _clues(nouns(name)[:1], "WordNet has", 1)),
         "visible senses": hear(names, lambda name: _visible(name, "WordNet has")),
+        "broad senses": hear(names, lambda name: _broad(name, "WordNet has")),
+        "head broad senses": hear(heads, lambda head: _broad(head, "Its head word is")),
         "named senses": hear(names, lambda name: _clues([m for m in nouns(name) if m.proper], "WordNet has", 0.5)),
         "head senses": hear(heads, lambda head: _clues(meanings(head), "Its head word is")),
         "head visible senses": hear(heads, lambda head: _visible(head, "Its head word is")),
@@ -118,6 +120,13 @@ def _visible(name: str, lead: str) -> Iterator[Clue]:
     concrete = [meaning for meaning in nouns(name) if meaning.category != Category.OTHER and not meaning.proper]
     for rank, meaning in enumerate(concrete, 1):
         yield from _clues([meaning], lead, 0.7 / rank)
+
+
+def _broad(name: str, lead: str) -> Iterator[Clue]:
+    """A sense that goes by this name and has kinds of its own is an everyday one: the beaver, not the hat."""
+    for meaning in nouns(name):
+        if meaning.usual_name and meaning.synset.hyponyms:
+            yield from _clues([meaning], lead, min(0.3 + 0.1 * len(meaning.synset.hyponyms), 1))
 
 
 @lru_cache(_CACHED)

@@ -65,8 +65,7 @@ def homonyms(phrase: Phrase) -> list[Homonym]:
         synset = meaning.synset
         known = synset.hyponyms or meaning.attested or shares.get(meaning.category, 0) >= 0.2
         everyday = meaning.usual_name if meaning.category == Category.FOOD and not known else known
-        taxon = any(lemma.startswith("genus ") for lemma in synset.lemmas)
-        if (everyday or place) and not (synset.instance or taxon or meaning.category == Category.LOCATION):
+        if (everyday or place) and _is_thing(meaning, phrase):
             found.setdefault(meaning.category, Homonym(meaning))
     return [sense for category, sense in found.items() if any(unrelated(category, other) for other in found)]
 
@@ -74,10 +73,22 @@ def homonyms(phrase: Phrase) -> list[Homonym]:
 def place_called(name: str) -> Homonym | None:
     """Only a place that WordNet has too: any word is the name of some town."""
     for meaning in nouns(name):
-        if meaning.synset.instance and meaning.category in (Category.LOCATION, Category.OBJECT):
+        if meaning.synset.instance and (meaning.category == Category.LOCATION or _is_a(meaning, "island")):
             wholes = [lemma for whole in meaning.synset.part_of for lemma in wordnet().synset(whole).lemmas]
             for text in [name] if meaning.category == Category.LOCATION else [name, *wholes]:
                 for match in gazetteer().find(text)[:1]:
                     if match.primary and fame(match) >= FAMOUS:
                         return Homonym(meaning, match.place)
     return None
+
+
+def _is_thing(meaning: Meaning, phrase: Phrase) -> bool:
+    if meaning.synset.instance or any(lemma.startswith("genus ") for lemma in meaning.synset.lemmas):
+        return False
+    if meaning.category == Category.TIME:  # `falls` and `springs` are never seasons
+        return meaning.lemma == phrase.name
+    return meaning.category in _THINGS or _is_a(meaning, "imaginary being")
+
+
+def _is_a(meaning: Meaning, kind: str) -> bool:
+    return any(above.lemmas[0] == kind for above in wordnet().ancestors(meaning.synset))

@@ -38,14 +38,19 @@ def label_of(phrase: Phrase, category: Category | None, named: bool, gear: bool)
         return typed
     if typed != typed.lower():
         return " ".join(phrase.pieces) if squashed and phrase.sound and not gear else typed
-    if gear and typed.isascii() and (" " in typed or not meanings(typed)):
+    if (
+        gear
+        and typed.isascii()
+        and (any(map(str.isdigit, typed)) or len(phrase.words) <= 2)
+        and (" " in typed or not meanings(typed))
+    ):
         return _capitalised(" ".join(gear_label(word) for word in typed.split()))
     if written := _written(phrase, category, named):
         return _capitalised(written)
     if category in LIVING and squashed and not phrase.written and (latin := binomial(phrase)):
         return latin
     text = " ".join(phrase.pieces) if squashed and _readable(phrase) else typed
-    return re.sub(r"\w[\w'’]*", lambda word: _cased(word[0], word.start() == 0, named), text)
+    return re.sub(r"\w[\w'’\u0300-\u036f]*", lambda word: _cased(word[0], word.start() == 0, named), text)
 
 
 def _readable(phrase: Phrase) -> bool:
@@ -62,7 +67,7 @@ def _written(phrase: Phrase, category: Category | None, named: bool) -> str:
     spellings = [meaning.lemma for meaning in nouns(phrase.key) if meaning.category == category]
     if category == Category.LOCATION:
         spellings[:0] = [match.place.name for match in phrase.places[:1] if match.primary and named]
-    if named or (phrase.written.isupper() and not meanings(phrase.key)):
+    if "(" not in phrase.written and (named or (phrase.written.isupper() and not meanings(phrase.key))):
         spellings.append(phrase.written)
     for text in spellings if phrase.typed.isascii() else ():
         fits = (text != text.lower()) == named or category not in _NAMEABLE

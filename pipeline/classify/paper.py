@@ -1,10 +1,9 @@
 """The paper's section 6.1: WordNet's first sense, and behind it tag → anchor text → article → category."""
 
 from pipeline.categories import Category
-from pipeline.knowledge.wordnet import wordnet
+from pipeline.knowledge.wordnet import is_day_or_year, wordnet
 from pipeline.terms import normalise
 from pipeline.vocabulary import Reading
-from pipeline.knowledge.wordnet import is_day_or_year
 from pipeline.wikipedia.model import TagModel
 
 # The paper's eleven classes.
@@ -24,7 +23,8 @@ def read(typed: str, model: TagModel) -> Reading:
         return answer(typed, Category.TIME, "date", "It is a day or a year.")
     for sense in wordnet().lookup(tag)[:1]:
         category = sense.synset.category if sense.synset.category in CLASSES else Category.OTHER
-        reason = f"Its first sense in WordNet is in the class {sense.synset.lexname}: {sense.synset.gloss.partition(';')[0]}."
+        definition = sense.synset.gloss.partition(";")[0]
+        reason = f"Its first sense in WordNet is in the class {sense.synset.lexname}: {definition}."
         return answer(sense.lemma if wordnet().senses(tag) else typed, category, "wordnet", reason)
     name = model.lookup(tag)
     if name and name.paper:

@@ -9,6 +9,7 @@ from pipeline.categories import Category
 from pipeline.classify import lexicon
 from pipeline.classify.dictionary import nouns
 from pipeline.classify.evidence import Clue, Evidence, hear, note
+from pipeline.classify.gear import has_make_and_model
 from pipeline.classify.lexicon import Position
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.species import species_clues
@@ -54,6 +55,8 @@ def _date(phrase: Phrase) -> Iterator[Clue]:
 def _gear(phrase: Phrase) -> Iterator[Clue]:
     if _SETTING.fullmatch(phrase.key):
         yield Clue(Category.OTHER, 1, "It is written as a camera setting", "pattern")
+    elif has_make_and_model(phrase.key):
+        yield Clue(Category.ARTIFACT, 1, "It is written as the make and model of a camera or a lens", "camera")
     elif _LENS.search(phrase.key):
         yield Clue(Category.ARTIFACT, 1, "It is written as a lens or a film size", "camera")
     elif _CAMERA_MODEL.fullmatch(phrase.key) and not nouns(phrase.words[0]):

@@ -12,6 +12,7 @@ from pipeline.classify.evidence import Clue
 from pipeline.classify.phrases import Phrase
 
 LIVING = (Category.ANIMAL, Category.PLANT)
+UNKNOWN_GENUS = 0.4  # the vote for each kingdom
 _RANK = re.compile(r"[a-z]{3,}(aceae|ales|oideae|opsida|phyta|(?P<animal>idae|inae|iformes|optera|poda))")
 _EPITHET = re.compile(r"[a-z]{2,}(us|a|um|is|ii|i|ae|ens|ans|or|es|ex|ox|ps|e)")
 _BINOMIAL = re.compile(
@@ -29,7 +30,7 @@ def species_clues(phrase: Phrase) -> Iterator[Clue]:
         yield Clue(category, 0.8, f"It ends as the Latin names of {category} families and orders do", "species")
     elif _looks_latin(phrase):
         for category in LIVING:
-            yield Clue(category, 0.4, "It looks like the Latin name of a species", "species")
+            yield Clue(category, UNKNOWN_GENUS, "It looks like the Latin name of a species", "species")
 
 
 def binomial(phrase: Phrase) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, product
 
 from pipeline.classify import lexicon
 from pipeline.knowledge.wordnet import squash, wordnet
@@ -19,7 +19,7 @@ COMMON = 6.5  # a word this cheap is never split
 FUNCTION_WORD = 4.2  # tags have far fewer of them than prose has
 RARE_WORD = 8.0  # known to WordNet or to the library, but too rare to have a frequency
 SCRAP = {1: 4.5, 2: 3.5, 3: 1.0}  # by length: nearly any few letters are some abbreviation
-UNKNOWN, UNKNOWN_LETTER = 7.0, 0.85
+UNKNOWN, UNKNOWN_LETTER = 6.0, 1.1
 
 PARTICLES = frozenset(
     {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to", "with"}
@@ -27,7 +27,7 @@ PARTICLES = frozenset(
 )
 _SHORT_WORDS = PARTICLES | {"i", "is", "it", "me", "mt", "my", "no", "np", "st", "up", "us", "we"}
 _UNKNOWN_COSTS = [UNKNOWN + UNKNOWN_LETTER * length for length in range(LONGEST_WORD + 1)]
-_RUNS = re.compile(r"\d+|\D+")
+_RUNS = re.compile(r"\d*(?:1st|2nd|3rd|[04-9]th|1\dth)(?!a)|\d+|\D+")
 
 
 class Splitter:
@@ -44,7 +44,7 @@ class Splitter:
 
     def split(self, text: str) -> list[str]:
         """The pieces of a text without spaces, in its own case."""
-        pieces = [word for run in _RUNS.findall(text) for word in ([run] if run.isdigit() else self._letters(run))]
+        pieces = [word for run in _RUNS.findall(text) for word in ([run] if run[0].isdigit() else self._letters(run))]
         return _join_codes(pieces)
 
     def cost(self, words: Sequence[str]) -> float:
@@ -106,7 +106,13 @@ def _parts(word: str) -> list[str]:
     key = word.lower()
     if len(key) < SHORTEST_COMPOUND or lexicon.english_costs().get(key, 99) < COMMON - PER_WORD:
         return [word]
-    for sense in (wordnet().senses(key) or wordnet().senses(key.removesuffix("s")))[:1]:
+    senses = (
+        sense
+        for pos in ("n", "a", "v", "r")
+        for form in (key, key.removesuffix("s"))
+        for sense in wordnet().senses(form, pos)
+    )
+    if sense := next(senses, None):
         *first, _ = cut_like(word, sense.lemma)
         return [*first, word[len("".join(first)) :]]
     return [word]
@@ -119,6 +125,9 @@ def _word_costs() -> dict[str, float]:
     costs |= {word: min(cost + FOREIGN, RARE_WORD) for word, cost in lexicon.foreign_costs().items()}
     costs |= {word: min(cost, costs.get(word, cost)) for word, cost in lexicon.english_costs().items()}
     costs = {word: max(cost + PER_WORD, FUNCTION_WORD) + SCRAP.get(len(word), 0) for word, cost in costs.items()}
+    for slip in map("".join, product(PARTICLES, ("the", "my"))):
+        if slip not in wordnet():
+            costs.pop(slip, None)
     jargon = [word for position in ("anywhere", "opener") for word in lexicon.listed()[position]]
     costs |= {word: min(costs.get(word, 99), COMMON + 0.2) for word in jargon}
     return costs | {word: min(costs[word] - SCRAP.get(len(word), 0), 5.0) for word in _SHORT_WORDS}

@@ -1,16 +1,15 @@
 """Classifies tags by either method, with moderators' decisions above both."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
-from msgspec.structs import replace
-
-from pipeline.categories import Category, Method
+from pipeline.categories import Method
 from pipeline.classify import best, paper
+from pipeline.classify.decisions import as_decided, decided_categories
 from pipeline.classify.model import shipped_model
 from pipeline.classify.verdicts import give_readings
 from pipeline.corpus import Corpus
 from pipeline.progress import Progress, part, silent
-from pipeline.rulings import Action, Ruling
+from pipeline.rulings import Ruling
 from pipeline.terms import normalise, tidy
 from pipeline.vocabulary import Reading
 from pipeline.wikipedia.model import TagModel
@@ -40,19 +39,3 @@ def classify_texts(texts: Sequence[str], model: TagModel, method: Method) -> lis
         return [paper.read(typed, model) for typed in spellings]
     tags = [normalise(typed) for typed in spellings]
     return list(give_readings(tags, best.from_words(spellings, model), shipped_model(), {}))
-
-
-def decided_categories(rulings: Iterable[Ruling]) -> dict[str, Category]:
-    """The last word on each tag."""
-    return {
-        ruling.term.removeprefix("tag:"): ruling.category
-        for ruling in rulings
-        if ruling.action == Action.CATEGORISE and ruling.category and ruling.term.startswith("tag:")
-    }
-
-
-def as_decided(reading: Reading, decided: Mapping[str, Category]) -> Reading:
-    if reading.tag not in decided:
-        return reading
-    category, reason = decided[reading.tag], "A moderator decided so."
-    return replace(reading, category=category, confidence=1.0, source="decision", reason=reason, guess=None)
