@@ -21,6 +21,7 @@ Labels = NDArray[np.integer]
 
 OTHER = CLASSES.index(Category.OTHER)  # the last
 PRECISION_FLOORS = {"recall": 0.90, "precision": 0.98}  # the paper's ClassTag and ClassTag+
+_MOST_VALUES = 15_000_000  # fitting takes some 40 bytes for each
 _FEWEST_EXAMPLES = 3
 _FEWEST_ANSWERS = 50
 _USUAL_SHARPNESS = 3.5
@@ -38,6 +39,9 @@ class Svms:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.svm import LinearSVC
 
+        if features.nnz > _MOST_VALUES:
+            rows = np.random.default_rng(0).random(len(labels)) < _MOST_VALUES / features.nnz
+            features, labels = features[rows], labels[rows]
         columns = np.flatnonzero(np.bincount(features.indices) > 1)
         used = features[:, columns].astype(np.float64)
         used.indices, used.indptr = used.indices.astype(np.int32), used.indptr.astype(np.int32)  # for liblinear

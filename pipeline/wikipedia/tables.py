@@ -17,7 +17,7 @@ from pipeline.progress import Progress, silent
 from pipeline.wikipedia.wikitext import ARTICLE
 
 BATCH = 20_000
-_MEMORY = "1200MB"
+_MEMORY = "1GB"
 _THREADS = 4  # each needs its share of the memory
 
 
