@@ -74,18 +74,21 @@ def search(desk: Desk, text: str) -> list[Located]:
 
 
 def likely_parents(desk: Desk, question: Question) -> list[Located]:
-    """The model's other candidates, then the concepts that most of the child's photos are under."""
-    edges = sorted(desk.catalogue.relations(question.term), key=lambda edge: -edge.confidence)
-    likely = [edge.parent for edge in edges if edge.status != Status.REJECTED]
-    photos = desk.catalogue.select([Only(question.term)])
+    """The model's other candidates, the branch that most of the child's photos are in, and the parent's siblings."""
+    catalogue, facet = desk.catalogue, question.facet or Facet.WHAT
+    photos = catalogue.select([Only(question.term)])
+
+    def below(parent: Node | None, least: float) -> list[Node]:
+        values = photos.branch(facet, parent.id if parent else None, limit=MATCHES).values
+        return [v.concept for v in values if v.count >= least and not catalogue.is_under(v.concept.id, question.term)]
+
     trail: list[Node] = []
-    while question.facet and (top := photos.branch(question.facet, trail[-1].id if trail else None, limit=2).values):
-        others = [value.concept for value in top if not desk.catalogue.is_under(value.concept.id, question.term)]
-        if not others:
-            break
-        trail.append(others[0])
-    proposed = desk.catalogue.concept(question.other)
-    return [locate(desk, concept) for concept in dict.fromkeys([*likely, *reversed(trail)]) if concept != proposed]
+    while holding_most := below(trail[-1] if trail else None, photos.count / 2):
+        trail.append(holding_most[0])
+    edges = sorted(catalogue.relations(question.term), key=lambda edge: -edge.confidence)
+    candidates = [edge.parent for edge in edges if edge.status != Status.REJECTED]
+    likely = dict.fromkeys([*candidates, *reversed(trail), *below(catalogue.parent(question.other, facet), 1)])
+    return [locate(desk, concept) for concept in likely if concept != catalogue.concept(question.other)]
 
 
 def outline(desk: Desk, concept: Node) -> Outline:

@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
-from tests.browse.pages import violations
 
 from pipeline.categories import Facet
 from pipeline.models import Decision
+from tests.browse.pages import violations
 from tests.moderation.atlas import path
 
 
@@ -48,9 +48,7 @@ def test_the_keyboard_flow(page, visit):
     page.keyboard.press("u")
     asking(page).to_have_text("Does Alaska belong under Usa?")
 
-    page.keyboard.press("p")
-    expect(page.get_by_label("Name of the parent").first).to_be_focused()
-    page.keyboard.type("orego")
+    page.keyboard.type("porego")
     expect(page.locator(".choices [data-find=orego] button")).to_contain_text("Oregon")
     assert violations(page) == []
     page.keyboard.press("Enter")

@@ -5,6 +5,7 @@ from moderation.desk import Desk
 from pipeline import doubts
 from pipeline.categories import Category
 from pipeline.models import SiteSettings
+from tests.browse.pages import document
 from tests.moderation.atlas import TREES, WAITING, path, relation, vocabulary
 
 
@@ -132,3 +133,8 @@ def test_hiding_a_child_ends_every_question_about_it(hands, rival):
     hands.answer("oregon > portland", "hide")
     assert hands.queue(text="portland") == []
     assert rival.answer("oregon > portland", "correct").json()["code"] == "already_decided"
+
+
+def test_likely_parents_are_offered_before_anything_is_typed(hands):
+    page = document(hands.client.get("/moderate/parents/", relation("oregon > portland")))
+    assert page.xpath("//button[@name='parent']/@value") == ["tag:california", "tag:usa"]

@@ -2,15 +2,15 @@
 
 import { moveFocus } from "./keys.js";
 
-document.addEventListener(
-  "toggle",
-  ({ target: picker }) => {
-    if (!picker.matches(".picker[open]")) return;
-    picker.querySelector("[name=find]").focus();
-    htmx.trigger(picker.querySelector("form"), "wanted");
-  },
-  { capture: true },
-);
+// The `toggle` event would come too late: the first letters of a name would be taken for verdicts.
+document.addEventListener("click", (event) => {
+  const picker = event.target.closest(".picker:not([open])");
+  if (!picker) return;
+  event.preventDefault();
+  picker.open = true;
+  picker.querySelector("[name=find]").focus();
+  htmx.trigger(picker.querySelector("form"), "wanted");
+});
 
 document.addEventListener("keydown", (event) => {
   const picker = event.target.closest(".picker[open]");
