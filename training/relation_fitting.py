@@ -20,6 +20,8 @@ from pipeline.ontology.synonyms import propose_synonyms
 from pipeline.terms import normalise, tag_term
 
 PENALTY = 0.25  # the precision of each weight's prior
+# The project's own labels have two coarser verdicts than Schmitz's. Each leaves these of his open.
+_OPEN = {"wrong": {"inverted"}, "different": {"correct", "inverted"}}
 
 
 class Setting(NamedTuple):
@@ -74,11 +76,17 @@ def _examples(
     """`true` has the verdict that makes a pair true as it is labelled, and the one that makes its reverse true."""
     row_of: Mapping[Any, int] = {pair: row for row, pair in enumerate(as_pairs(proposals.first, proposals.second))}
     for label in labels:
-        pair = tuple(survey.number.get(tag_term(normalise(tag))) for tag in (label.parent, label.child))
-        for row, verdict in zip((row_of.get(pair), row_of.get(pair[::-1])), true, strict=True):
-            if row is not None:
+        pair = tuple(survey.number.get(_term(name)) for name in (label.parent, label.child))
+        rows = row_of.get(pair), row_of.get(pair[::-1])
+        for row, verdict in zip(rows, true, strict=True):
+            if row is not None and verdict not in _OPEN.get(label.verdict, ()):
                 evidence = {name: float(values[row]) for name, values in proposals.evidence.items()}
                 yield Example(label, label.verdict == verdict, weight, evidence)
+
+
+def _term(name: str) -> str:
+    """A label names tags, or a seeded concept by its term."""
+    return name if name.startswith(("wn:", "geo:")) and "=" not in name else tag_term(normalise(name))
 
 
 def _fit(examples: Sequence[Example], without: str | None) -> Judge:

@@ -1,59 +1,95 @@
-"""Anchoring names in WordNet: the sense that fits a tag's category, or the sense of its head noun."""
+"""Anchoring names in WordNet: the sense that fits a tag's category and its company, or that of its head noun."""
 
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
 
 from pipeline.categories import Category, facet_of
-from pipeline.knowledge.wordnet import WordSense, wordnet
+from pipeline.knowledge.wordnet import Synset, WordSense, wordnet
 from pipeline.ontology.dates import named_date
 from pipeline.ontology.headings import ascent, headings
 from pipeline.ontology.nodes import Anchor, Node
+from pipeline.usage.shares import Usage
 
 SITES = (Category.LOCATION, Category.OBJECT, Category.ARTIFACT)  # the categories that a named place can have
 
 # WordNet's classes, other than its own, in which a category's words are also found.
 _AKIN: dict[Category, set[str]] = {
-    Category.ACT: {"event", "time"},
+    Category.ACT: {"event", "time", "Tops"},
     Category.TIME: {"event", "act"},
     Category.PHENOMENON: {"event", "process", "state", "object", "substance"},
     Category.OBJECT: {"location", "group", "event", "phenomenon", "substance"},
     Category.LOCATION: {"object", "artifact"},
     Category.ARTIFACT: {"location", "communication"},
-    Category.PLANT: {"group", "object"},
-    Category.FOOD: {"plant"},
+    Category.PLANT: {"group", "food", "Tops"},
+    Category.FOOD: {"plant", "Tops"},
     Category.SUBSTANCE: {"object"},
-    Category.PERSON: {"group"},
-    Category.ANIMAL: {"group"},
+    Category.PERSON: {"group", "Tops"},
+    Category.GROUP: {"Tops"},
+    Category.ANIMAL: {"group", "Tops"},
 }
 _OPENERS = {"lake": "lake", "loch": "lake", "mount": "mountain", "mt": "mountain", "cape": "cape", "fort": "fort"}
 _PREPOSITIONS = {"of", "at", "in", "on", "from", "with", "over", "near", "to", "for", "by"}
 
 
-def anchor(node: Node) -> None:
-    """Give the node its sense, and the date or the heading that it means, if any."""
-    category, name = node.category, node.english or node.name
-    if category is None or facet_of(category) is None:
-        return
-    if category == Category.TIME and (date := named_date(name)):
-        node.seed = date
-        return
-    for form in (name, *wordnet().base_forms(name)):
-        path, synset = headings().by_name.get(form, (None, None))
-        fitting = synset and (_fit(synset.lexname, category) or synset.lexname == "noun.Tops")
-        if path and synset and fitting and path.facet == facet_of(category):
-            node.seed, node.anchor = path, Anchor(synset, 1.0)
-            return
-    node.anchor = _best_sense(name, category, node.named, "")
-    for head in _heads(node.words) if node.anchor is None else ():
-        if found := _best_sense(head, category, False, head):
-            node.anchor = found
-            return
+class _Choice(NamedTuple):
+    """Senses under one heading are as good as each other here, so the best of them stands for all."""
+
+    synset: Synset
+    heading: int  # its number, or -1
+    weight: float  # its share of all the name's senses
+    head: str
 
 
+def anchor_nodes(nodes: list[Node], usage: Usage) -> None:
+    """Give each node its sense, and the date or the heading that it means, if any."""
+    choices = [() if _seed(node) else _choices(node) for node in nodes]
+    first = [(row, found[0]) for row, found in enumerate(choices) if found and found[0].heading >= 0]
+    entries = [choice.weight for _, choice in first], ([row for row, _ in first], [c.heading for _, c in first])
+    filed = csr_array(entries, shape=(len(nodes), len(headings().paths) + 1), dtype=np.float32)
+    torn = [row for row, found in enumerate(choices) if len(found) > 1]
+    company = dict(zip(torn, (usage.shares[torn] @ filed - filed[torn]).toarray().clip(0, 1), strict=True))
+    for row, found in enumerate(choices):
+        if found:
+            # A plate among bowls and spoons is not the one in baseball.
+            weights = [c.weight * (1 + 8 * company[row][c.heading] if row in company else 1) for c in found]
+            best, unfitting = found[weights.index(max(weights))], 1 - sum(choice.weight for choice in found)
+            nodes[row].anchor = Anchor(best.synset, max(weights) / (sum(weights) + unfitting), best.head)
+
+
+@cache
 def is_common_word(name: str) -> bool:
     """Whether WordNet's usual sense of it, as a noun or an adjective, is written in lower case."""
     senses = wordnet().lookup(name) or wordnet().senses(name, "a")
     return bool(senses) and senses[0].lemma[0].islower()
+
+
+def _seed(node: Node) -> bool:
+    name = node.english or node.name
+    if node.category == Category.TIME:
+        node.seed = named_date(name)
+    for form in (name, *wordnet().base_forms(name)) if node.category and not node.seed else ():
+        path, synset = headings().by_name.get(form, (None, None))
+        if path and synset and node.category and _fit(synset, node.category) and path.facet == facet_of(node.category):
+            node.seed, node.anchor = path, Anchor(synset, 1.0)
+    return node.seed is not None
+
+
+def _choices(node: Node) -> tuple[_Choice, ...]:
+    if node.category is None or facet_of(node.category) is None or node.source == "camera":
+        return ()
+    found = _senses(node.english or node.name, node.category, node.named, "")
+    if node.category == Category.PERSON and node.named:  # its last word is a surname
+        return found if len(node.words) > 1 else ()
+    if not found and node.category in (Category.ANIMAL, Category.PLANT) and len(node.words) > 1:
+        found = _senses(f"genus{node.words[0]}", node.category, True, node.words[0]) if node.source == "species" else ()
+    for head in () if found else _heads(node.words):
+        if found := _senses(head, node.category, False, head):
+            break
+    return found
 
 
 def _heads(words: tuple[str, ...]) -> Iterator[str]:
@@ -64,32 +100,38 @@ def _heads(words: tuple[str, ...]) -> Iterator[str]:
     if words[0] in _OPENERS and end == 2:
         yield _OPENERS[words[0]]
     for start in range(max(end - 3, 1 if end == len(words) else 0), end):
-        yield "".join(words[start:end])
+        if len(head := "".join(words[start:end])) > 2:
+            yield head
 
 
-def _fit(lexname: str, category: Category) -> float:
-    kind = lexname.removeprefix("noun.")
+def _fit(synset: Synset, category: Category) -> float:
+    kind = synset.lexname.removeprefix("noun.")
     return 1.0 if kind == category else 0.3 if kind in _AKIN.get(category, ()) else 0.0
 
 
 @cache
-def _best_sense(name: str, category: Category, named: bool, head: str) -> Anchor | None:
-    senses = [sense for sense in wordnet().lookup(name) if not (head and sense.lemma[0].isupper())]
-    weights = [_weight(sense, rank, category, named) for rank, sense in enumerate(senses)]
-    if not any(weights):
-        return None
-    best = senses[weights.index(max(weights))].synset
-    # Senses under one heading are as good as each other here, and a little is left for senses that WordNet lacks.
-    agreeing = sum(
-        w for w, sense in zip(weights, senses, strict=True) if w and ascent(sense.synset)[1] == ascent(best)[1]
+def _senses(name: str, category: Category, named: bool, head: str) -> tuple[_Choice, ...]:
+    """The senses that fit, the likeliest first."""
+    senses = [sense for sense in wordnet().lookup(name) if named or not (head and sense.lemma[0].isupper())]
+    by_heading: dict[int, list[tuple[float, Synset]]] = {}
+    total = 0.02  # for the senses that WordNet lacks
+    for rank, sense in enumerate(senses):
+        heading = ascent(sense.synset)[1]
+        # Things under the everyday headings are photographed more than they are written about.
+        weight = _prominence(sense, rank) * (1 if heading and not heading.seeds[0].label.startswith("Other") else 0.4)
+        fit = _fit(sense.synset, category)
+        if named and category in SITES and sense.lemma.islower() and " " not in sense.lemma:
+            fit = 0
+        total += weight * max(fit, 0.1)
+        if fit:
+            number = headings().paths.index(heading) if heading else -1
+            by_heading.setdefault(number, []).append((weight * fit, sense.synset))
+    found = (
+        _Choice(max(alike, key=lambda each: each[0])[1], number, sum(weight for weight, _ in alike) / total, head)
+        for number, alike in by_heading.items()
     )
-    return Anchor(best, agreeing / (sum(weights) + 0.05), head)
+    return tuple(sorted(found, key=lambda choice: -choice.weight))
 
 
-def _weight(sense: WordSense, rank: int, category: Category, named: bool) -> float:
-    fit = _fit(sense.synset.lexname, category)
-    if not fit or (named and category in SITES and sense.lemma.islower() and " " not in sense.lemma):
-        return 0
-    heading = ascent(sense.synset)[1]
-    photographed = 1 if heading and not heading.seeds[0].label.startswith("Other") else 0.4
-    return fit * photographed * (1 + sense.count) ** 0.5 / (1 + rank) ** 0.7
+def _prominence(sense: WordSense, rank: int) -> float:
+    return ((1 + sense.count) * (1 + len(sense.synset.hyponyms) / 2)) ** 0.5 / (1 + rank) ** 0.7

@@ -10,6 +10,7 @@ from pipeline.knowledge.wordnet import wordnet
 from pipeline.ontology.nodes import Node
 from pipeline.ontology.positions import lineage
 from pipeline.ontology.survey import Column, Proposals, Survey, as_columns, as_pairs
+from pipeline.ontology.toponyms import CITY
 
 # What a name ends with says whether it is likely to hold other places.
 _AREAS = {"park", "np", "island", "islands", "county", "valley", "mountains", "peninsula", "desert", "forest", "range"}
@@ -44,7 +45,9 @@ def propose_containment(survey: Survey, homes: Homes, least_share: float) -> Pro
         if share >= 0.5 and place in node_at
     )
     p, c = as_columns(chain(as_pairs(x[together], y[together]), by_position))
-    p, c = (side[~(listed[p] & listed[c])] for side in (p, c))
+    people = table["population"][survey.place]
+    open_question = ~(listed[p] & listed[c]) | ((level[p] == Level.TOWN) & (people[p] > 5 * people[c]))
+    p, c = p[open_question], c[open_question]
 
     located = survey.located[c] & (survey.located[p] | listed[p])
     wide = listed[p] & (level[p] <= Level.REGION)
@@ -77,11 +80,12 @@ def propose_containment(survey: Survey, homes: Homes, least_share: float) -> Pro
         "geography: child gathered": survey.gathered[c],
         "geography: child scattered": survey.scattered[c],
         "geography: parent scattered": survey.scattered[p],
+        "geography: child outside the town": (level[p] == Level.TOWN) * located * (km > extent + 3),
         "geography: parent is a spot": (extent < 1.5) * located * ~listed[p],
         "geography: parent is a region": wide,
         "geography: parent is a county": level[p] == Level.COUNTY,
         "geography: parent is a town": level[p] == Level.TOWN,
-        "geography: parent is a village": (level[p] == Level.TOWN) & (table["population"][survey.place[p]] < 20_000),
+        "geography: parent is a village": (level[p] == Level.TOWN) & (people[p] < CITY),
         "geography: child is a town": listed[c],
         "category: child is a location": location[c],
         "category: child unclassified": survey.category[c] == 0,

@@ -53,6 +53,10 @@ def headings() -> Headings:
 def ascent(synset: Synset) -> tuple[tuple[str, ...], SeedPath | None]:
     """The senses from this one up to the nearest heading, and that heading."""
     line = [synset, *wordnet().ancestors(synset)]
+    if synset.members and any("taxonomic group" in sense.lemmas for sense in line):
+        # A genus or a family goes where its members go, by way of the ranks above it.
+        senses, heading = ascent(wordnet().synset(synset.members[0]))
+        return ((synset.id, *ranks_above(synset), *senses[-1:]), heading) if heading else ((), None)
     listed = [(sense, headings().by_sense[sense.id]) for sense in line if sense.id in headings().by_sense]
     if not listed:
         return (), None
@@ -62,6 +66,16 @@ def ascent(synset: Synset) -> tuple[tuple[str, ...], SeedPath | None]:
         if path.seeds[0] in other.seeds[1:]:
             top, path = sense, other
     return tuple(sense.id for sense in line if sense == top or top in wordnet().ancestors(sense)), path
+
+
+@cache
+def ranks_above(synset: Synset) -> tuple[str, ...]:
+    """The genus, family, order and so on of an animal or a plant."""
+    if synset.category not in (Category.ANIMAL, Category.PLANT):
+        return ()
+    wholes = next((sense.member_of for sense in (synset, *wordnet().ancestors(synset)) if sense.member_of), ())
+    ranks = (whole for whole in map(wordnet().synset, wholes) if whole.category == synset.category)
+    return next(((rank.id, *ranks_above(rank)) for rank in ranks), ())
 
 
 def _senses(listed: str) -> Iterator[tuple[str, Synset]]:

@@ -1,6 +1,6 @@
 """Things that may be kinds or instances of one another, and the evidence about each pair."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import chain
@@ -9,7 +9,7 @@ import numpy as np
 
 from pipeline.categories import Category, Facet, facet_of
 from pipeline.knowledge.wordnet import Synset, wordnet
-from pipeline.ontology.headings import ascent, headings
+from pipeline.ontology.headings import ascent, headings, ranks_above
 from pipeline.ontology.nodes import Node
 from pipeline.ontology.survey import Proposals, Survey, as_columns, as_pairs
 
@@ -29,12 +29,17 @@ def propose_kinds(survey: Survey, least_share: float) -> Proposals:
     facet = survey.column(lambda node: kind_facet(node) or "", object)
     seeded = survey.column(lambda node: node.seed is not None)
     gear = survey.column(lambda node: node.source == "camera")
+    numbered = survey.column(lambda node: any(map(str.isdigit, node.name)))
     living = survey.within(*_LIVING)
     children = (facet != "") & ~seeded
     general = (facet != "") & (facet != Facet.WHERE) & (survey.place < 0) & (gear | living | ~survey.named)
 
     x, y = usage.companions(least_share)
-    related = (survey.category[x] == survey.category[y]) & (gear[x] == gear[y]) & (usage.voices[x] > usage.voices[y])
+    related = (
+        (survey.category[x] == survey.category[y])
+        & (gear[x] == (gear | (numbered & survey.within(Category.ARTIFACT)))[y])
+        & (usage.voices[x] > usage.voices[y])
+    )
     together = general[x] & children[y] & related & (usage.voices[y] >= 2 - (gear | living)[y])
     p, c = as_columns(chain(as_pairs(x[together], y[together]), _by_wordnet(survey), _by_words(survey)))
     kept = general[p] & children[c] & (facet[p] == facet[c]) & (seeded[p] | (usage.voices[p] >= usage.voices[c]))
@@ -45,11 +50,18 @@ def propose_kinds(survey: Survey, least_share: float) -> Proposals:
     likelihood = survey.column(lambda node: node.anchor.likelihood if node.anchor else 0, float)
     above = survey.each(_above, p, c)
     ending = survey.each(_ends_with, p, c)
-    bare = (above == 0) & (ending == 0)
+    bare = (above == 0) & (ending == 0) & ~gear[c]
     share = usage.share(p, c) * np.sqrt(survey.trust[c])
-    both_gear, both_living = gear[p] & gear[c], living[p] & living[c]
-    numbered = survey.column(lambda node: any(map(str.isdigit, node.name)))
+    both_gear, both_living = gear[p] & (gear | numbered)[c], living[p] & living[c]
     toponyms = {node.name for node in survey.nodes if node.place >= 0}
+    # A maker's name opens the names of its models, and does not follow another's.
+    opens = Counter(node.words[0] for node in survey.nodes if node.source == "camera" and len(node.words) > 1)
+    follows = Counter(word for node in survey.nodes if node.source == "camera" for word in node.words[1:])
+    maker = (
+        gear
+        & ~numbered
+        & survey.column(lambda node: len(node.words) == 1 and opens[node.name] > 2 * follows[node.name])
+    )
     broad = survey.column(_breadth, float)
     evidence = {
         "bias": np.ones(len(p)),
@@ -57,6 +69,8 @@ def propose_kinds(survey: Survey, least_share: float) -> Proposals:
         "wordnet: above the head noun": above * headed[c],
         "wordnet: child's sense unlikely": above * (1 - likelihood[c]),
         "wordnet: parent's sense unlikely": above * (1 - likelihood[p]) * whole[p],
+        "wordnet: parent is a root": above
+        * survey.column(lambda node: bool(node.seed and len(node.seed.seeds) == 1))[p],
         "wordnet: parent is a heading": above * seeded[p],
         "wordnet: not above": bare & whole[p] & whole[c],
         "wordnet: not above the head noun": bare & whole[p] & headed[c],
@@ -66,7 +80,7 @@ def propose_kinds(survey: Survey, least_share: float) -> Proposals:
         "words: ends with parent": ending,
         "words: starts with parent": survey.each(lambda a, b: a.words == b.words[: len(a.words)], p, c) * ~gear[c],
         "words: a long phrase": survey.column(lambda node: len(node.words) > 3)[c] & headed[c],
-        "words: has a number": numbered[c] & ~gear[c],
+        "words: has a number": numbered[c] & ~gear[c] & ~gear[p],
         "words: names a place": survey.column(lambda node: "".join(node.words[:-1]) in toponyms)[c] & headed[c],
         "words: maker and model": both_gear * survey.each(lambda a, b: b.name.startswith(a.name), p, c),
         "category: same": survey.category[p] == survey.category[c],
@@ -77,6 +91,9 @@ def propose_kinds(survey: Survey, least_share: float) -> Proposals:
         "category: living": both_living,
         "category: species and broad parent": (both_living & bare & ~whole[c]) * broad[p],
         "category: gear": both_gear,
+        "category: gear under a maker": both_gear & maker[p] & ~maker[c],
+        "category: gear, child is a maker": both_gear & maker[c],
+        "category: gear under its heading": gear[c] & seeded[p],
         "category: gear, parent is a model": both_gear & numbered[p],
         "category: gear, child is no model": both_gear & ~numbered[c],
         "co-occurrence: share": share,
@@ -118,8 +135,6 @@ def _by_words(survey: Survey) -> Iterator[tuple[int, int]]:
 
 
 def _above(parent: Node, child: Node) -> bool:
-    if parent.seed and child.source == "camera":
-        return parent.seed == headings().gear
     if not child.anchor:
         return False
     heading = ascent(child.anchor.synset)[1]
@@ -134,7 +149,7 @@ def _above(parent: Node, child: Node) -> bool:
 
 @cache
 def _ancestry(synset: Synset) -> frozenset[str]:
-    return frozenset(above.id for above in wordnet().ancestors(synset))
+    return frozenset(above.id for above in wordnet().ancestors(synset)).union(ranks_above(synset))
 
 
 def _ends_with(parent: Node, child: Node) -> bool:

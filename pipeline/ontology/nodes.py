@@ -66,7 +66,7 @@ def _tag_node(reading: Reading) -> Node:
         confidence=reading.confidence,
         name=name,
         words=tuple(filter(None, map(squash, reading.words))) or (name,),
-        english=squash(reading.english),
+        english="" if reading.source == "camera" else squash(reading.english),
         named=reading.named,
         source=reading.source,
         guess=reading.category or reading.guess,

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from pipeline.corpus import Corpus
-from pipeline.ontology.anchors import anchor
+from pipeline.ontology.anchors import anchor_nodes
 from pipeline.ontology.concepts import concept_nodes
 from pipeline.ontology.containment import Homes, find_homes
 from pipeline.ontology.draft import SeedPath
@@ -46,8 +46,7 @@ class Study:
         voice, community = voices(corpus)
         nodes, uses = term_nodes(corpus, readings, senses)
         terms = Survey.of(nodes, uses, corpus, voice, fan_out, progress)
-        for node in nodes:
-            anchor(node)
+        anchor_nodes(nodes, terms.usage)
         resolve_places(nodes, terms.usage, terms.footprints)
         split = {frozenset((ruling.term, ruling.other)) for ruling in rulings if ruling.action == Action.SPLIT}
         for node in nodes:

@@ -27,8 +27,10 @@ def resolve_places(nodes: list[Node], usage: Usage, footprints: Footprints) -> N
         if footprints.voices[index] > 0 and (place := _by_position(index, matches, footprints, node)):
             _assign(node, place)
             node.namesakes = tuple(_namesakes(index, node, place, footprints))
-        elif footprints.voices[index] < 3 or matches[0].place.level <= Level.COUNTRY:
+        elif footprints.voices[index] < 3:
             waiting[index] = matches
+        elif large := [match for match in matches if match.primary and match.place.population >= FAMOUS]:
+            waiting[index] = large  # such as the city that a long trip started from
     known = {index: node.place for index, node in enumerate(nodes) if node.place >= 0}
     known |= {index: matches[0].place.index for index, matches in waiting.items() if _famous(matches[0], nodes[index])}
     for index, matches in waiting.items():

@@ -1,6 +1,6 @@
 """Counting co-occurrences: a sparse product, cut into shards that any worker can do."""
 
-import tempfile
+import shutil
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, load_npz, save_npz, vstack
 
-from pipeline.folders import atomic, data_folder
+from pipeline.folders import atomic
 from pipeline.progress import Progress
 from pipeline.shards import FanOut, shard_job
+from pipeline.stores import SHARDS
 
 SHARD_SIZE = 4_000_000  # entries of the sample
 
@@ -23,10 +24,9 @@ def cooccurrences(
     if sample.nnz <= SHARD_SIZE:
         return _product(sample, uses, floors)
     cuts = np.unique([0, *sample.indptr.searchsorted(range(SHARD_SIZE, sample.nnz, SHARD_SIZE)), sample.shape[0]])
-    scratch = data_folder() / "counting"
-    scratch.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=scratch, ignore_cleanup_errors=True) as name:
-        folder = Path(name)
+    folder = SHARDS[SHARDS.new_name()]
+    folder.mkdir(parents=True)
+    try:
         for part, array in {"indices": uses.indices, "indptr": uses.indptr, "floors": floors}.items():
             np.save(folder / f"{part}.npy", array)
         shards = []
@@ -34,11 +34,13 @@ def cooccurrences(
             save_npz(folder / f"sample-{start}.npz", sample[start:stop], compressed=False)
             shards.append({"name": folder.name, "start": start, "tags": uses.shape[1]})
         return vstack([load_npz(folder / result) for result in fan_out(count_shard, shards, progress)], format="csr")
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @shard_job
 def count_shard(name: str, start: int, tags: int) -> str:
-    folder = data_folder() / "counting" / Path(name).name
+    folder = SHARDS[Path(name).name]
     indices, indptr, floors = (
         np.load(folder / f"{part}.npy", mmap_mode="r") for part in ("indices", "indptr", "floors")
     )
