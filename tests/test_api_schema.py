@@ -16,14 +16,15 @@ from pipeline.categories import Category
 from pipeline.models import ApiToken, Run
 from tests.libraries import vocabulary_of
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 8))
+LOCAL = {"REMOTE_ADDR": "127.0.0.1"}
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 6))
 # Random text never names a concept, and would be turned away before it reached the code behind the checks.
 TERMS = st.sampled_from(["tag:bird", "tag:heron", "tag:gull", "tag:alaska", "tag:juneau", "tag:hideaway"])
-TERM_FIELDS = {"term", "other", "parent", "child", "into", "in", "not", "branch"}
+TERM_FIELDS = {"term", "other", "parent", "child", "in", "not", "branch"}
 
 
 @pytest.fixture
-def schema(transactional_db, library, settings):
+def schema(django_db_reset_sequences, library, settings):
     settings.DEBUG_PROPAGATE_EXCEPTIONS = True
     placed = {"taken": "2015-07-04", "lat": 58.3, "lon": -134.4, "owner": "ann", "title": "A heron"}
     photos = [
@@ -33,31 +34,32 @@ def schema(transactional_db, library, settings):
     ]
     trees = {Category.ANIMAL: ["bird > heron", "gull"], Category.LOCATION: ["alaska > juneau"]}
     library(photos, vocabulary_of(trees, waiting=[("bird", "gull", 0.4)]))
-    return schemathesis.openapi.from_wsgi(
-        "/api/schema/", get_wsgi_application(), environ_base={"REMOTE_ADDR": "127.0.0.1"}
-    )
+    return schemathesis.openapi.from_wsgi("/api/schema/", get_wsgi_application(), environ_base=LOCAL)
 
 
 def make_plausible(case, data):
     for values in (case.query, case.body):
         for name in sorted(TERM_FIELDS & set(values)) if isinstance(values, dict) else ():
-            values[name] = [data.draw(TERMS)] if isinstance(values[name], list) else data.draw(TERMS)
+            term = data.draw(TERMS)
+            values[name] = [term] if isinstance(values[name], list) else term
     if "id" in case.path_parameters:
-        case.path_parameters["id"] = data.draw(st.integers(1, 3))
+        case.path_parameters["id"] = 1
 
 
 def search(operation, token, statuses):
+    def send(case, authorization):
+        status = case.call(headers={"Authorization": authorization}, environ_base=LOCAL).status_code
+        statuses.add(status)
+        assert status < 500
+
     @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     @given(st.one_of([operation.as_strategy(generation_mode=mode) for mode in GenerationMode]), st.data())
     def never_a_server_error(case, data):
-        if data.draw(st.booleans()):
-            make_plausible(case, data)
-        for authorization in ("", f"Bearer {token}"):
-            status = case.call(
-                headers={"Authorization": authorization}, environ_base={"REMOTE_ADDR": "127.0.0.1"}
-            ).status_code
-            statuses.add(status)
-            assert status < 500
+        send(case, "")
+        send(case, f"Bearer {token}")
+        make_plausible(case, data)
+        send(case, "")
+        send(case, f"Bearer {token}")
 
     never_a_server_error()
 

@@ -1,5 +1,6 @@
 """Keeping uploaded files where a second upload of the same name finds the same source."""
 
+import filecmp
 import hashlib
 import shutil
 from collections.abc import Sequence
@@ -47,7 +48,8 @@ def _file_away(arrived: list[Path], uploads: Path) -> list[Path]:
         in_album = path in pictures or path in sidecars
         folder = album if in_album else uploads / hashlib.sha256(path.name.encode()).hexdigest()[:12]
         folder.mkdir(exist_ok=True)
-        path.replace(folder / path.name)
+        if not _same_bytes(path, folder / path.name):  # or its new time would make it look changed
+            path.replace(folder / path.name)
         locations.append(folder if in_album else folder / path.name)
     return list(dict.fromkeys(locations))
 
@@ -65,7 +67,11 @@ def _may_replace(new: Path, old: Path) -> bool:
         with probed(new) as ours, probed(old) as theirs:
             return ours.fingerprint == theirs.fingerprint
     except NoPicture:
-        return new.read_bytes() == old.read_bytes()
+        return _same_bytes(new, old)
+
+
+def _same_bytes(new: Path, old: Path) -> bool:
+    return old.exists() and filecmp.cmp(new, old, shallow=False)
 
 
 def _extension(path: Path) -> str:

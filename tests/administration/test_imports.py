@@ -15,9 +15,9 @@ def listing(*tag_lists):
     return "".join(json.dumps({"id": str(n), "tags": tags}) + "\n" for n, tags in enumerate(tag_lists)).encode()
 
 
-def picture(colour):
+def picture(colour, **metadata):
     file = io.BytesIO()
-    Image.new("RGB", (40, 30), colour).save(file, "JPEG")
+    Image.new("RGB", (40, 30), colour).save(file, "JPEG", **metadata)
     return file.getvalue()
 
 
@@ -45,8 +45,9 @@ def test_a_second_upload_of_a_name_updates_the_same_source(api, upload):
 
 
 def test_a_picture_replaces_itself_but_not_another_of_the_same_name(api, upload):
-    for colour in ("red", "blue", "red", "blue"):
-        assert upload("IMG_0001.JPG", picture(colour))["status"] == "done"
+    for colour, outcome in [("red", "added"), ("blue", "added"), ("red", "unchanged"), ("blue", "unchanged")]:
+        assert upload("IMG_0001.JPG", picture(colour))["report"]["sources"][0][outcome] == 1
+    assert upload("IMG_0001.JPG", picture("red", comment="edited"))["report"]["sources"][0]["updated"] == 1
     assert count(api) == 2
 
 
@@ -56,9 +57,11 @@ def test_the_report_names_a_bad_line_as_text(signed_in, upload):
     assert "1 added, 1 skipped" in page and "&lt;b&gt;.jsonl, line 2" in page and "<b>" not in page
 
 
-def test_what_cannot_be_imported_is_refused_before_any_run(api, signed_in, work):
+def test_what_cannot_be_imported_is_refused_before_any_run(api, signed_in, work, settings):
     twins = [SimpleUploadedFile("a.jsonl", b"{}") for _ in range(2)]
     assert "same name" in api.post(IMPORTS, {"files": twins}, format="multipart").json()["files"][0]
+    settings.DATA_UPLOAD_MAX_NUMBER_FILES = 1
+    assert "at most 1 files" in api.post(IMPORTS, {"files": twins}, format="multipart").json()["files"][0]
     for location in ("relative", "/no/such/folder", "/" + "long" * 500):
         assert list(api.post(IMPORTS, {"locations": [location]}).json()) == ["locations"]
     assert "Choose files" in signed_in.post("/admin/import/", {"locations": "", "files": ""}).text

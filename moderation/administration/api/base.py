@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from django.conf import settings
+from django.core.exceptions import TooManyFilesSent
 from drf_spectacular.utils import OpenApiResponse, extend_schema
-from rest_framework.exceptions import APIException
+from rest_framework.exceptions import APIException, ValidationError
 from rest_framework.pagination import CursorPagination
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
@@ -31,4 +33,8 @@ class AdminViewSet(GenericViewSet[Any]):
     http_method_names = ["get", "head", "options", "post", "patch", "delete"]
 
     def handle_exception(self, exc: Exception) -> Response:
-        return super().handle_exception(Conflict(str(exc)) if isinstance(exc, ClassTagError) else exc)
+        if isinstance(exc, ClassTagError):
+            exc = Conflict(str(exc))
+        elif isinstance(exc, TooManyFilesSent):
+            exc = ValidationError({"files": [f"Send at most {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files at a time."]})
+        return super().handle_exception(exc)
