@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
-from browse.query.notation import any_of, last_day, read_date, terms_of
+from browse.query.notation import any_of, terms_of
+from browse.query.typed_dates import joined, typed_dates
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import AnyOf, Dates, Filter, Not, Under, Words
 
@@ -15,13 +15,11 @@ _LONGEST_NAME = 7
 _SPLIT_GAIN = 2
 _TOKEN = re.compile(r'-?["“][^"“”]*["”]|[^\s,;"“”]+')
 _NEGATIONS = frozenset({"not", "no", "without", "except", "excluding"})
+_NOT_IN_NAMES = frozenset({"not", "or", "since", "until", "before", "after"})
 _FILLERS = frozenset(
     {"a", "an", "the", "in", "on", "at", "of", "near", "around", "from", "during", "with", "and", "but", "by"}
     | {"over", "photos", "pictures", "taken", "show", "me", "my", "all", "-", "&", "+"}
 )
-_DAY = r"\d{4}(?:-\d\d){0,2}"
-_RANGE = re.compile(rf"(?:between (?=.* and ))?({_DAY}) ?(?:-|–|\.\.|to|and) ?({_DAY})")
-_BOUND = re.compile(rf"(since|until) ({_DAY})|(after|before) (\d{{4}})")
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ def interpret(catalogue: Catalogue, text: str) -> list[Filter]:
         elif piece.alternative and isinstance(last, Under | AnyOf) and isinstance(reading, Under):
             filters[-1] = any_of([*terms_of(last), reading.term])
         elif isinstance(reading, Dates) and (earlier := [each for each in filters if isinstance(each, Dates)]):
-            filters[filters.index(earlier[0])] = _joined(earlier[0], reading)
+            filters[filters.index(earlier[0])] = joined(earlier[0], reading)
         else:
             filters.append(reading)
     return filters or ([Words(text)] if text else [])
@@ -70,14 +68,13 @@ def _longest_phrase(catalogue: Catalogue, words: list[str]) -> tuple[int, list[F
         return 1, [Words(quoted)] if quoted else []
     for length in range(min(len(words), _LONGEST_NAME), 1, -1):
         phrase = words[:length]
-        if dates := _dates(" ".join(phrase).casefold()):
-            return length, [dates]
         if _could_be_a_name(phrase) and (named := _named(catalogue, phrase)) and not _splits(catalogue, phrase, named):
             return length, named
+        if dates := typed_dates(" ".join(phrase)):
+            return length, [dates]
     if _joins(words[0]):
         return 1, []
-    dates = _dates(words[0])
-    return 1, _named(catalogue, words[:1]) or [dates or _unknown(catalogue, words[0])]
+    return 1, _named(catalogue, words[:1]) or [typed_dates(words[0]) or _unknown(catalogue, words[0])]
 
 
 def _joins(word: str) -> bool:
@@ -87,7 +84,8 @@ def _joins(word: str) -> bool:
 def _could_be_a_name(phrase: list[str]) -> bool:
     """Tags are often squashed, so without this `in diana` would be Indiana."""
     opens = phrase[0].casefold() == "the" or not _joins(phrase[0])
-    return opens and not _joins(phrase[-1]) and not any(word[0] in '-"“' for word in phrase)
+    plain = not any(word[0] in '-"“' or word.casefold() in _NOT_IN_NAMES for word in phrase)
+    return opens and plain and not _joins(phrase[-1])
 
 
 def _named(catalogue: Catalogue, phrase: list[str]) -> list[Filter]:
@@ -104,25 +102,6 @@ def _splits(catalogue: Catalogue, phrase: list[str], named: list[Filter]) -> boo
         if all(parts) and catalogue.select([part[0] for part in parts]).count > _SPLIT_GAIN * whole:
             return True
     return False
-
-
-def _dates(phrase: str) -> Dates | None:
-    with suppress(ValueError):
-        if re.fullmatch(_DAY, phrase):
-            return Dates(read_date(phrase), read_date(phrase))
-        if match := _RANGE.fullmatch(phrase):
-            return Dates(*sorted(map(read_date, match.groups())))
-        if match := _BOUND.fullmatch(phrase):
-            side, day = (part for part in match.groups() if part)
-            bound = read_date(f"{int(day) + (1 if side == 'after' else -1):04}" if match[3] else day)
-            return Dates(start=bound) if side in ("since", "after") else Dates(end=bound)
-    return None
-
-
-def _joined(first: Dates, second: Dates) -> Dates:
-    """What two ranges share; or if that is nothing, all from the one to the other."""
-    starts, ends = sorted([first.start, second.start]), sorted([first.end, second.end], key=last_day)
-    return Dates(starts[1], ends[0]) if starts[1] <= last_day(ends[0]) else Dates(starts[0], ends[1])
 
 
 def _unknown(catalogue: Catalogue, word: str) -> Filter:

@@ -27,6 +27,9 @@ def test_words_become_filters(get, sample):
         "between 2015 and 2016": ["2015 – 2016"],
         "bird before 2016": ["Bird", "Until 2015"],
         "since 2015-09": ["From Sep 2015"],
+        "herons 4th of July, 2015": ["Heron", "4 Jul 2015"],
+        "sep 2015": ["Sep 2015"],
+        "2015 or 2017": ["2015 – 2017"],
         "the": ["“the”"],
     }
     assert {text: reading(get, text) for text in expected} == expected
