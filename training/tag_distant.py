@@ -13,7 +13,16 @@ from pipeline.evaluation.labels import TagLabel
 
 # What reference works say of a name as a whole.
 _MASKED = frozenset(
-    {"senses", "first sense", "visible senses", "broad senses", "named senses", "article", "same words"}
+    {
+        "senses",
+        "first sense",
+        "visible senses",
+        "broad senses",
+        "named senses",
+        "article",
+        "article senses",
+        "same words",
+    }
     | {"in wordnet", "ambiguity", "inflected", "proper", "links", "article read", "capitalised link"}
 )
 

@@ -30,13 +30,15 @@ def word_settings(corpus: Corpus, words: best.Case) -> list[Setting]:
     return [Setting("words alone", 0.4, corpus.tags, words.evidence), _unknown_species(0.4, corpus, words)]
 
 
-def library_settings(corpus: Corpus, words: best.Case, first_reader: Model) -> Iterator[Setting]:
+def library_settings(
+    corpus: Corpus, words: best.Case, first_reader: Model, retrained: TagModel | None
+) -> Iterator[Setting]:
     """`first_reader` gives the first reading, on which the evidence from other tags rests."""
 
     def seen(name: str, weight: float, photos: Corpus, case: best.Case) -> Iterator[Setting]:
         library = best.Library.measure(photos)
         case = best.with_photos(case, library)
-        if photos is corpus:
+        if name == "whole library":
             yield Setting("first reading", 0.3, photos.tags, case.evidence)
         case = best.with_other_tags(case, library, first_reader, {})
         yield Setting(name, weight, photos.tags, case.evidence)
@@ -45,6 +47,8 @@ def library_settings(corpus: Corpus, words: best.Case, first_reader: Model) -> I
             yield _unknown_species(weight, photos, case)
 
     yield from seen("whole library", 1, corpus, words)
+    if retrained:
+        yield from seen("retrained tag model", 0.5, corpus, best.from_words(corpus.spellings, retrained))
     yield from seen("tags only", 0.4, _stripped(corpus), words)
     for name, photos in _parts(corpus):
         yield from seen(name, 0.3, photos, best.from_words(photos.spellings, TagModel.starter()))

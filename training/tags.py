@@ -30,12 +30,15 @@ def main() -> None:
     add = parser.add_argument
     add("--library", nargs="+", action="append", type=Path, required=True, help="the JSON Lines files of one library")
     add("--labels", type=Path, help="further tag labels, to fit to and to cross-validate on")
+    add("--tag-model", type=Path, help="the folder of a larger tag model, to fit to beside the starter")
     add("--output", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()
 
     further = tag_labels(arguments.labels) if arguments.labels else []
     corpora = [read_library(paths) for paths in arguments.library]
-    examples, settings = collect(corpora, tag_labels(OWN_LABELS), further)
+    examples, settings = collect(
+        corpora, tag_labels(OWN_LABELS), further, arguments.tag_model and TagModel.load(arguments.tag_model)
+    )
     fit(examples, NETWORKS).save(arguments.output)
     if further:
         print(*report(examples, settings, *cross_validate(examples, further)), sep="\n")
@@ -46,13 +49,15 @@ def tag_labels(path: Path) -> list[TagLabel]:
 
 
 def collect(
-    corpora: Sequence[Corpus], own: list[TagLabel], further: list[TagLabel]
+    corpora: Sequence[Corpus], own: list[TagLabel], further: list[TagLabel], retrained: TagModel | None
 ) -> tuple[Examples, NDArray[np.str_]]:
     """The examples, and the setting of each. The first reader never sees `further`, which would leak into the folds."""
     cases = [(corpus, best.from_words(corpus.spellings, TagModel.starter())) for corpus in corpora]
     settings = [setting for corpus, case in cases for setting in word_settings(corpus, case)]
     first_reader = fit(_examples(settings, own)[0], networks=1)
-    settings += [setting for corpus, case in cases for setting in library_settings(corpus, case, first_reader)]
+    settings += [
+        setting for corpus, case in cases for setting in library_settings(corpus, case, first_reader, retrained)
+    ]
     return _examples(settings, own + further)
 
 

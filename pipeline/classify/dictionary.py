@@ -8,7 +8,7 @@ from pipeline.categories import Category
 from pipeline.classify import lexicon
 from pipeline.classify.evidence import Clue, Evidence, hear, note
 from pipeline.classify.phrases import Phrase
-from pipeline.knowledge.wordnet import PartOfSpeech, Synset, wordnet
+from pipeline.knowledge.wordnet import PartOfSpeech, Synset, squash, wordnet
 
 _CACHED = 1 << 17
 _PARTS_OF_SPEECH: dict[PartOfSpeech, float] = {"n": 1, "a": 1, "v": 0.15, "r": 0.3}  # tags are seldom verbs
@@ -54,9 +54,11 @@ class Meaning(NamedTuple):
 @lru_cache(_CACHED)
 def meanings(name: str) -> tuple[Meaning, ...]:
     """Every sense of a word or of its base forms, nouns first and commonest first."""
+    inflectable = name in wordnet() or name.endswith(("ed", "ing", "er", "est"))
     found = [
         (sense, weight * (sense.count + 1 / rank) ** 0.7)
         for pos, weight in _PARTS_OF_SPEECH.items()
+        if pos == "n" or inflectable
         for rank, sense in enumerate(wordnet().lookup(name, pos), 1)
     ]
     total = sum(weight for _, weight in found)
@@ -90,6 +92,8 @@ def dictionary_evidence(phrases: Sequence[Phrase]) -> Evidence:
         "named senses": hear(names, lambda name: _clues([m for m in nouns(name) if m.proper], "WordNet has", 0.5)),
         "head senses": hear(heads, lambda head: _clues(meanings(head), "Its head word is")),
         "head visible senses": hear(heads, lambda head: _visible(head, "Its head word is")),
+        "article senses": hear(phrases, _article_senses),
+        "meant senses": hear(phrases, lambda one: _clues(meanings(one.meant), "It may be a misspelling of")),
         "opener senses": hear(openers, lambda word: _clues(meanings(word), "It begins with")),
     }
     head_facts = {f"head {name}": values for name, values in note(heads, _grammar).items()}
@@ -113,6 +117,12 @@ def _clues(found: Sequence[Meaning], lead: str, weight: float = 0) -> Iterator[C
     for meaning in found:
         reason = f"{lead} “{meaning.lemma}”: {meaning.definition}"
         yield Clue(meaning.category, weight or meaning.share, reason, "wordnet")
+
+
+def _article_senses(phrase: Phrase) -> Iterator[Clue]:
+    """`wwii` leads to an article whose title WordNet has."""
+    if phrase.article and squash(phrase.article.title) != phrase.key:
+        yield from _clues(nouns(squash(phrase.article.title))[:1], "On Wikipedia it leads to", 1)
 
 
 def _visible(name: str, lead: str) -> Iterator[Clue]:

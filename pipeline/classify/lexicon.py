@@ -1,7 +1,6 @@
 """General knowledge of words: how common they are, which are people's names, and the lists in `data/`."""
 
 import tomllib
-from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -56,7 +55,7 @@ def translations() -> dict[str, str]:
 @cache
 def english_costs() -> dict[str, float]:
     """A word's cost is minus the decimal logarithm of its frequency."""
-    return dict(_costs("en", "large"))
+    return _costs("en", "large")
 
 
 @cache
@@ -64,7 +63,7 @@ def foreign_costs() -> dict[str, float]:
     """Each word's least cost in the other languages, with its accents and without."""
     costs: dict[str, float] = {}
     for locale in LOCALES:
-        for word, cost in _costs(locale[:2], "small"):
+        for word, cost in _costs(locale[:2], "small").items():
             for form in (word,) if word.isascii() else (word, squash(word)):
                 if cost < costs.get(form, RAREST):
                     costs[form] = cost
@@ -103,10 +102,11 @@ def _providers(topic: str, locales: tuple[str, ...]) -> list[Any]:
     return [import_module(f"faker.providers.{topic}.{locale}").Provider for locale in locales]
 
 
-def _costs(language: str, size: str) -> Iterator[tuple[str, float]]:
+def _costs(language: str, size: str) -> dict[str, float]:
     """wordfreq keeps words in bands, one for each hundredth of a unit of cost."""
     from wordfreq import get_frequency_list
 
+    costs: dict[str, float] = {}
     for band, words in enumerate(get_frequency_list(language, size)[: int(RAREST * 100)]):
-        cost = band / 100
-        yield from ((word, cost) for word in words)
+        costs |= dict.fromkeys(words, band / 100)
+    return costs

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from pipeline.classify import lexicon
+from pipeline.classify.spelling import corrected
 from pipeline.classify.splitting import Splitter, cut_like
 from pipeline.knowledge.gazetteer import Match, gazetteer
 from pipeline.knowledge.wordnet import squash, wordnet
@@ -14,6 +15,8 @@ from pipeline.wikipedia.model import TagModel
 from pipeline.wikipedia.names import Name
 
 KNOWN_NAME = 3.0  # how much cheaper a split is for being a name that a reference work has
+MISSPELLING = 7.0  # the least cost of a tag that may be one
+SLIP = 7.5  # what a slip of the keyboard costs
 NAMESAKES = 12
 
 _MACHINE_TAG = re.compile(r"(?P<namespace>[a-z]\w*):(?P<predicate>[a-z]\w*)=(?P<value>.*)", re.IGNORECASE)
@@ -32,6 +35,7 @@ class Phrase(Struct, frozen=True, gc=False):
     sound: bool  # the words are real ones
     written: str  # the whole as a reference work spells it, if one has it
     english: str  # the translation of a foreign word
+    meant: str  # the word that it seems to be a misspelling of
     machine: str  # a machine tag's `namespace:predicate`
     article: Name | None
     places: tuple[Match, ...]
@@ -74,19 +78,31 @@ def _read(typed: str, splitter: Splitter, model: TagModel) -> Phrase:
     if match := _MACHINE_TAG.fullmatch(typed):
         machine = f"{match['namespace']}:{match['predicate']}".lower()
         if not (_TELLING.fullmatch(machine) and squash(match["value"])):
-            return Phrase(typed, "", (), (), False, "", "", machine, None, ())
+            return Phrase(typed, "", (), (), False, "", "", "", machine, None, ())
         typed = match["value"].strip('"')
     key = squash(typed)
     article, places = model.lookup(key), tuple(gazetteer().find(key)[:NAMESAKES])
     spellings = [text for text in _spellings(key, article, places) if squash(text) == key]
-    pieces = _pieces(typed)
+    pieces, meant = _pieces(typed), ""
+    english = lexicon.translations().get(key) or _translated_title(key, article, places)
     if len(pieces) == 1:
-        pieces = _split(pieces[0], spellings, splitter)
+        split = _split(pieces[0], spellings, splitter)
+        meant = "" if english or wordnet().lookup(key) or splitter.cost(split) < MISSPELLING else corrected(key)
+        if not meant or splitter.cost(split) < splitter.cost([meant]) + SLIP or spellings:
+            pieces, meant = split, meant * (len(split) == 1)
     words = tuple(map(squash, pieces))
     written = next((text for text in spellings if tuple(cut_like(key, text)) == words), "")
     sound = bool(written) or splitter.sound(words) or splitter.knows(key)
-    english = lexicon.translations().get(key, "")
-    return Phrase(typed, key, tuple(pieces), words, sound, written, english, machine, article, places)
+    return Phrase(typed, key, tuple(pieces), words, sound, written, english, meant, machine, article, places)
+
+
+def _translated_title(key: str, article: Name | None, places: Sequence[Match]) -> str:
+    """Wikipedia's links between languages translate the common nouns that our own list lacks."""
+    if article is None or article.language == "en" or places or wordnet().lookup(key):
+        return ""
+    title = article.title.lower()
+    common = any(sense.lemma == title for sense in wordnet().senses(title)[:1])
+    return title if common and lexicon.english_costs().get(key, 9) > 6 and len(key) > 4 else ""
 
 
 def _spellings(key: str, article: Name | None, places: Sequence[Match]) -> Iterator[str]:

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from pipeline.categories import Category
 from pipeline.classify.evidence import COLUMN, Clue, Evidence, Witness, described
 from pipeline.classify.phrases import Phrase
+from pipeline.classify.spelling import near_forms
 from pipeline.usage.shares import Usage
 
 MOST_TYPED = 5000  # tags that others may be misspellings of
@@ -56,8 +57,8 @@ def relative_evidence(phrases: Sequence[Phrase], beliefs: Beliefs) -> Evidence:
         "longer form": (key, beginnings, "It may be short for"),
         "same words": (plain_forms, plain_forms, "It is another form of"),
         "misspelling": (
-            lambda row: () if phrases[row].written else _deletions(phrases[row].key),
-            lambda row: _deletions(phrases[row].key) if row in popular and phrases[row].sound else (),
+            lambda row: () if phrases[row].written else near_forms(phrases[row].key),
+            lambda row: near_forms(phrases[row].key) if row in popular and phrases[row].sound else (),
             "It is spelled almost as",
         ),
     }
@@ -77,15 +78,6 @@ def companion_evidence(usage: Usage, beliefs: Beliefs) -> Evidence:
         links = csr_array((weights, shares.indices, shares.indptr), shape=shares.shape)
         witnesses[name] = _company(links, beliefs)
     return Evidence(witnesses)
-
-
-def _deletions(key: str) -> set[str]:
-    """Words that are one slip apart have one of these in common."""
-    return (
-        {key, *(key[:at] + key[at + 1 :] for at in range(1, len(key)))}
-        if 6 <= len(key) <= 30 and key.isalpha()
-        else set()
-    )
 
 
 def _pool(beliefs: Beliefs, asks: Keys, offers: Keys, lead: str) -> Witness:

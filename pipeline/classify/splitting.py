@@ -121,10 +121,15 @@ def _parts(word: str) -> list[str]:
 @cache
 def _word_costs() -> dict[str, float]:
     names = [name for name in wordnet().names() if len(name) >= SHORTEST_COMPOUND]
-    costs = dict.fromkeys(chain(names, lexicon.genera()), RARE_WORD) | {f"{name}s": RARE_WORD + 0.5 for name in names}
-    costs |= {word: min(cost + FOREIGN, RARE_WORD) for word, cost in lexicon.foreign_costs().items()}
-    costs |= {word: min(cost, costs.get(word, cost)) for word, cost in lexicon.english_costs().items()}
-    costs = {word: max(cost + PER_WORD, FUNCTION_WORD) + SCRAP.get(len(word), 0) for word, cost in costs.items()}
+    rare = RARE_WORD + PER_WORD
+    costs = dict.fromkeys([name + "s" for name in names], rare + 0.5)
+    costs |= dict.fromkeys(chain(names, lexicon.genera()), rare)
+    costs |= {word: cost + PER_WORD for word, cost in lexicon.english_costs().items()}
+    foreign = lexicon.foreign_costs().items()
+    costs |= {
+        word: cost + FOREIGN + PER_WORD for word, cost in foreign if cost + FOREIGN + PER_WORD < costs.get(word, rare)
+    }
+    costs |= {word: max(cost, FUNCTION_WORD) + SCRAP[len(word)] for word, cost in costs.items() if len(word) in SCRAP}
     for slip in map("".join, product(PARTICLES, ("the", "my"))):
         if slip not in wordnet():
             costs.pop(slip, None)

@@ -1,0 +1,27 @@
+"""Slips of the keyboard: a letter dropped, added, changed or swapped."""
+
+from functools import cache
+
+from pipeline.classify import lexicon
+
+SHORTEST, LONGEST = 6, 30  # shorter words are too often one slip from another word
+FAMILIAR = 5.4  # the greatest cost of a word that others are taken as misspellings of
+
+
+def near_forms(key: str) -> set[str]:
+    """Words that are one slip apart have one of these in common. First letters are seldom wrong."""
+    if not (SHORTEST <= len(key) <= LONGEST and key.isalpha()):
+        return set()
+    return {key, *(key[:at] + key[at + 1 :] for at in range(1, len(key)))}
+
+
+def corrected(key: str) -> str:
+    """The commonest English word that is one slip away, if there is one."""
+    found = (_familiar_words().get(form) for form in near_forms(key))
+    return min(filter(None, found), key=lambda word: (lexicon.english_costs()[word], word), default="")
+
+
+@cache
+def _familiar_words() -> dict[str, str]:
+    words = [word for word, cost in lexicon.english_costs().items() if cost <= FAMILIAR and len(word) > SHORTEST]
+    return {form: word for word in reversed(words) for form in near_forms(word)}
