@@ -39,7 +39,7 @@ def kind_of(path: Path) -> Kind | None:
         return Kind.TABLE
     if suffix in _TURTLE or (suffix in _RDF_XML and b"skos" in start.replace(b"\0", b"")):
         return Kind.VOCABULARY
-    text = decoded(start if start[:2] in (b"\xff\xfe", b"\xfe\xff") else start.rpartition(b"\n")[0] or start) or ""
+    text = decoded(start if start[:2] in (b"\xff\xfe", b"\xfe\xff") else start.rpartition(b"\n")[0] or start)
     if text.lstrip().startswith(("{", "[")) and '"tags"' in text and '"id"' in text:
         return Kind.JSON_LINES
     if any(len(sheet.columns) > 1 for sheet in text_sheets(text, path, ImportReport(""))):

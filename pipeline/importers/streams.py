@@ -11,8 +11,6 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from pipeline.errors import ClassTagError
 from pipeline.importers.report import ImportReport
 from pipeline.progress import Progress
@@ -66,15 +64,14 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    text = decoded(read_bytes(path))
-    if text is None:
-        raise ClassTagError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return text
+    return decoded(read_bytes(path))
 
 
-def decoded(data: bytes) -> str | None:
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    return None if match is None else str(match)
+def decoded(data: bytes) -> str:
+    """By its byte order mark, or else in the first encoding that fits: statistics would misread lists of tags."""
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def lines(path: Path, report: ImportReport, progress: Progress) -> Iterator[tuple[int, bytes]]:

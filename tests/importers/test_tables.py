@@ -34,6 +34,12 @@ def test_any_separator_and_encoding_below_a_title(table, separator, encoding, en
     assert_the_row_arrived()
 
 
+@pytest.mark.parametrize("tag", ["catedralbasílicadenuestraseñoradelpilar", "чили°ركوع"])
+def test_utf_8_that_looks_unlike_any_language_is_still_utf_8(table, tag):
+    table(f"id,tags\n1,{tag}\n")
+    assert only_photo().tags == tag
+
+
 def test_excel_with_a_title_real_dates_and_a_sheet_of_notes(tmp_path):
     book = Workbook()
     book.active.append(["Notes"])
