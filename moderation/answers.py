@@ -48,6 +48,9 @@ def draft_answer(desk: Desk, answer: Answer) -> Draft:
     concept, other = concepts
     if answer.verdict == Verdict.MERGE:
         return edits.merge(desk, concept, other)
+    if answer.verdict == Verdict.INVERTED:
+        desk.require_own(concept)
+        return edits.merge(desk, other, concept)
     summary = f"Kept {concept.label} apart from {other.label}"
     return Draft(Verdict.SPLIT, concept.id, summary, [Ruling(Action.SPLIT, concept.id, other.id)])
 
@@ -65,7 +68,7 @@ def _on_relation(desk: Desk, answer: Answer, child: Node, parent: Node, facet: F
             uphold(desk, checks.against_approving(desk, child, parent, facet))
             summary, rulings = f"Approved {child.label} under {parent.label}", [approval(child, parent, facet)]
         case Verdict.INVERTED:
-            summary, rulings = f"Flipped {parent.label} to under {child.label}", _flip(desk, child, parent, facet)
+            summary, rulings = f"Flipped {child.label} above {parent.label}", _flip(desk, child, parent, facet)
         case Verdict.SYNONYM:
             return structs.replace(edits.merge(desk, child, parent), verdict=Verdict.SYNONYM)
         case Verdict.MOVE:

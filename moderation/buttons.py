@@ -44,11 +44,7 @@ _VERDICTS = {
         Button("verdict", Verdict.NOISE, "n 5", "Noise", "reject"),
         Button("verdict", Verdict.HIDE, "h", "Hide", "a useless tag"),
     ],
-    # The keys that mean yes and no on a relation do so here too.
-    Kind.MERGE: [
-        Button("verdict", Verdict.MERGE, "c s 1 3", "The same", "merge"),
-        Button("verdict", Verdict.SPLIT, "r n 4 5", "Different", "keep apart"),
-    ],
+    # The keys that mean yes and no on a relation do so on the other kinds too.
     Kind.REPORT: [
         Button("verdict", Verdict.FIXED, "c 1", "Fixed", "close"),
         Button("verdict", Verdict.DISMISSED, "n r 4 5", "Not a mistake", "dismiss"),
@@ -59,4 +55,10 @@ _VERDICTS = {
 def buttons_for(card: Card) -> list[Button]:
     if card.category:
         return [Button("category", card.category, "c 1", "Correct", card.category), *CATEGORIES]
+    if card.other and card.question.kind == Kind.MERGE:
+        return [
+            Button("verdict", Verdict.MERGE, "c s 1 3", "The same", f"call it {card.other.concept.label}"),
+            Button("verdict", Verdict.INVERTED, "i 2", "The same", f"call it {card.subject.concept.label}"),
+            Button("verdict", Verdict.SPLIT, "n r 4 5", "Different", "keep them apart"),
+        ]
     return _VERDICTS[card.question.kind]

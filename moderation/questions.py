@@ -33,7 +33,7 @@ class Verdict(StrEnum):
 _SCHMITZS = (Verdict.CORRECT, Verdict.INVERTED, Verdict.SYNONYM, Verdict.RELATED, Verdict.NOISE)
 ANSWERS = {
     Kind.RELATION: (*_SCHMITZS, Verdict.MOVE, Verdict.HIDE),
-    Kind.MERGE: (Verdict.MERGE, Verdict.SPLIT),
+    Kind.MERGE: (Verdict.MERGE, Verdict.INVERTED, Verdict.SPLIT),  # inverted merges them the other way round
     Kind.CATEGORY: (Verdict.RECATEGORISE,),
     Kind.REPORT: (Verdict.FIXED, Verdict.DISMISSED),
 }

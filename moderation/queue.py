@@ -101,8 +101,10 @@ def _concepts(desk: Desk, question: Question) -> list[Node]:
 
 def _is_live(desk: Desk, question: Question, concepts: list[Node]) -> bool:
     """Other decisions can leave a question with nothing to decide, for as long as they stand."""
-    if question.kind == Kind.CATEGORY:
-        return concepts[0].id == question.term
+    # A concept that was merged away has taken another's place, and the case made for its own no longer applies.
+    merged_away = concepts[0].id != question.term
+    if merged_away or question.kind == Kind.CATEGORY:
+        return not merged_away
     concept, other = concepts
     if not (concept.offered and other.offered):
         return False

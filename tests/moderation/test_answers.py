@@ -47,10 +47,13 @@ def test_another_parent_rejects_the_proposed_one_unless_it_is_above(hands):
     assert hands.queue(text="moose") == []
 
 
-@pytest.mark.parametrize(("verdict", "label"), [("merge", "Egret"), ("split", "Aigrette")])
-def test_a_doubtful_merge(hands, verdict, label):
+@pytest.mark.parametrize(
+    ("verdict", "labels"), [("merge", {"Egret"}), ("inverted", {"Aigrette"}), ("split", {"Aigrette", "Egret"})]
+)
+def test_a_doubtful_merge(hands, verdict, labels):
     hands.post("answers", kind="merge", term="tag:aigrette", other="tag:egret", verdict=verdict)
-    assert (visitors_view().concept("tag:aigrette").label, hands.queue(kind="merge")) == (label, [])
+    assert {visitors_view().concept(term).label for term in ("tag:aigrette", "tag:egret")} == labels
+    assert hands.queue(kind="merge") == []
 
 
 def test_a_doubtful_category(hands):

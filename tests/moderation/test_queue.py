@@ -138,3 +138,8 @@ def test_hiding_a_child_ends_every_question_about_it(hands, rival):
 def test_likely_parents_are_offered_before_anything_is_typed(hands):
     page = document(hands.client.get("/moderate/parents/", relation("oregon > portland")))
     assert page.xpath("//button[@name='parent']/@value") == ["tag:california", "tag:usa"]
+
+
+def test_a_merged_concept_takes_its_questions_with_it(hands):
+    hands.edit("merge", "kestrel", "egret")
+    assert hands.queue(text="kestrel") == []
