@@ -59,9 +59,9 @@ class Mapping(Struct, gc=False):
 
 
 def name_articles(
-    tables: Tables, classified: Path, language: str, title_svms: Svms | None, progress: Progress
+    tables: Tables, classified: Path, language: str, title_svms: Svms | None, threshold: float, progress: Progress
 ) -> Iterator[Name]:
-    """Every name that leads to a classified article, in order of key. `title_svms` stand in for missing articles."""
+    """The names that lead to articles, in order of key. `title_svms` stand in for missing articles."""
     database = tables.database
     database.create_function("squash", _squash_all, ["VARCHAR"], "VARCHAR", type="arrow")  # type: ignore[call-overload]
     database.execute(_MAPPINGS, {"language": language})
@@ -69,14 +69,16 @@ def name_articles(
         "CREATE TABLE classified AS SELECT title, paper, percents FROM read_parquet(?)", [f"{classified}/*.parquet"]
     )
     if title_svms:
-        _classify_missing(tables, title_svms, part(progress, 0, 0.5))
+        _classify_missing(tables, title_svms, threshold, part(progress, 0, 0.5))
     least_links = int(np.clip(_OUTLIER_LINKS * tables.article_count / _PAPER_ARTICLES, _OUTLIER_FLOOR, _OUTLIER_LINKS))
     batches = tables.batches(_SORTED, part(progress, 0.5, 1))
     rows = (mapping for batch in batches for mapping in map(Mapping, *batch.to_pydict().values()))
     for _, group in groupby(rows, lambda mapping: mapping.key):
         mappings = list(group)
         own = [mapping for mapping in mappings if mapping.language == language]
-        if name := name_of(own or mappings, least_links if own else 0):
+        name = name_of(own or mappings, least_links if own else 0)
+        # An English name without a category is kept, to replace an earlier model's answer at a laxer setting.
+        if name.percents or name.paper or name.language == "en":
             yield name
 
 
@@ -84,18 +86,20 @@ def _squash_all(texts: pa.Array) -> pa.Array:
     return pa.array(map(squash, texts.to_pylist()), pa.string())
 
 
-def _classify_missing(tables: Tables, title_svms: Svms, progress: Progress) -> None:
+def _classify_missing(tables: Tables, title_svms: Svms, threshold: float, progress: Progress) -> None:
     for batch in tables.batches("SELECT DISTINCT target FROM mappings ANTI JOIN titles ON title = target", progress):
-        percents = as_percents(score_titles(title_svms, batch["target"].to_pylist()))
+        percents = as_percents(score_titles(title_svms, batch["target"].to_pylist()), threshold)
         guessed = pa.table({"title": batch["target"], "paper": pa.nulls(len(batch)), "percents": percents})
         tables.database.from_arrow(guessed).insert_into("classified")
 
 
-def as_percents(chances: Scores) -> list[bytes]:
-    return [row.tobytes() for row in np.round(100 * chances).astype(np.uint8)]
+def as_percents(chances: Scores, threshold: float) -> list[bytes]:
+    """An article that passes the threshold in no class says nothing."""
+    sure = chances.max(axis=1, keepdims=True) > threshold
+    return [row.tobytes() for row in np.round(100 * chances * sure).astype(np.uint8)]
 
 
-def name_of(mappings: list[Mapping], least_links: int) -> Name | None:
+def name_of(mappings: list[Mapping], least_links: int) -> Name:
     targets: dict[str, int] = {}
     spellings: dict[str, int] = {}
     for mapping in mappings:
@@ -104,8 +108,7 @@ def name_of(mappings: list[Mapping], least_links: int) -> Name | None:
     articles = {mapping.target: mapping for mapping in mappings}
     weights = {target: max(links, 1) for target, links in targets.items()}
     percents = _mixed([(articles[target].percents, weight) for target, weight in weights.items()])
-    if not percents:
-        return None
+    paper = _paper_category(((articles[target].paper, links) for target, links in targets.items()), least_links)
     main, text = max(weights, key=weights.__getitem__), max(spellings, key=spellings.__getitem__)
     # A redirect that no link uses as its text is often a merged topic, and no synonym.
     is_redirect = targets[main] > 0 and any(mapping.redirect and mapping.target == main for mapping in mappings)
@@ -117,7 +120,7 @@ def name_of(mappings: list[Mapping], least_links: int) -> Name | None:
         known=articles[main].paper is not None,
         other_title="" if main == text[:1].upper() + text[1:] else main,
         alias=is_alias and weights[main] > 0.8 * sum(weights.values()) and squash(main) != mappings[0].key,
-        paper=_paper_category(((articles[target].paper, links) for target, links in targets.items()), least_links),
+        paper=paper,
         language=mappings[0].language,
     )
 

@@ -57,6 +57,7 @@ class ArticleClassifier:
         # Where the ground truth has a label, no SVM is asked. Our method doubts WordNet's first sense, though.
         scores[Method.PAPER][list(given)] = 2 * np.eye(len(CLASSES))[paper_labels(list(given.values()))] - 1
         if self.truth.language != "en":
+            scores[Method.BEST][:, OTHER] = 0  # here it may only mean unlike the labelled articles
             scores[Method.BEST][list(given)] = np.eye(len(CLASSES))[list(map(CLASSES.index, given.values()))]
         labels = {each: answers(scores[each], self.tuned[each].threshold) for each in Method}
         categories = [None if label == OTHER else CLASSES[label] for label in labels[method]]
@@ -66,6 +67,6 @@ class ArticleClassifier:
                 "category": pa.array(categories, pa.string()),
                 "score": scores[method][:, :OTHER].max(axis=1).astype(float).round(3),
                 "paper": labels[Method.PAPER].astype(np.int8),
-                "percents": as_percents(scores[Method.BEST]),
+                "percents": as_percents(scores[Method.BEST], self.tuned[Method.BEST].threshold),
             }
         )

@@ -17,7 +17,7 @@ from pipeline.wikipedia.svm import HeldOut, Labels, Scores, Svms, as_labels, cha
 from pipeline.wikipedia.tables import Article
 from pipeline.wikipedia.words import article_words, hashed, lead_words, title_words
 
-THRESHOLDS = np.linspace(0.2, 0.98, 40).round(2).tolist()
+THRESHOLDS = np.linspace(0.1, 0.98, 45).round(2).tolist()  # a class with less chance is never an answer
 _CLEAR_MAJORITY = 0.6
 _NO_DOUBT = 0.9
 _COST = 0.5

@@ -10,6 +10,7 @@ from pipeline.wikipedia.names import NameTable
 from pipeline.wikipedia.tables import Article
 
 _SURE = 0.8
+_WELL_LINKED = 0.25  # the share of articles with an English counterpart
 _MOST_LABELLED, _MOST_SAMPLED = 60_000, 50_000
 
 
@@ -73,6 +74,10 @@ def draw_examples(articles: Iterable[Article], count: int, truth: GroundTruth) -
         if len(labelled) > _MOST_LABELLED:
             labelled_share *= 0.9
             labelled = [pair for pair in labelled if lot(pair[0]) < labelled_share]
+    if truth.language != "en" and sum(bool(article.english) for article in sample) < _WELL_LINKED * len(sample):
+        # Shared names label only people and places. Shown nothing else, an SVM would take every article for one.
+        strangers = sorted((article for article in sample if not truth.label(article)), key=lot)
+        labelled += [(article, Category.OTHER) for article in strangers[: min(2 * len(labelled), _MOST_SAMPLED // 2)]]
     return Examples([article for article, _ in labelled], [label for _, label in labelled], sample)
 
 

@@ -23,7 +23,7 @@ OTHER = CLASSES.index(Category.OTHER)  # the last
 PRECISION_FLOORS = {"recall": 0.90, "precision": 0.98}  # the paper's ClassTag and ClassTag+
 _MOST_VALUES = 15_000_000  # fitting takes some 40 bytes for each
 _FEWEST_EXAMPLES = 3
-_FEWEST_ANSWERS = 50
+_FEWEST_ANSWERS, _FEWEST_CLASS_ANSWERS = 50, 10
 _USUAL_SHARPNESS = 3.5
 _UNLEARNED = -1.0  # the decision value of a class with too few examples: a plain no
 
@@ -117,8 +117,9 @@ class HeldOut:
         )
 
     def worst_class_precision(self, threshold: float) -> float:
+        """Among the classes that are answered often enough to be judged."""
         answered = answers(self.scores, threshold)
-        classes = set(answered.tolist()) - {OTHER}
+        classes = np.flatnonzero(np.bincount(answered)[:OTHER] >= _FEWEST_CLASS_ANSWERS)
         return min((_share(self.labels == index, answered == index) for index in classes), default=0.0)
 
     def tune(self, setting: str) -> Outcome:

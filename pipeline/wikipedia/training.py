@@ -87,7 +87,8 @@ def learn(wiki: Wiki, known: TagModel | None, method: Method, setting: str, work
         classifier.classify_all(tables, method, work / ARTICLES, part(progress, 0.3, 0.45))
         title_svms = _title_svms(classifier, known, part(progress, 0.45, 0.5))
         guesser = title_svms if language == "en" else None
-        names = name_articles(tables, work / ARTICLES, language, guesser, part(progress, 0.5, 1))
+        threshold = classifier.tuned[Method.BEST].threshold
+        names = name_articles(tables, work / ARTICLES, language, guesser, threshold, part(progress, 0.5, 1))
         (work / "model").mkdir()
         title_svms.save(work / "model" / TITLE_SVMS)
         name_count = write_names(merge_names(names, known.names if known else ()), work / "model")

@@ -123,11 +123,12 @@ def test_a_dump_too_small_to_learn_from_classifies_nothing(english, tmp_path, la
     (tmp_path / "dump.xml").write_bytes(dump({"Zorbod": ""}, language))
     train([str(tmp_path / "dump.xml")], tmp_path / "work", tmp_path / "model", previous=english)
     assert categories(tmp_path / "model") == {"Zorbod": None}
-    assert TagModel.load(tmp_path / "model").lookup("zorbod") is None
+    assert [name.text for name in TagModel.load(tmp_path / "model").names if name.shares] == ["Elsewhere"]
 
 
 def test_a_whole_real_wiki_keeps_the_english_names(tmp_path):
     figures = train([str(sample("wikipedia/ltgwiki-2017-whole.xml.bz2"))], tmp_path / "work", tmp_path / "model")
     assert figures["wikis"][0]["language"] == "ltg"
-    assert categories(tmp_path / "model")["Daugpiļs"] == "location"
+    found = categories(tmp_path / "model")
+    assert (found["Moldaveja"], found["Andrejs Višinskis"], found["Krupnīks ar buļbem"]) == ("location", None, None)
     assert TagModel.load(tmp_path / "model").lookup("nyc") == TagModel.starter().lookup("nyc")
