@@ -12,7 +12,7 @@ import django
 from benchmarks.tables import print_table
 from pipeline.evaluation.labels import RelationLabel, read_labels
 
-_DECISIONS = (10, 25, 50, 100, 300)
+_DECISIONS = (10, 50, 100, 300)
 
 
 def main() -> None:
@@ -30,23 +30,18 @@ def main() -> None:
 
         replayed = list(replay(labels))
 
-    asked = [(item, mended) for item, mended in replayed if item.asked]
-    ours, every = [mended for _, mended in asked], [mended for _, mended in replayed]
-    by_photos = [mended for _, mended in sorted(asked, key=lambda pair: -pair[0].photos)]
-    print(f"The queue asks {len(ours)} of {len(every)} labelled pairs.", end=" ")
-    print(f"They mend {sum(ours):,} of the {sum(every):,} photos that all of them do.\n")
+    ours = [mended for _, mended in replayed]
+    by_photos = [mended for _, mended in sorted(replayed, key=lambda pair: -pair[0].photos)]
+    print(f"{len(ours):,} of the queue's relations are labelled, and answering all mends {sum(ours):,} photos.\n")
+    # The mean over all random orders: each question is as likely as any other to be among the first.
+    by_chance = {count: fmean(ours) * count for count in _DECISIONS if count < len(ours) and any(ours)}
     print_table(
-        ("decisions", "our order", "by photos alone", "random, those asked", "random, all labels"),
+        ("decisions", "our order", "by photos alone", "random order", "ours ÷ random"),
         (
-            (n, float(sum(ours[:n])), float(sum(by_photos[:n])), _by_chance(ours, n), _by_chance(every, n))
-            for n in _DECISIONS
+            (count, f"{sum(ours[:count]):,}", f"{sum(by_photos[:count]):,}", mean, sum(ours[:count]) / mean)
+            for count, mean in by_chance.items()
         ),
     )
-
-
-def _by_chance(mended: list[int], decisions: int) -> float:
-    """The mean over all random orders, in which each label is as likely as any other to be among the first."""
-    return fmean(mended or [0]) * min(decisions, len(mended))
 
 
 if __name__ == "__main__":

@@ -7,21 +7,22 @@ from typing import NamedTuple
 from moderation import deciding, queue
 from moderation.answers import Answer
 from moderation.desk import Desk
-from moderation.questions import Question, Verdict
+from moderation.questions import SCHMITZ, Question, Verdict
 from moderation.refusals import Refused
-from pipeline.categories import Facet
 from pipeline.doubts import Kind
 from pipeline.evaluation.labels import RelationLabel
 from pipeline.index.catalogue import Catalogue
 from pipeline.models import User
 from pipeline.terms import normalise, tag_term
 
+# The project's own labels do not tell related from noise.
+_VERDICTS: dict[str, Verdict] = {verdict: verdict for verdict in SCHMITZ} | {"wrong": Verdict.NOISE}
+
 
 class Labelled(NamedTuple):
     question: Question
     verdict: Verdict
     photos: int  # under the child, before any decision
-    asked: bool  # the queue has it
 
     def misplaced(self, catalogue: Catalogue) -> int:
         """The child's photos, if it is under a wrong parent or missing from a right one."""
@@ -31,7 +32,7 @@ class Labelled(NamedTuple):
 
 
 def replay(labels: list[RelationLabel]) -> Iterator[tuple[Labelled, int]]:
-    """In the queue's order, and then the labels that it does not ask about."""
+    """Each labelled question in the queue's order, with the photos that its answer mends."""
     user = User.objects.create_user("replay", role=User.Role.MODERATOR)
     labelled = _in_order(Desk(user), labels)
 
@@ -49,14 +50,15 @@ def replay(labels: list[RelationLabel]) -> Iterator[tuple[Labelled, int]]:
 
 
 def _in_order(desk: Desk, labels: list[RelationLabel]) -> list[Labelled]:
-    """One for each pair of concepts."""
-    left: dict[tuple[str, ...], Labelled] = {}
+    """The queue's relations that have a label under any of their spellings."""
+    verdicts: dict[tuple[str, ...], Verdict] = {}
     for label in labels:
         child, parent = (desk.catalogue.concept(tag_term(normalise(tag))) for tag in (label.child, label.parent))
-        if child and parent:
-            shared = [facet for facet in parent.facets if facet in child.facets]
-            question = Question(Kind.RELATION, child.id, parent.id, [*shared, *parent.facets, Facet.WHAT][0])
-            left[question.terms] = Labelled(question, Verdict(label.verdict), desk.catalogue.size(child.id), False)
+        if child and parent and label.verdict in _VERDICTS:
+            verdicts[child.id, parent.id] = _VERDICTS[label.verdict]
     questions = (proposal.question for proposal in queue.doubts(desk, queue.Scope(Kind.RELATION)))
-    asked = [left.pop(one.terms)._replace(question=one, asked=True) for one in questions if one.terms in left]
-    return [*asked, *left.values()]
+    return [
+        Labelled(question, verdicts.pop(question.terms), desk.catalogue.size(question.term))
+        for question in questions
+        if question.terms in verdicts
+    ]

@@ -81,12 +81,12 @@ def card_of(desk: Desk, proposal: Proposal) -> Card:
 
 
 def proposal_for(desk: Desk, question: Question) -> Proposal | None:
-    """The proposal behind a question that comes back, if this snapshot still has it."""
+    """The proposal behind a question that comes back, if it is still open."""
     if not all(map(desk.catalogue.concept, question.terms)):
         return None
     if question.kind == Kind.REPORT:
         return report_proposal(report_behind(desk, question))
-    return proposals_of(desk.served).find(question)
+    return proposals_of(desk.served).find(question) if is_open(desk, question) else None
 
 
 def evidence(desk: Desk, *filters: Filter, samples: int = SAMPLES) -> Evidence:

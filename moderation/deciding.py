@@ -18,7 +18,7 @@ from pipeline import serving
 from pipeline.categories import Category, Facet
 from pipeline.doubts import Kind
 from pipeline.index.results import Node
-from pipeline.models import Decision, Report, SiteSettings, User
+from pipeline.models import Decision, Report, SiteSettings, Skip, User
 from pipeline.rulings import Action
 
 
@@ -49,6 +49,7 @@ def turn(user: User) -> Iterator[Desk]:
 def answer(user: User, given: Answer) -> Decision:
     with turn(user) as desk:
         decision = _store(desk, draft_answer(desk, given), given.question)
+        Skip.objects.filter(question=given.question.key).delete()
         if given.question.kind == Kind.REPORT:
             Report.objects.filter(pk=int(given.question.other)).update(decision=decision)
         return decision

@@ -30,9 +30,9 @@ class Verdict(StrEnum):
     DISMISSED = "dismissed"
 
 
-_SCHMITZS = (Verdict.CORRECT, Verdict.INVERTED, Verdict.SYNONYM, Verdict.RELATED, Verdict.NOISE)
+SCHMITZ = (Verdict.CORRECT, Verdict.INVERTED, Verdict.SYNONYM, Verdict.RELATED, Verdict.NOISE)
 ANSWERS = {
-    Kind.RELATION: (*_SCHMITZS, Verdict.MOVE, Verdict.HIDE),
+    Kind.RELATION: (*SCHMITZ, Verdict.MOVE, Verdict.HIDE),
     Kind.MERGE: (Verdict.MERGE, Verdict.INVERTED, Verdict.SPLIT),  # inverted merges them the other way round
     Kind.CATEGORY: (Verdict.RECATEGORISE,),
     Kind.REPORT: (Verdict.FIXED, Verdict.DISMISSED),

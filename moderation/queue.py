@@ -145,10 +145,10 @@ def _within(desk: Desk, proposals: Proposals, scope: Scope) -> NDArray[np.bool_]
         if value:
             wanted &= proposals.having(column, [value])
     if scope.parent:
-        wanted &= proposals.having("other", desk.catalogue.terms(desk.concept(scope.parent).id))
+        wanted &= proposals.having("other", desk.catalogue.terms(scope.parent))
     if scope.text:
         wanted &= proposals.mentioning(scope.text)
-    for branches in filter(None, ([desk.concept(scope.branch).id] if scope.branch else [], desk.branches)):
+    for branches in filter(None, ([scope.branch] if scope.branch else [], desk.branches)):
         terms = pa.concat_arrays([desk.catalogue.branch_terms(branch) for branch in branches])
         alone = proposals.having("kind", [Kind.CATEGORY])
         wanted &= proposals.having("other", terms) | (alone & proposals.having("term", terms))

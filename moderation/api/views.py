@@ -62,7 +62,10 @@ class Queue(Endpoint):
         Answered and skipped questions leave the queue, so a client that answers asks for the first page again.
         """
         desk, wanted = Desk(person(request)), checked(SliceSerializer, request.query_params)
-        proposals = queue.questions(desk, checked(inputs.ScopeSerializer, request.query_params))
+        scope = checked(inputs.ScopeSerializer, request.query_params)
+        if scope.branch:
+            desk.concept(scope.branch)
+        proposals = queue.questions(desk, scope)
         end = wanted["offset"] + wanted["limit"]
         cards = [card_of(desk, proposal) for proposal in islice(proposals, wanted["offset"], end)]
         return reply(replies.Cards(cards, _link(request, "offset", end if next(proposals, None) else None)))

@@ -68,4 +68,7 @@ def _tick_off(request: HttpRequest) -> HttpResponse:
     request.session["ticked"] = [decision.pk for decision in ticked.decisions]
     for refusal in ticked.refusals:
         messages.warning(request, str(refusal))
+    # A seeded heading that has lost all its children is gone.
+    if not Desk(person(request)).catalogue.concept(ticks["parent"]):
+        return redirect("moderation:queue")
     return redirect(link("moderation:children", parent=ticks["parent"], facet=ticks["facet"]))

@@ -1,7 +1,6 @@
 """The queue's page and its key presses. The filters are in the query string of each."""
 
 from collections.abc import Callable
-from itertools import islice
 from typing import Any
 
 from django.contrib import messages
@@ -25,6 +24,7 @@ from moderation.refusals import AlreadyDecided, Refused
 from moderation.views.outcomes import explaining
 from pipeline.categories import Facet
 from pipeline.doubts import Kind
+from pipeline.index.results import Node
 from pipeline.models import Decision, Skip
 
 HAND = 4
@@ -121,12 +121,15 @@ def parents(request: HttpRequest) -> HttpResponse:
     desk, question = Desk(person(request)), checked(AskedSerializer, request.GET)
     text, child = checked(FindSerializer, request.GET)["find"], desk.concept(question.term)
     found = trees.search(desk, text) if text else trees.likely_parents(desk, question)
-    usable = (
-        c for c in found if c.places and c.concept.offered and c.concept != child and desk.may_change(c.concept.id)
-    )
-    context = {"question": question, "child": child, "find": text, "found": list(islice(usable, trees.MATCHES))}
-    context["filters"] = request.GET.get("filters", "")
+    usable = [match for match in found if _can_hold(desk, match.concept, child)][: trees.MATCHES]
+    filters = request.GET.get("filters", "")
+    context = {"question": question, "child": child, "find": text, "found": usable, "filters": filters}
     return render(request, f"moderation/{'parent_choices' if HtmxDetails(request) else 'parents'}.html", context)
+
+
+def _can_hold(desk: Desk, parent: Node, child: Node) -> bool:
+    in_a_tree = parent.offered and bool(parent.facets)
+    return in_a_tree and desk.may_change(parent.id) and not desk.catalogue.is_under(parent.id, child.id)
 
 
 def _after(request: HttpRequest, step: Callable[[], Question | None]) -> HttpResponse:
