@@ -81,6 +81,8 @@ def _words(photo: Photo, catalogue: Catalogue | None) -> tuple[str, str]:
         return photo.title, " · ".join(words[:_WORDS_IN_A_CAPTION])
     if catalogue and len(words) <= _MOST_TAGS_READ:
         concepts = [filing.concept for filing in catalogue.filings(photo.pk) if filing.concept.offered]
+        # Seeded concepts are the broad ones.
+        concepts.sort(key=lambda concept: concept.seeded)
         what, where, when = ([each.label for each in concepts if each.facets[:1] == (facet,)] for facet in Facet)
         if what or where:
             words, named = [*what[:named], *where, *what[named:], *when], min(len(what), named) or 1

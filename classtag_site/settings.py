@@ -156,6 +156,8 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     # The schemas of Structs are in the JSON Schema that 3.1 adopted.
     "OAS_VERSION": "3.1.0",
+    "TAGS": [{"name": "browse", "description": "Photos, facets and concepts. All filters given must hold."}],
+    "SORT_OPERATION_PARAMETERS": False,
     "ENUM_NAME_OVERRIDES": {
         "RunKind": "pipeline.models.Run.Kind",
         "QuestionKind": "pipeline.doubts.Kind",

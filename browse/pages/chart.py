@@ -6,12 +6,12 @@ from math import ceil, sqrt
 from browse.results.spread import Bar, Timeline
 from pipeline.index.results import Unit
 
-_TICKS = 6
+_TICKS = 7
 _LOWEST_BAR = 6
 _NEARLY_ALL = 0.8
 # The steps between labels that people expect.
 _STEPS = {
-    Unit.YEAR: (1, 2, 5, 10, 20, 50, 100, 200, 500, 2000),
+    Unit.YEAR: (1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 2000),
     Unit.MONTH: (1, 2, 3, 6, 12, 24, 60),
     Unit.DAY: (1, 2, 7, 30),
 }

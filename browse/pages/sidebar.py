@@ -9,6 +9,7 @@ from rest_framework.fields import CharField
 
 from browse.query.parameters import LONGEST_SEARCH, Parameters, Written, repeatable
 from browse.query.state import Pairs
+from browse.results.branches import is_catch_all
 from browse.results.facets import Branch, Facets, Panel, Value
 from browse.results.trail import Step, Widening
 from browse.visit import Visit
@@ -88,7 +89,7 @@ class Sidebar:
         searches = zip(given.get("within", ()), given.get("find", ()), strict=False)
         self._searches: dict[Place, str] = {place: text for place, text in searches if text}
         self._widths = _CLOSED_AT_FIRST | self._opened
-        self._facets = Facets(visit, WIDTHS[0], self._widths)
+        self._facets = Facets(visit, WIDTHS[0], self._widths, home_only=True)
         self._widenings = {wider.term: wider for step in steps for wider in step.wider}
 
     def sections(self) -> list[Section]:
@@ -116,11 +117,12 @@ class Sidebar:
         if search := self._searches.get(place, "") if searchable else "":
             branch = self._facets.branch(panel, term, search)
         wider = next((f"{more}:{written}" for more in WIDTHS if more > width and branch.more), None)
+        values = sorted(branch.values, key=lambda value: is_catch_all(value.term or "") and not value.children)
         return Level(
             id=f"b{zlib.crc32(written.encode()):x}",
             place=written,
             label=label,
-            rows=[self._row(panel, value, nested=not search) for value in branch.values],
+            rows=[self._row(panel, value, nested=not search) for value in values],
             is_open=is_open,
             toggle=f"{0 if is_open else WIDTHS[0]}:{written}",
             wider=wider,

@@ -8,13 +8,12 @@ from pipeline.index.filters import AnyOf, Area, Dates, Under
 
 # Tags are case-folded, so no term holds this.
 OR = " OR "
-DATE = r"^([0-9]{4})(?:-([0-9]{2})(?:-([0-9]{2}))?)?$"
-MOST_ALTERNATIVES = 50
+_DATE = re.compile(r"([0-9]{4})(?:-([0-9]{2})(?:-([0-9]{2}))?)?")
 
 
 def read_date(text: str) -> int:
     """As yyyymmdd, with 00 for a month or day that is left out."""
-    if not (match := re.fullmatch(DATE, text)):
+    if not (match := _DATE.fullmatch(text)):
         raise ValueError("Give a date as 2015, 2015-07 or 2015-07-04.")
     try:
         date(*(int(part or 1) for part in match.groups()))
@@ -65,10 +64,7 @@ def write_area(area: Area) -> str:
 
 
 def read_concepts(text: str) -> Under | AnyOf:
-    terms = text.split(OR)
-    if len(terms) > MOST_ALTERNATIVES:
-        raise ValueError(f"Give at most {MOST_ALTERNATIVES} alternatives.")
-    return any_of(terms)
+    return any_of(text.split(OR))
 
 
 def any_of(terms: list[str]) -> Under | AnyOf:

@@ -10,10 +10,12 @@ from rest_framework.fields import CharField, ChoiceField, Field, IntegerField, L
 
 from browse.query.notation import last_day, read_area, read_concepts, read_date
 from pipeline.categories import Facet
-from pipeline.index.filters import Dates, Filter, Lacking, License, Not, Owner, Tagged, Under, Words
+from pipeline.index.filters import AnyOf, Dates, Filter, Lacking, License, Not, Owner, Tagged, Under, Words
 from pipeline.index.results import Order
 
-MOST_REPEATS = 50
+# The trail counts the selection once without each of its steps, so its cost grows with the square of their number.
+MOST_FILTERS = 40
+MOST_AREAS = 4
 LONGEST_SEARCH = 300
 LONGEST_BRANCH = 20_000
 
@@ -40,8 +42,8 @@ class Choice(ChoiceField):
         self.error_messages["invalid_choice"] = f"Choose one of {', '.join(members)}."
 
 
-def repeatable(child: Field, help_text: str) -> ListField:
-    return ListField(child=child, required=False, max_length=MOST_REPEATS, help_text=help_text)
+def repeatable(child: Field, help_text: str, most: int = MOST_FILTERS) -> ListField:
+    return ListField(child=child, required=False, max_length=most, help_text=help_text)
 
 
 def search_text(help_text: str) -> CharField:
@@ -65,7 +67,7 @@ def _filter_fields() -> dict[str, Field]:
         "not": repeatable(Written(lambda term: Not(Under(term))), "Leave out this concept and its descendants."),
         "text": repeatable(Written(Words), "Words that are all in the title or description."),
         "not_text": repeatable(Written(lambda text: Not(Words(text))), "Leave out the photos with these words."),
-        "area": repeatable(Written(read_area), "`west,south,east,north` in degrees."),
+        "area": repeatable(Written(read_area), "`west,south,east,north` in degrees.", MOST_AREAS),
         "owner": repeatable(Written(Owner), "The photographer's name."),
         "license": repeatable(Written(License), "The licence's name."),
         "missing": repeatable(Choice(Lacking), "Only the photos that lack this."),
@@ -105,6 +107,9 @@ class Filters(Parameters):
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         filters: list[Filter] = [each for name in _FILTER_NAMES for each in given.get(name, ())]
+        if sum(len(each.filters) if isinstance(each, AnyOf) else 1 for each in filters) > MOST_FILTERS:
+            too_many = [f"Give at most {MOST_FILTERS} filters and alternatives in all."]
+            raise ValidationError({name: too_many for name in _FILTER_NAMES if name in given})
         dates = Dates(given.get("from", 0), given.get("to", 0))
         if dates.start > last_day(dates.end):
             raise ValidationError({"to": ["This is earlier than `from`."]})

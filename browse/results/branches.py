@@ -21,6 +21,11 @@ def children(visit: Visit, facet: Facet | None, parent: str | None, limit: int) 
     return visit.selection.branch(facet, parent, limit=limit)
 
 
+def is_catch_all(term: str) -> bool:
+    """Such as "Other animals", which may be the largest of its siblings but is never the most telling."""
+    return term.startswith("shelf:")
+
+
 def date_of(catalogue: Catalogue, term: str) -> str:
     """Such as `2015-07`, `1990s` or `winter`; empty if the concept is not the calendar's."""
     return next((each.removeprefix(_PREFIX) for each in catalogue.terms(term) if each.startswith(_PREFIX)), "")

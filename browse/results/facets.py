@@ -60,14 +60,15 @@ Opened = Mapping[tuple[Panel, str], int]
 class Facets:
     """The way to each selected concept is open, and other branches are read only when asked for."""
 
-    def __init__(self, visit: Visit, width: int, opened: Opened | None = None) -> None:
+    def __init__(self, visit: Visit, width: int, opened: Opened | None = None, *, home_only: bool = False) -> None:
+        """With `home_only`, the way to a concept that stands in two facets opens in just the first."""
         self._visit, self._width, self._opened = visit, width, opened or {}
         catalogue = visit.catalogue
         chosen = [(concept, step) for step in visit.query.filters for concept in concepts_in(catalogue, step)]
         self._steps = {concept.id: step for concept, step in chosen}
         self._on_the_way: dict[tuple[Facet | None, str], dict[str, results.Node]] = {}
         for concept, _ in chosen:
-            for facet in (concept.facets or (None,)) if concept.offered else ():
+            for facet in (concept.facets[: 1 if home_only else None] or (None,)) if concept.offered else ():
                 way = [*(catalogue.path(concept.id, facet) if facet else ()), concept]
                 for parent, child in zip(["", *(node.id for node in way)], way, strict=False):
                     self._on_the_way.setdefault((facet, parent), {})[child.id] = child
@@ -95,9 +96,9 @@ class Facets:
     def _with_the_way(self, panel: Panel, parent: str, top: results.Top[results.Value]) -> Branch:
         way = self._on_the_way.get((panel.facet, parent), {})
         listed = {found.concept.id: found for found in top.values}
-        for term in way.keys() - listed.keys():
-            if count := self._visit.selection.count_of(Under(term)):
-                listed[term] = results.Value(way[term], count, expandable=panel.facet is not None)
+        for term, concept in way.items():
+            if term not in listed and (count := self._visit.selection.count_of(Under(term))):
+                listed[term] = results.Value(concept, count, expandable=panel.facet is not None)
         enough = _DOMINANT * sum(found.count for found in top.values)
         opening = way.keys() or {found.concept.id for found in top.values if found.count >= enough}
         values = [self._value(panel, found, opens=term in opening) for term, found in listed.items()]

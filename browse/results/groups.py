@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from browse.query.narrowing import concepts_in
 from browse.query.parameters import LONGEST_BRANCH
-from browse.results.branches import children, date_of
+from browse.results.branches import children, date_of, is_catch_all
 from browse.tiles import Tile
 from browse.visit import Link, Visit
 from pipeline.categories import Facet
@@ -16,13 +16,17 @@ from pipeline.index.results import Value
 _GROUPS_A_PAGE = 12
 _PHOTOS_A_GROUP = 6
 _MAIN_BRANCHES = 8
+_EXAMPLES = 3
+_NEARLY_ALL = 0.7
+_NOTABLE = 0.02
 
 
 class Group(Link):
-    """One concept's share of the selection."""
+    """One concept's share of the selection. In the overview, `examples` are its largest children."""
 
     term: str
     photos: list[Tile]
+    examples: list[str] = []
 
 
 class Groups(Struct):
@@ -49,14 +53,14 @@ def groups(visit: Visit, facet: Facet, offset: int) -> Groups:
 
 def main_values(visit: Visit, facet: Facet) -> list[Value]:
     """The roots; but a branch that tells little by itself, or the largest of too few, gives way to its children."""
-    values = visit.selection.branch(facet, None, limit=_MAIN_BRANCHES).values
+    values = _telling(visit, facet, None, _MAIN_BRANCHES)
     settled: set[str] = set()
     while unsettled := [found for found in values if found.expandable and found.concept.id not in settled]:
         broad = [found for found in unsettled if _tells_little(visit, found)]
         if not broad and len(values) >= _MAIN_BRANCHES:
             break
         opened = (broad or unsettled)[0]
-        below = visit.selection.branch(facet, opened.concept.id, limit=_MAIN_BRANCHES).values
+        below = _telling(visit, facet, opened.concept.id, _MAIN_BRANCHES)
         # Children that leave most of their parent's photos out cannot stand for it, and an only child adds nothing.
         if 2 * sum(child.count for child in below) < opened.count or (len(below) == 1 and not broad):
             settled.add(opened.concept.id)
@@ -65,11 +69,16 @@ def main_values(visit: Visit, facet: Facet) -> list[Value]:
     return values[:_MAIN_BRANCHES]
 
 
+def _telling(visit: Visit, facet: Facet, parent: str | None, limit: int) -> list[Value]:
+    values = visit.selection.branch(facet, parent, limit=limit + 1).values
+    return ([found for found in values if not is_catch_all(found.concept.id)] or values)[:limit]
+
+
 def _tells_little(visit: Visit, found: Value) -> bool:
     """Every dated photo is in "Months". A decade is worth showing however many photos it has."""
     if date := date_of(visit.catalogue, found.concept.id):
         return date in ("months", "seasons")
-    return 2 * found.count > visit.selection.count
+    return found.count > _NEARLY_ALL * visit.selection.count
 
 
 def main_groups(visit: Visit, facet: Facet, shown: set[int]) -> list[Group]:
@@ -78,6 +87,8 @@ def main_groups(visit: Visit, facet: Facet, shown: set[int]) -> list[Group]:
     for group in reversed(found):
         group.photos = sorted(group.photos, key=lambda tile: (not tile.thumbnail, tile.id in shown))[:1]
         shown.update(tile.id for tile in group.photos)
+        largest = _telling(visit, facet, group.term, _EXAMPLES)
+        group.examples = [child.concept.label for child in largest if child.count >= _NOTABLE * group.count]
     return found
 
 

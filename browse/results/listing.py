@@ -42,6 +42,9 @@ def ways_out(visit: Visit, steps: list[Step]) -> list[Link]:
     for asked, step in zip(visit.query.filters, steps, strict=True):
         changes.append(Link(f"Drop {step.label}", step.without.count, step.without.url))
         changes += [Link(f"Widen {step.label} to {wider.label}", wider.count, wider.url) for wider in step.wider[-1:]]
+        if isinstance(asked, Under | Tagged):
+            in_words = visit.query.replacing(asked, Words(step.label))
+            changes.append(visit.link(f"Look for “{step.label}” in titles and descriptions", in_words))
         if isinstance(asked, Words | Tagged) and not concepts_in(visit.catalogue, asked):
             for near in visit.catalogue.select(visit.query.without(asked).filters).suggest(asked.text, limit=2):
                 meant = visit.query.replacing(asked, Under(near.concept.id))

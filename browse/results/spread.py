@@ -34,7 +34,7 @@ class Cluster(Struct):
 
 
 class Clusters(Struct):
-    """`count` photos are within the bounds. With none given, `extent` is the area that holds them all."""
+    """`count` photos are within the bounds. With none given, `extent` is the area to show first."""
 
     count: int
     clusters: list[Cluster]

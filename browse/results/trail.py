@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from browse.query.narrowing import concepts_in
-from browse.query.notation import MOST_ALTERNATIVES, any_of, name_dates
+from browse.query.notation import any_of, name_dates
 from browse.results.facets import LACKING_LABELS
 from browse.visit import Link, Visit
 from pipeline.index.catalogue import Catalogue
@@ -120,13 +120,12 @@ def _wider(visit: Visit, step: Filter) -> list[Widening]:
 def _alternatives(visit: Visit, step: Filter, concepts: list[Node], search: str) -> list[Link]:
     """The concept's siblings, or with `search` any concept of its facet."""
     terms = [concept.id for concept in concepts]
-    if len(terms) >= MOST_ALTERNATIVES:
-        return []
     facet = next(iter(concepts[0].facets), None)
     parent = visit.catalogue.parent(terms[0], facet) if facet and not search else None
     rest = visit.catalogue.select(visit.query.without(step).filters)
     links = []
-    for found in rest.branch(facet, parent and parent.id, limit=_ALTERNATIVES_SHOWN + len(terms), search=search).values:
+    top = rest.branch(facet, parent.id if parent else None, limit=_ALTERNATIVES_SHOWN + len(terms), search=search)
+    for found in top.values:
         either = any_of([*terms, found.concept.id])
         if (count := rest.count_of(either)) > visit.selection.count:
             links.append(Link(found.concept.label, count, visit.url(visit.query.replacing(step, either))))

@@ -54,6 +54,18 @@ def test_drilling_down_widening_and_going_back(page, site):
     shows(page, 6)
 
 
+def test_more_and_search_inside_a_branch(page, site, library):
+    library([[f"hue{number}"] for number in range(40)])
+    page.goto(f"{site}/photos/")
+    page.get_by_role("button", name="More in More tags").click()
+    page.get_by_role("searchbox", name="Search in More tags").press_sequentially("hue39")
+    expect(value(page, "Blue")).to_be_hidden()
+    expect(page).to_have_url(re.compile("find=hue39"))
+    page.reload()
+    value(page, "hue39").click()
+    shows(page, 1)
+
+
 def test_searching_by_keyboard(page, site):
     page.goto(site)
     page.keyboard.press("/")
@@ -112,7 +124,7 @@ def test_dragging_the_timeline_and_choosing_an_area(page, site):
     page.get_by_role("button", name="Zoom out").click()
     expect(page.get_by_role("link", name="Show the 4 photos in this area")).to_be_visible()
     page.reload()
-    page.locator(".cluster").filter(has_text="2").last.click()
+    page.locator(".cluster").filter(has_text="2").first.click()
     shows(page, 2)
     expect(page.locator(".trail")).to_contain_text("Map area")
 

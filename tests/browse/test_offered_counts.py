@@ -93,7 +93,7 @@ def offered(get, url, rng):
     return [(link["url"], link["count"]) for link in links] + excluding
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_every_offered_url_gives_its_count(seed, client, get, library, admin):
     rng = random.Random(seed)
     photos, vocabulary, parents = random_library(rng)

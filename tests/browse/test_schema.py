@@ -40,7 +40,7 @@ def test_real_answers_match_the_schema(operations):
         assert case.call_and_validate(checks=CHECKS).status_code == 200, path
 
 
-@settings(max_examples=100, suppress_health_check=list(HealthCheck))
+@settings(suppress_health_check=list(HealthCheck))
 @given(drawn=st.data())
 def test_requests_drawn_from_the_schema_get_documented_answers(operations, drawn):
     operation = operations[drawn.draw(st.sampled_from(sorted(operations)))]

@@ -1,21 +1,26 @@
 // The map of a selection, in Leaflet. The server clusters the photos, and each cluster or view is a filter.
 
 import { addBase } from "./map-base.js";
-import { toast } from "./site.js";
+import { photoCount, toast } from "./site.js";
 
 const element = document.getElementById("map");
 const areaLink = document.getElementById("map-area");
 const { bounds, area, clusters: clustersUrl, photos: photosUrl } = element.dataset;
 const DEEPEST = element.dataset.tiles ? 18 : 14;
-const CLUSTER_SPACING = 64;
+const CLUSTER_SPACING = 48;
+const MARKER_ROOM = 44;
 const FEW = 12;
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
-const map = L.map(element, { minZoom: 1, maxZoom: DEEPEST, worldCopyJump: true, attributionControl: false });
+const map = L.map(element, {
+  minZoom: 1,
+  maxZoom: DEEPEST,
+  maxBounds: L.latLngBounds([-85, -900], [85, 900]),
+  worldCopyJump: true,
+  attributionControl: false,
+});
 const markers = L.layerGroup().addTo(map);
 let request;
-
-const counted = (count) => `${count.toLocaleString("en")} photo${count === 1 ? "" : "s"}`;
 
 function withParameters(url, parameters) {
   const address = new URL(url, location);
@@ -41,9 +46,22 @@ function beside({ lat, lon }) {
   return L.latLng(lat, lon + 360 * Math.round((map.getCenter().lng - lon) / 360));
 }
 
+/** Clusters that would cover one another become one, which has no area of its own and only zooms in. */
+function apart(clusters) {
+  if (map.getZoom() >= DEEPEST) return clusters;
+  const kept = [];
+  for (const cluster of clusters.toSorted((a, b) => b.count - a.count)) {
+    const point = map.project(beside(cluster));
+    const over = kept.find((other) => other.point.distanceTo(point) < MARKER_ROOM);
+    if (over) Object.assign(over, { count: over.count + cluster.count, area: null });
+    else kept.push({ ...cluster, point });
+  }
+  return kept;
+}
+
 function choose(cluster) {
-  const zoom = Math.min(map.getZoom() + 2, DEEPEST);
-  if (cluster.count > FEW && zoom > map.getZoom()) map.setView(beside(cluster), zoom);
+  const zoomsIn = !cluster.area || (cluster.count > FEW && map.getZoom() < DEEPEST);
+  if (zoomsIn) map.setView(beside(cluster), Math.min(map.getZoom() + 2, DEEPEST));
   else location.assign(withParameters(photosUrl, { area: cluster.area }));
 }
 
@@ -51,10 +69,11 @@ function markerOf(cluster) {
   const content = document.createElement("span");
   if (cluster.thumbnail) content.append(Object.assign(new Image(), { src: cluster.thumbnail, alt: "" }));
   content.append(Object.assign(document.createElement("b"), { textContent: compact.format(cluster.count) }));
-  const size = Math.round(30 + 3.5 * Math.log10(cluster.count));
+  const size = Math.round(32 + 3.5 * Math.log10(cluster.count));
   const icon = L.divIcon({ html: content, className: "cluster", iconSize: [size, size] });
-  const marker = L.marker(beside(cluster), { icon, title: counted(cluster.count), zIndexOffset: size * 10 });
-  return marker.on("click", () => choose(cluster)).on("keydown", ({ originalEvent }) => originalEvent.key === "Enter" && choose(cluster));
+  return L.marker(beside(cluster), { icon, title: photoCount(cluster.count), riseOnHover: true })
+    .on("click", () => choose(cluster))
+    .on("keydown", ({ originalEvent }) => originalEvent.key === "Enter" && choose(cluster));
 }
 
 async function refresh() {
@@ -72,9 +91,9 @@ async function refresh() {
     return;
   }
   markers.clearLayers();
-  for (const cluster of found.clusters) markers.addLayer(markerOf(cluster));
+  for (const cluster of apart(found.clusters)) markers.addLayer(markerOf(cluster));
   areaLink.href = withParameters(photosUrl, { area: view });
-  areaLink.textContent = `Show the ${counted(found.count)} in this area`;
+  areaLink.textContent = `Show the ${photoCount(found.count)} in this area`;
   areaLink.hidden = !found.count || !new URLSearchParams(location.search).has("at");
 }
 
@@ -87,6 +106,7 @@ refresh();
 
 map.on("moveend", () => {
   const { lat, lng } = map.getCenter().wrap();
-  history.replaceState(history.state, "", withParameters(location.href, { at: `${lat.toFixed(4)},${lng.toFixed(4)},${map.getZoom()}` }));
+  const position = [lat.toFixed(4), lng.toFixed(4), map.getZoom()].join();
+  history.replaceState(history.state, "", withParameters(location.href, { at: position }));
   refresh();
 });

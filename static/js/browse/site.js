@@ -5,6 +5,8 @@ import "./search.js";
 const toastElement = document.getElementById("toast");
 let toastTimer;
 
+export const photoCount = (count) => `${count.toLocaleString("en")} photo${count === 1 ? "" : "s"}`;
+
 export function toast(message) {
   toastElement.textContent = message;
   clearTimeout(toastTimer);

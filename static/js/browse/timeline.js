@@ -1,5 +1,7 @@
 // The timeline's bars are links. This adds dragging across them, a readout, and the arrow keys (Shift for a range).
 
+import { photoCount } from "./site.js";
+
 const timeline = document.querySelector(".timeline");
 const bars = [...(timeline?.querySelectorAll("a") ?? [])];
 const readout = timeline?.querySelector(".readout");
@@ -22,7 +24,7 @@ function mark(at) {
   for (const bar of bars) bar.classList.toggle("chosen", chosen.includes(bar));
   const count = chosen.reduce((sum, bar) => sum + Number(bar.dataset.count), 0);
   const ends = new Set([chosen[0], chosen.at(-1)].map((bar) => bar.ariaLabel.split(":")[0]));
-  readout.textContent = `${[...ends].join(" – ")}: ${count.toLocaleString("en")} photo${count === 1 ? "" : "s"}`;
+  readout.textContent = `${[...ends].join(" – ")}: ${photoCount(count)}`;
   const left = middle(bars[at]) - timeline.getBoundingClientRect().left - readout.offsetWidth / 2;
   readout.style.left = `${Math.max(0, Math.min(left, timeline.offsetWidth - readout.offsetWidth))}px`;
 }
