@@ -18,7 +18,7 @@ def read_library(paths: Iterable[Path]) -> Corpus:
 
 
 def _records(path: Path) -> Iterator[PhotoRecord]:
-    for _, found in read_jsonlines(path, ImportReport(), silent):
+    for _, found in read_jsonlines(path, ImportReport(str(path)), silent):
         entry = checked(found, lambda warning: None)
         columns = msgspec.structs.asdict(entry) | {"id": entry.key, "tags": entry.tags.splitlines()}
         yield msgspec.convert(columns, PhotoRecord)

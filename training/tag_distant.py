@@ -1,10 +1,11 @@
-"""Distant supervision: labels that cost nothing, for kinds of tag that the labelled samples have too few of."""
+"""Distant supervision: tags whose category is sure from one kind of evidence teach the worth of the other kinds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from pipeline.categories import Category
 from pipeline.classify.best import Case
 from pipeline.classify.dictionary import meanings
 from pipeline.classify.evidence import COLUMN, Evidence
@@ -12,42 +13,49 @@ from pipeline.classify.species import LIVING, UNKNOWN_GENUS
 from pipeline.evaluation.labels import TagLabel
 
 # What reference works say of a name as a whole.
-_MASKED = frozenset(
-    {
-        "senses",
-        "first sense",
-        "visible senses",
-        "broad senses",
-        "named senses",
-        "article",
-        "article senses",
-        "same words",
-    }
-    | {"in wordnet", "ambiguity", "inflected", "proper", "links", "article read", "capitalised link"}
+_OF_THE_NAME = frozenset(
+    {"senses", "first sense", "visible senses", "broad senses", "named senses", "article", "article senses"}
+    | {"in wordnet", "ambiguity", "inflected", "proper", "instance", "links", "article read", "capitalised link"}
+    | {"place", "taken there", "usual place name", "large area", "namesakes", "same words", "decided words"}
+)
+_OF_THE_WORDS = frozenset(
+    {"head senses", "head visible senses", "head broad senses", "listed head", "title"}
+    | {"head in wordnet", "head ambiguity", "sound", "rarest word", "english"}
 )
 
 
-def species_labels(tags: list[str], case: Case) -> Iterator[TagLabel]:
-    """Names of several words that WordNet knows only as an animal or only as a plant."""
-    for tag, phrase in zip(tags, case.phrases, strict=True):
+def sure_labels(tags: Sequence[str], case: Case) -> Iterator[TagLabel]:
+    """Compounds that WordNet knows only as an animal or a plant, and towns in which their photos were taken."""
+    taken_there = case.evidence.witnesses.get("taken there")
+    for row, (tag, phrase) in enumerate(zip(tags, case.phrases, strict=True)):
         categories = {meaning.category for meaning in meanings(phrase.key)}
-        if len(phrase.words) > 1 and len(categories) == 1 and categories <= set(LIVING) and not phrase.machine:
+        if phrase.machine:
+            continue
+        if len(phrase.words) > 1 and len(categories) == 1 and categories <= set(LIVING):
             yield TagLabel(categories.pop(), tag)
+        elif (
+            taken_there
+            and not categories
+            and taken_there.votes[row].max() > 0.8
+            and case.evidence.facts["trust in positions"][row]
+        ):
+            yield TagLabel(Category.LOCATION, tag)
 
 
 def as_if_unknown(evidence: Evidence) -> Evidence:
-    """The evidence there would be if no reference work had the name, nor, for every other Latin name, its genus."""
-    witnesses = {name: witness for name, witness in evidence.witnesses.items() if name not in _MASKED}
-    species, opener = witnesses["species"].votes.copy(), witnesses["opener senses"].votes.copy()
-    forgotten = np.flatnonzero(species.max(axis=1) == 1)[::2]
-    opener[forgotten] = 0
-    species[np.ix_(forgotten, [COLUMN[category] for category in LIVING])] = UNKNOWN_GENUS
-    for name, votes in {"species": species, "opener senses": opener}.items():
-        witnesses[name] = replace(witnesses[name], votes=votes)
-    return Evidence(witnesses, {name: values for name, values in evidence.facts.items() if name not in _MASKED})
+    """The evidence if no reference work had the name: nor, for some tags, its genus or any of its words."""
+    votes = {name: witness.votes.copy() for name, witness in evidence.witnesses.items() if name not in _OF_THE_NAME}
+    facts = {name: values.copy() for name, values in evidence.facts.items() if name not in _OF_THE_NAME}
+    latin = np.flatnonzero(votes["species"].max(axis=1) == 1)[::2]
+    votes["opener senses"][latin] = 0
+    votes["species"][np.ix_(latin, [COLUMN[category] for category in LIVING])] = UNKNOWN_GENUS
+    for name, values in (votes | facts).items():
+        if name in _OF_THE_WORDS:
+            values[::3] = 0
+    return Evidence({name: replace(evidence.witnesses[name], votes=values) for name, values in votes.items()}, facts)
 
 
-def sense_labels(tags: list[str], case: Case) -> Iterator[TagLabel]:
+def sense_labels(tags: Sequence[str], case: Case) -> Iterator[TagLabel]:
     """Ambiguous tags whose photos leave no doubt, so that the model learns to let a library overrule the dictionary."""
     for row, candidates in case.candidates.items():
         first, second, *_ = sorted(candidates, key=lambda candidate: -candidate.support)

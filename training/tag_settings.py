@@ -5,16 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pipeline.categories import Category
 from pipeline.classify import best
 from pipeline.classify.evidence import Evidence
 from pipeline.classify.model import Model
 from pipeline.corpus import Corpus
 from pipeline.evaluation.labels import TagLabel
 from pipeline.wikipedia.model import TagModel
-from training.tag_distant import as_if_unknown, sense_labels, species_labels
+from training.tag_distant import as_if_unknown, sense_labels, sure_labels
 
 SMALL_LIBRARIES = (200, 200, 1000, 5000)  # photos
 PROLIFIC_OWNERS = 12
+DISTANT = 0.2  # the weight of a distant label
 
 
 @dataclass(frozen=True)
@@ -27,36 +29,44 @@ class Setting:
 
 
 def word_settings(corpus: Corpus, words: best.Case) -> list[Setting]:
-    return [Setting("words alone", 0.4, corpus.tags, words.evidence), _unknown_species(0.4, corpus, words)]
+    return [Setting("words alone", 0.4, corpus.tags, words.evidence), _unknown_names(0.4, corpus, words)]
 
 
-def library_settings(
-    corpus: Corpus, words: best.Case, first_reader: Model, retrained: TagModel | None
-) -> Iterator[Setting]:
-    """`first_reader` gives the first reading, on which the evidence from other tags rests."""
+def library_settings(corpus: Corpus, words: best.Case, reader: Model, retrained: TagModel | None) -> Iterator[Setting]:
+    """`reader` gives the first reading, on which the evidence from other tags rests."""
 
     def seen(name: str, weight: float, photos: Corpus, case: best.Case) -> Iterator[Setting]:
         library = best.Library.measure(photos)
-        case = best.with_photos(case, library)
-        if name == "whole library":
-            yield Setting("first reading", 0.3, photos.tags, case.evidence)
-        case = best.with_other_tags(case, library, first_reader, {})
+        case = best.with_other_tags(best.with_photos(case, library), library, reader, {})
         yield Setting(name, weight, photos.tags, case.evidence)
         yield Setting("clear senses", 1.5, photos.tags, case.evidence, list(sense_labels(photos.tags, case)))
-        if len(photos) == len(corpus):
-            yield _unknown_species(weight, photos, case)
+        if name in ("whole library", "tags only"):
+            yield _unknown_names(weight / 2, photos, case)
 
     yield from seen("whole library", 1, corpus, words)
+    yield from seen("tags only", 0.4, _stripped(corpus), words)
     if retrained:
         yield from seen("retrained tag model", 0.5, corpus, best.from_words(corpus.spellings, retrained))
-    yield from seen("tags only", 0.4, _stripped(corpus), words)
     for name, photos in _parts(corpus):
         yield from seen(name, 0.3, photos, best.from_words(photos.spellings, TagModel.starter()))
 
 
-def _unknown_species(weight: float, corpus: Corpus, case: best.Case) -> Setting:
-    labels = list(species_labels(corpus.tags, case))
-    return Setting("unknown species", weight * 0.2, corpus.tags, as_if_unknown(case.evidence), labels)
+def moderated_settings(corpus: Corpus, words: best.Case, reader: Model, labels: Sequence[TagLabel]) -> list[Setting]:
+    """With the labels as moderators' decisions. A tag never hears its own, only those on its relatives."""
+    library = best.Library.measure(corpus)
+    first = best.with_photos(words, library)
+    decided = {label.tag: Category(label.accepted[0]) for label in (*sure_labels(corpus.tags, first), *labels)}
+    case = best.with_other_tags(first, library, reader, decided)
+    return [
+        Setting("first reading", 0.3, corpus.tags, first.evidence),
+        Setting("moderated", 0.3, corpus.tags, case.evidence),
+        _unknown_names(0.5, corpus, case),
+    ]
+
+
+def _unknown_names(weight: float, corpus: Corpus, case: best.Case) -> Setting:
+    labels = list(sure_labels(corpus.tags, case))
+    return Setting("unknown names", weight * DISTANT, corpus.tags, as_if_unknown(case.evidence), labels)
 
 
 def _stripped(corpus: Corpus) -> Corpus:

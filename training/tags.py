@@ -19,7 +19,7 @@ from pipeline.evaluation.scores import score_bands
 from pipeline.wikipedia.model import TagModel
 from training.libraries import read_library
 from training.tag_fitting import Examples, fit
-from training.tag_settings import Setting, library_settings, word_settings
+from training.tag_settings import Setting, library_settings, moderated_settings, word_settings
 
 OWN_LABELS = Path(__file__).parent / "tag-labels.tsv"
 FOLDS, NETWORKS = 5, 4
@@ -55,9 +55,9 @@ def collect(
     cases = [(corpus, best.from_words(corpus.spellings, TagModel.starter())) for corpus in corpora]
     settings = [setting for corpus, case in cases for setting in word_settings(corpus, case)]
     first_reader = fit(_examples(settings, own)[0], networks=1)
-    settings += [
-        setting for corpus, case in cases for setting in library_settings(corpus, case, first_reader, retrained)
-    ]
+    for corpus, case in cases:
+        settings += library_settings(corpus, case, first_reader, retrained)
+        settings += moderated_settings(corpus, case, first_reader, own)
     return _examples(settings, own + further)
 
 

@@ -65,7 +65,7 @@ def from_words(spellings: Sequence[str], model: TagModel, progress: Progress = s
 
 def with_photos(case: Case, library: Library) -> Case:
     corpus, usage = library.corpus, library.usage
-    evidence = popularity_evidence(corpus, usage, library.by_owner) | time_evidence(corpus, usage)
+    evidence = popularity_evidence(usage, library.by_owner) | time_evidence(corpus, usage)
     return Case(case.phrases, case.evidence | evidence | space_evidence(corpus, usage, case.phrases))
 
 
@@ -73,11 +73,10 @@ def with_other_tags(case: Case, library: Library, model: Model, decided: Mapping
     corpus = library.corpus
     shares = model.chances(case.evidence, len(case.phrases)).best
     shares /= shares.sum(axis=1, keepdims=True).clip(1)
-    weights: NDArray[Any] = np.sqrt(library.usage.voices.clip(1))
-    for tag in decided.keys() & corpus.tag_index.keys():
-        shares[corpus.tag_index[tag]] = np.eye(len(CATEGORIES))[COLUMN[decided[tag]]]
-        weights[corpus.tag_index[tag]] *= DECIDED
-    beliefs = Beliefs(corpus.spellings, shares, weights)
+    ruled = np.array([tag in decided for tag in corpus.tags])
+    shares[ruled] = np.eye(len(CATEGORIES))[[COLUMN[decided[tag]] for tag in corpus.tags if tag in decided]]
+    weights = np.sqrt(library.usage.voices.clip(1)) * np.where(ruled, DECIDED, 1)
+    beliefs = Beliefs(corpus.spellings, shares, weights, ruled)
     candidates = weigh_senses(corpus, library.voice, case.phrases, beliefs)
     evidence = relative_evidence(case.phrases, beliefs) | companion_evidence(library.usage, beliefs)
     return Case(case.phrases, case.evidence | evidence | cue_evidence(candidates, len(case.phrases)), candidates)

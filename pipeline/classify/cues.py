@@ -17,7 +17,7 @@ from pipeline.classify.phrases import Phrase
 from pipeline.classify.relatives import Beliefs
 from pipeline.corpus import Corpus
 from pipeline.knowledge.gazetteer import Level, Place, gazetteer
-from pipeline.knowledge.wordnet import Synset, wordnet
+from pipeline.knowledge.wordnet import Synset, squash, wordnet
 
 PHOTOS = 1000  # sampled for a tag
 SURE = 0.6  # of a companion's category, before it serves as a cue
@@ -117,7 +117,8 @@ class _CueIndex:
         kinds = {COLUMN[Category.ANIMAL if meaning.category == Category.PERSON else meaning.category]}
         defining = self._find(re.findall(r"[a-z]{4,}", meaning.definition), [])
         headings = [name for name in (synset.id, *synset.hypernyms) if len(self._under.get(name, ())) <= KIN]
-        named = self._find([synset.id, *(one.id for one in above)], headings)
+        below = [squash(wordnet().synset(kind).lemmas[0]) for kind in synset.hyponyms]
+        named = self._find([synset.id, *(one.id for one in above), *below], headings)
         return named + [tag for tag in defining if self._category[tag] in kinds]
 
     def _find(self, names: list[str], headings: list[str]) -> list[int]:

@@ -26,6 +26,7 @@ _BY_ANCESTOR = {
     "artifact": Category.ARTIFACT,
     "location": Category.LOCATION,
     "atmospheric condition": Category.PHENOMENON,
+    "cloud": Category.PHENOMENON,
     "sign": Category.ARTIFACT,
 }
 
@@ -106,7 +107,7 @@ def _opener(phrase: Phrase) -> str:
 
 
 def _category(synset: Synset) -> Category:
-    if synset.lexname in ("noun.Tops", "noun.group", "noun.state", "noun.communication"):
+    if synset.lexname in ("noun.Tops", "noun.group", "noun.state", "noun.communication", "noun.object"):
         for above in (synset, *wordnet().ancestors(synset)):
             if above.lemmas[0] in _BY_ANCESTOR:
                 return _BY_ANCESTOR[above.lemmas[0]]

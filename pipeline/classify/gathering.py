@@ -20,7 +20,7 @@ LOCAL_KM = 150
 BRIEF_DAYS = 45
 
 
-def popularity_evidence(corpus: Corpus, usage: Usage, by_owner: bool) -> Evidence:
+def popularity_evidence(usage: Usage, by_owner: bool) -> Evidence:
     voices = usage.voices.clip(1)
     facts = {
         "in a library": np.ones(len(voices)),
@@ -28,7 +28,6 @@ def popularity_evidence(corpus: Corpus, usage: Usage, by_owner: bool) -> Evidenc
         "voices": np.log10(voices) / 2,
         "one voice": voices == 1,
         "photos a voice": np.log10(usage.photos.clip(1) / voices) / 2,
-        "tags a photo": np.log10((usage.witnesses @ np.diff(corpus.uses.indptr)).clip(1)) / 2,
     }
     return Evidence(facts=facts)
 

@@ -11,7 +11,7 @@ from pipeline.classify.dictionary import Meaning, nouns
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.references import fame, place_described
 from pipeline.knowledge.gazetteer import Place, distance_km, gazetteer, unit_vectors
-from pipeline.knowledge.wordnet import wordnet
+from pipeline.knowledge.wordnet import squash, wordnet
 
 FAMOUS = 0.45  # a town of 50,000
 MARGIN_KM = 40
@@ -41,8 +41,9 @@ class Homonym:
 
     @property
     def definition(self) -> str:
-        exact = self.place and self.meaning.category == Category.LOCATION
-        return place_described(self.place) if self.place and exact else self.meaning.definition
+        if self.place and squash(self.place.name) == squash(self.meaning.lemma):
+            return place_described(self.place)
+        return self.meaning.definition
 
     def presence(self, lat: NDArray[Any], lon: NDArray[Any]) -> NDArray[Any]:
         """What each position says for this place; nothing where it is unknown."""
@@ -72,13 +73,13 @@ def homonyms(phrase: Phrase) -> list[Homonym]:
 
 def place_called(name: str) -> Homonym | None:
     """Only a place that WordNet has too: any word is the name of some town."""
-    for meaning in nouns(name):
-        if meaning.synset.instance and (meaning.category == Category.LOCATION or _is_a(meaning, "island")):
-            wholes = [lemma for whole in meaning.synset.part_of for lemma in wordnet().synset(whole).lemmas]
-            for text in [name] if meaning.category == Category.LOCATION else [name, *wholes]:
-                for match in gazetteer().find(text)[:1]:
-                    if match.primary and fame(match) >= FAMOUS:
-                        return Homonym(meaning, match.place)
+    for meaning in (meaning for meaning in nouns(name) if meaning.synset.instance):
+        names = [name] if meaning.category == Category.LOCATION else []
+        if _is_a(meaning, "island"):
+            names += [name, *(wordnet().synset(whole).lemmas[0] for whole in meaning.synset.part_of)]
+        for match in (match for text in names for match in gazetteer().find(text)[:1]):
+            if match.primary and fame(match) >= FAMOUS:
+                return Homonym(meaning, match.place)
     return None
 
 

@@ -26,6 +26,7 @@ class Beliefs:
     tags: Sequence[str]
     shares: NDArray[Any]  # tags × categories; a row sums to at most 1
     weights: NDArray[Any]  # how much each tag's word counts with its relatives
+    decided: NDArray[np.bool_]  # by a moderator
 
 
 def relative_evidence(phrases: Sequence[Phrase], beliefs: Beliefs) -> Evidence:
@@ -50,12 +51,17 @@ def relative_evidence(phrases: Sequence[Phrase], beliefs: Beliefs) -> Evidence:
         words = [word for word in phrase.words if word != "the" and not word.isdigit()]
         return ["".join(words).removesuffix("s")] if any(words) else ()
 
+    def if_decided(keys: Keys) -> Keys:
+        return lambda row: keys(row) if beliefs.decided[row] else ()
+
     popular = set(np.argsort(-beliefs.weights, kind="stable")[:MOST_TYPED].tolist())
     pools: dict[str, tuple[Keys, Keys, str]] = {
         "same head": (head, last_word, "It ends like"),
         "same opener": (first_word, first_word, "It begins like"),
         "longer form": (key, beginnings, "It may be short for"),
         "same words": (plain_forms, plain_forms, "It is another form of"),
+        "decided head": (head, if_decided(last_word), "It ends like the moderated tag"),
+        "decided words": (plain_forms, if_decided(plain_forms), "It is another form of the moderated tag"),
         "misspelling": (
             lambda row: () if phrases[row].written else near_forms(phrases[row].key),
             lambda row: near_forms(phrases[row].key) if row in popular and phrases[row].sound else (),

@@ -35,12 +35,9 @@ class Splitter:
 
     def __init__(self, own_words: Iterable[str] = ()) -> None:
         """`own_words` are a library's tags. Those that split badly, such as `haleakala`, become words themselves."""
-        self._costs = dict(_word_costs())
-        for word in sorted(own_words, key=len):
-            if len(word) > 3 and word.isalpha() and word not in self._costs:
-                pieces = self._letters(word)
-                if not self.sound(pieces) and not any(len(piece) > 4 and self._plausible(piece) for piece in pieces):
-                    self._costs[word] = RARE_WORD + PER_WORD
+        self._costs = _word_costs()
+        if strange := [word for word in own_words if self._splits_badly(word)]:
+            self._costs = self._costs | dict.fromkeys(strange, RARE_WORD + PER_WORD)
 
     def split(self, text: str) -> list[str]:
         """The pieces of a text without spaces, in its own case."""
@@ -56,6 +53,12 @@ class Splitter:
     def sound(self, words: Sequence[str]) -> bool:
         """Whether these look like real words, and not like a long word chopped up."""
         return len(words) > 1 and all(self._plausible(word.lower()) for word in words)
+
+    def _splits_badly(self, word: str) -> bool:
+        if len(word) <= 3 or not word.isalpha() or word in self._costs:
+            return False
+        pieces = self._letters(word)
+        return not self.sound(pieces) and not any(len(piece) > 4 and self._plausible(piece) for piece in pieces)
 
     def _plausible(self, word: str) -> bool:
         limit = {1: 0, 2: 0, 3: 6.8, 4: 6.9}.get(len(word), 9.0)

@@ -1,0 +1,118 @@
+"""Tags read in the light of their library."""
+
+import numpy as np
+import pytest
+
+from pipeline.categories import Category, Method
+from pipeline.classify import best
+from pipeline.classify.model import shipped_model
+from pipeline.classify.senses import assign_senses
+from pipeline.classify.tags import classify_tags
+from pipeline.corpus import Corpus
+from pipeline.records import PhotoRecord
+from pipeline.rulings import Action, Ruling
+from pipeline.terms import sense_term, tag_term
+from pipeline.wikipedia.model import TagModel
+
+ISTANBUL, PARIS = {"lat": 41.01, "lon": 28.97}, {"lat": 48.86, "lon": 2.35}
+
+
+def corpus_of(photos):
+    """Each photo is its tags, or its tags and other fields, and has an owner of its own."""
+    pairs = [(photo, {}) if isinstance(photo, str) else photo for photo in photos]
+    return Corpus.from_records(
+        PhotoRecord(id=str(number), tags=tags.split(), **{"owner": f"owner {number}", **fields})
+        for number, (tags, fields) in enumerate(pairs)
+    )
+
+
+def readings_of(corpus, rulings=(), method=Method.BEST):
+    return {reading.tag: reading for reading in classify_tags(corpus, TagModel.starter(), method, rulings)}
+
+
+def meant(corpus, readings, tag):
+    """The category of the tag on each photo that has it."""
+    placements = assign_senses(corpus, list(readings.values()))
+    found = dict.fromkeys(corpus.uses[:, [corpus.tag_index[tag]]].nonzero()[0].tolist(), readings[tag].category)
+    for sense in readings[tag].senses:
+        found |= dict.fromkeys(placements.get(sense_term(tag, sense.category), ()), sense.category)
+    return list(found.values())
+
+
+def categorise(tag, category):
+    return Ruling(Action.CATEGORISE, tag_term(tag), category=category)
+
+
+@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize("photos", [[], [""], ["dog"], ["!!! 😀 a:b="]])
+def test_the_smallest_libraries(photos, method):
+    corpus = corpus_of(photos)
+    readings = readings_of(corpus, method=method)
+    assert list(readings) == corpus.tags
+    assert assign_senses(corpus, list(readings.values())) == {}
+
+
+@pytest.mark.parametrize(
+    ("tag", "photos"),
+    [
+        ("turkey", {"istanbul mosque": "location", "ankara": "location", "dinner gravy": "food", "bird": "animal"}),
+        ("java", {"indonesia volcano": "location object", "jakarta": "location object", "coffee cup": "food"}),
+        ("phoenix", {"arizona": "location", "scottsdale": "location", "bird fire": "person"}),
+        ("crane", {"bird wetland": "animal", "heron": "animal", "derrick harbour": "artifact"}),
+    ],
+)
+def test_each_photo_has_its_own_sense(tag, photos):
+    corpus = corpus_of([f"{tag} {companions} {number}" for number in range(3) for companions in photos])
+    for category, accepted in zip(meant(corpus, readings_of(corpus), tag), [*photos.values()] * 3, strict=True):
+        assert category in accepted.split()
+
+
+def test_senses_reach_new_photos_and_yield_to_a_position():
+    readings = readings_of(corpus_of(["turkey istanbul"] * 6 + ["turkey dinner"] * 2))
+    later = corpus_of(["turkey dinner", ("turkey dinner", ISTANBUL), "turkey dinner istanbul", "turkey novel"])
+    assert meant(later, readings, "turkey") == ["food", "location", "location", "location"]
+
+
+def test_a_common_word_is_not_taken_for_a_town_of_that_name():
+    readings = readings_of(corpus_of(["sunrise florida miami"] * 5 + ["sunrise mountain"] * 5))
+    assert (readings["sunrise"].category, readings["sunrise"].senses) == ("time", ())
+
+
+def test_an_unknown_name_is_likelier_a_place_if_many_owners_use_it_at_one_spot():
+    def chance_of_place(positions):
+        scenery = [("tree sky", {"lat": lat, "lon": 3.0 * lat}) for lat in range(-40, 40, 2)]
+        reading = readings_of(corpus_of([*scenery, *(("brelwick", position) for position in positions)]))["brelwick"]
+        return reading.confidence * ((reading.category or reading.guess) == "location")
+
+    assert chance_of_place([PARIS] * 8) > max(
+        0.5, chance_of_place([{"lat": 9.0 * n, "lon": 20.0 * n} for n in range(8)])
+    )
+
+
+@pytest.mark.parametrize("method", Method)
+def test_the_last_decision_outranks_the_model(method):
+    rulings = [categorise("dog", Category.FOOD), categorise("dog", Category.PERSON), categorise("gone", Category.ACT)]
+    reading = readings_of(corpus_of(["dog"]), rulings, method)["dog"]
+    assert (reading.category, reading.confidence, reading.source) == ("person", 1, "decision")
+
+
+def test_decisions_teach_the_model_about_related_tags():
+    corpus = corpus_of([f"{colour}zorbel" for colour in ("red", "spotted", "little", "crested")])
+    rulings = [categorise(tag, Category.ANIMAL) for tag in ("redzorbel", "spottedzorbel")]
+    assert readings_of(corpus)["littlezorbel"].category != "animal"
+    assert readings_of(corpus, rulings)["littlezorbel"].category == "animal"
+
+
+def test_a_huge_library_is_judged_by_a_sample_and_keeps_every_tag(monkeypatch):
+    monkeypatch.setattr(best, "MOST_PHOTOS", 5)
+    corpus = corpus_of([("turkey heron", PARIS)] * 30 + ["tulip crane"])
+    assert readings_of(corpus)["tulip"].category == "plant"
+
+
+def test_the_shipped_weights_are_those_of_the_evidence_that_is_gathered():
+    corpus, model = corpus_of([("turkey istanbul", ISTANBUL)]), shipped_model()
+    library = best.Library.measure(corpus)
+    case = best.with_photos(best.from_words(corpus.spellings, TagModel.starter()), library)
+    evidence = best.with_other_tags(case, library, model, {}).evidence
+    assert sorted(evidence.witnesses) == list(model.witnesses)
+    assert np.isin(list(evidence.facts), model.facts).all()
