@@ -9,7 +9,7 @@ from browse.query.typed_dates import joined, typed_dates
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import AnyOf, Dates, Filter, Not, Under, Words
 
-MOST_WORDS = 24
+_MOST_WORDS = 24
 _LONGEST_NAME = 7
 # Someone's tag `birdsalaska` must not hide the photos of birds in Alaska; `grand canyon` stays one name.
 _SPLIT_GAIN = 2
@@ -30,12 +30,13 @@ class _Piece:
 
 
 def interpret(catalogue: Catalogue, text: str) -> list[Filter]:
-    pieces = list(_pieces(catalogue, _TOKEN.findall(text)[:MOST_WORDS]))
+    pieces = list(_pieces(catalogue, _TOKEN.findall(text)[:_MOST_WORDS]))
     filters: list[Filter] = []
     for piece in pieces:
         reading = _in_context(catalogue, piece, pieces)
         last = filters[-1] if filters else None
         if piece.negated or (piece.alternative and isinstance(last, Not)):
+            # No filter excludes a range of dates.
             filters += [Not(reading)] if isinstance(reading, Under | Words) else []
         elif piece.alternative and isinstance(last, Under | AnyOf) and isinstance(reading, Under):
             filters[-1] = any_of([*terms_of(last), reading.term])

@@ -4,7 +4,7 @@ from django.http import Http404
 from msgspec import Struct
 
 from browse.query.state import Query
-from browse.results.groups import main_values
+from browse.results.main_branches import main_values
 from browse.results.spread import Timeline, extent, timeline
 from browse.tiles import Tile
 from browse.visit import Link, Visit

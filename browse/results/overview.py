@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from browse.results.groups import Group, main_groups
+from browse.results.groups import Group, pictured
+from browse.results.main_branches import main_values, telling_children
 from browse.results.spread import placed
 from browse.tiles import Tile
 from browse.visit import Visit
@@ -10,6 +11,8 @@ from pipeline.categories import Facet
 from pipeline.index.results import Order
 
 _PHOTOS = 24
+_EXAMPLES = 3
+_NOTABLE = 0.02  # an example's least share of its parent's photos
 
 
 class Overview(Struct):
@@ -26,7 +29,18 @@ class Overview(Struct):
 
 def overview(visit: Visit) -> Overview:
     shown: set[int] = set()
-    what, where, when = (main_groups(visit, facet, shown) for facet in Facet)
+    what, where, when = (_main_groups(visit, facet, shown) for facet in Facet)
     mix = visit.selection.page(Order.RELEVANCE, None, _PHOTOS).ids
     photos = visit.tiles(mix)
     return Overview(visit.selection.count, placed(visit), visit.simulated, what, where, when, photos)
+
+
+def _main_groups(visit: Visit, facet: Facet, shown: set[int]) -> list[Group]:
+    """The main branches, each with one picture: if there is a choice, one that is not yet among those `shown`."""
+    found = pictured(visit, main_values(visit, facet), photos=4)
+    for group in reversed(found):
+        group.photos = sorted(group.photos, key=lambda tile: (not tile.thumbnail, tile.id in shown))[:1]
+        shown.update(tile.id for tile in group.photos)
+        largest = telling_children(visit, facet, group.term, _EXAMPLES)
+        group.examples = [child.concept.label for child in largest if child.count >= _NOTABLE * group.count]
+    return found
