@@ -106,16 +106,23 @@ class Concepts:
         sense = next(senses, reading)
         return sense.label, sense.category
 
-    def in_force(self, *actions: Action) -> Iterator[tuple[Ruling, int, int | None]]:
-        """These rulings, with the concepts of their two terms.
+    def in_force(self, *actions: Action, superseded: bool = False) -> Iterator[tuple[Ruling, int, int | None]]:
+        """These rulings, with the concepts of their two terms. Those whose term has vanished are left out.
 
-        Left out are those whose term has vanished, or has since taken another's label and place by a merge.
+        A ruling is superseded if its term has since taken another's label and place by a merge.
         """
         for position, ruling in enumerate(self._rulings):
             term = self._numbers.get(ruling.term) if ruling.action in actions else None
-            if term is not None and position > self._merged_at.get(term, -1):
+            if term is not None and (position < self._merged_at.get(term, -1)) == superseded:
                 other = self._numbers.get(ruling.other)
                 yield ruling, self._concept(term), None if other is None else self._concept(other)
+
+    @cached_property
+    def roots(self) -> Array:
+        """Those that have no parent by design: Europe, but not a town that has lost its own to a ruling."""
+        roots = np.pad(self.snapshot.seeded, (0, len(self._new_categories)))
+        roots[self.snapshot.child[self.snapshot.linked]] = False
+        return roots & (self.category == self.learned_category)
 
     @cached_property
     def names(self) -> Names:

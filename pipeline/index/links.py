@@ -19,6 +19,7 @@ class Links:
     def __init__(self, concepts: Concepts, approved_only: bool) -> None:
         self.approved: dict[Link, None] = {}  # in the order of their last rulings
         self.rejected: dict[tuple[int, int], int] = {}  # a rejection holds in every facet; this is where it was made
+        self.inherited: dict[Link, int] = {}  # learned of a concept that was merged away: the relation's number
         self._collect(concepts)
         self.parents = [self._forest(concepts, facet, approved_only) for facet in FACET_NUMBERS]
 
@@ -52,7 +53,32 @@ class Links:
         for child, parent, where in self.approved:
             if where == facet:
                 self._approve(parents, child, parent, settled)
+        self._inherit(concepts, parents, facet, chosen)
         return parents
+
+    def _inherit(self, concepts: Concepts, parents: Array, facet: int, learned: Array) -> None:
+        """A concept with no parent takes the one that a concept merged into it had."""
+        snapshot, successor = concepts.snapshot, concepts.successor
+        relations = (learned & (successor[snapshot.child] != snapshot.child)).nonzero()[0].tolist()
+        offers: dict[tuple[int, int], int | None] = {
+            (successor.item(snapshot.child[one]), successor.item(snapshot.parent[one])): one for one in relations
+        }
+        for ruling, child, above in concepts.in_force(Action.APPROVE, Action.REJECT, superseded=True):
+            where = FACETS.index(ruling.facet) if ruling.facet else HOME_FACET[concepts.category[child]]
+            if above is not None and ruling.action == Action.REJECT:
+                offers.pop((child, above), None)
+            elif above is not None and where == facet:
+                offers.pop((child, above), None)
+                offers[child, above] = None
+        fixed = concepts.roots | (concepts.category != concepts.learned_category)
+        for (child, parent), relation in reversed(offers.items()):
+            free = parents[child] < 0 and not fixed[child] and (child, parent) not in self.rejected
+            if free and child not in lineage(parents, parent):
+                parents[child] = parent
+                if relation is None:
+                    self.approved[child, parent, facet] = None
+                else:
+                    self.inherited[child, parent, facet] = relation
 
     def _approve(self, parents: Array, child: int, parent: int, settled: set[int]) -> None:
         above = list(lineage(parents, parent))

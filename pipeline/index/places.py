@@ -13,7 +13,7 @@ from pipeline.index.storage import Array
 _FINEST = 2.0**-15  # degrees, about 3 m. Cells are powers of two, so that their edges are exact in 32 bits
 _MOST_ACROSS = 128
 _ROWS_AT_ONCE = 1 << 16
-_EXACT_EXTENT = 200_000
+_ONE_STRAY_IN = 100  # on each side
 _SAMPLE = 5000
 
 
@@ -36,19 +36,19 @@ def inside(snapshot: Snapshot, area: Area, rows: Rows) -> Rows:
 
 
 def extent(snapshot: Snapshot, rows: Rows) -> Area | None:
-    """An area that holds them all, or a sample of very many; across the antimeridian if that is much narrower."""
+    """An area that holds all but the strays; across the antimeridian if that is much narrower."""
     placed = rows & snapshot.placed
-    numbers = every(placed, 0, 1 if len(placed) <= _EXACT_EXTENT else len(placed) // _SAMPLE)
-    if not len(numbers):
+    if not placed:
         return None
-    lat, lon = snapshot.lat.take(numbers), snapshot.lon.take(numbers)
-    west, east = lon.min(), lon.max()
-    if east - west > 180:
-        far_west, far_east = lon.min(where=lon >= 0, initial=180), lon.max(where=lon < 0, initial=-180)
-        if far_west - far_east > 180:
-            west, east = far_west, far_east
-    north, east = (np.nextafter(edge, np.float32(np.inf)) for edge in (lat.max(), east))
-    return Area(float(west), float(lat.min()), float(east), float(north))
+    numbers = every(placed, 0, 1 + len(placed) // _SAMPLE)
+    lat, lon = np.sort(snapshot.lat.take(numbers)), np.sort(snapshot.lon.take(numbers))
+    strays = len(numbers) // _ONE_STRAY_IN
+    (south, north), (west, east) = (values[[strays, -1 - strays]] for values in (lat, lon))
+    far_west, far_east = np.roll(lon, -lon.searchsorted(np.float32(0)))[[strays, -1 - strays]]
+    if east - west > 180 and far_west - far_east > 180:
+        west, east = far_west, far_east
+    north, east = (np.nextafter(edge, np.float32(np.inf)) for edge in (north, east))
+    return Area(float(west), float(south), float(east), float(north))
 
 
 def clusters(snapshot: Snapshot, rows: Rows, view: Area, across: int) -> list[Cluster]:

@@ -49,7 +49,7 @@ def _learned(outline: Outline, child: int | None) -> dict[Link, int]:
     for below, above, facet, number in np.column_stack(columns).tolist():
         if below != above and ((below, above, facet) not in learned or snapshot.linked[number]):
             learned[below, above, facet] = number
-    return learned
+    return learned | {link: number for link, number in outline.links.inherited.items() if child in (None, link[0])}
 
 
 def _grounds(outline: Outline, relation: int | None) -> _Grounds:

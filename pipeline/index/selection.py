@@ -99,7 +99,7 @@ class Selection:
         return places.clusters(self._snapshot, self._rows, view, across)
 
     def extent(self) -> Area | None:
-        """Where the photos are; None if none has a position."""
+        """Where the photos are, less the outermost 1% on each side; None if none has a position."""
         return places.extent(self._snapshot, self._rows)
 
     def _tallies(self, group: Group, values: Labelled, limit: int) -> Top[Tally]:

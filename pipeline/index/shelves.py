@@ -18,11 +18,10 @@ def shelve(concepts: Concepts, forests: list[Array], absent: Array) -> tuple[lis
     lifted = [lift(parents, concepts.hidden) for parents in forests]
     orphan = np.all([parents < 0 for parents in lifted], axis=0)
     home, stored = HOME_FACET[concepts.category], concepts.snapshot.shelves
-    roots = _seeded_roots(concepts)
     shelved, at_home = [], []
     for facet, parents in enumerate(forests):
         at_home.append((home == facet) & (orphan | parents_of(lifted[facet], shown)))
-        loose = at_home[facet] & shown & (lifted[facet] < 0) & ~roots
+        loose = at_home[facet] & shown & (lifted[facet] < 0) & ~concepts.roots
         shelves = np.full(len(CATEGORIES), -1, np.int32)
         for category in ((facet == HOME_FACET) & (stored >= 0)).nonzero()[0]:
             if not absent[shelf := concepts.successor.item(stored[category])]:
@@ -31,11 +30,3 @@ def shelve(concepts: Concepts, forests: list[Array], absent: Array) -> tuple[lis
         shelf_of = shelves[concepts.category]
         shelved.append(np.where(loose & (shelf_of >= 0), shelf_of, parents))
     return shelved, at_home
-
-
-def _seeded_roots(concepts: Concepts) -> Array:
-    """Europe has no parent by design, unlike a town that has lost its own to a ruling."""
-    snapshot = concepts.snapshot
-    roots = np.pad(snapshot.seeded, (0, len(concepts) - len(snapshot.seeded)))
-    roots[snapshot.child[snapshot.linked]] = False
-    return roots & (concepts.category == concepts.learned_category)

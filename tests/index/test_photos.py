@@ -75,6 +75,11 @@ def test_photos_on_both_sides_of_the_antimeridian_have_a_narrow_extent(catalogue
     assert (extent.west, round(extent.east)) == (178, -172)
 
 
+def test_a_stray_photo_does_not_widen_the_extent(catalogue_of):
+    extent = catalogue_of([*[photo(lat=38, lon=-78)] * 150, photo(lat=51, lon=0)]).select().extent()
+    assert (round(extent.north), round(extent.east)) == (38, -78)
+
+
 def test_ranges_that_make_no_sense_match_nothing(catalogue_of):
     everything = catalogue_of([photo(taken="2015-06-01", lat=1, lon=1)]).select()
     senseless = [Dates(20160000, 20140000), Dates(10**12), Dates(0, 1), Area(0, 5, 5, 0), Area(500, 0, 600, 1e300)]

@@ -132,6 +132,16 @@ def test_a_child_and_its_parent_can_merge_either_way(ruled, term, other, label):
     assert (path(catalogue, term), catalogue.select([Only(f"tag:{term}")]).count) == ("Animals > Bird", 2)
 
 
+def test_a_concept_with_no_parent_inherits_that_of_one_merged_into_it(ruled):
+    merge = ruling("merge", "egret", "fox")
+    assert path(ruled(merge), "fox") == "Animals > Bird > Heron"
+    assert ruled(merge).status("tag:heron", "tag:fox", WHAT) == Status.PROPOSED
+    assert path(ruled(approve("egret", "owl"), merge), "fox") == "Animals > Owl"
+    assert path(ruled(ruling("reject", "egret", "heron"), merge), "fox") == "Animals"
+    assert path(ruled(merge, ruling("reject", "fox", "heron")), "fox") == "Animals"
+    assert path(ruled(approve("owl", "fox"), ruling("merge", "owl", "heron")), "heron") == "Animals > Bird"
+
+
 def test_a_split_undoes_a_merge_whichever_term_it_names(ruled):
     for split in (ruling("split", "heron", "fox"), ruling("split", "fox", "heron")):
         assert path(ruled(ruling("merge", "heron", "fox"), split), "egret") == "Animals > Bird > Heron"
