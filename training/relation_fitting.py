@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.evaluation.labels import RelationLabel
-from pipeline.ontology.best import LEAST_SHARE, judge_synonyms
+from pipeline.ontology.best import judge_synonyms
 from pipeline.ontology.concepts import group_terms
 from pipeline.ontology.containment import propose_containment
 from pipeline.ontology.decided import Decided
@@ -17,9 +17,11 @@ from pipeline.ontology.model import Judge, Model
 from pipeline.ontology.study import Study
 from pipeline.ontology.survey import Proposals, Survey, as_pairs
 from pipeline.ontology.synonyms import propose_synonyms
+from pipeline.ontology.thresholds import LEAST_SHARE, Scope
 from pipeline.terms import normalise, tag_term
 
-PENALTY = 0.25  # the precision of each weight's prior
+EVERYTHING = Scope(LEAST_SHARE, 1, 1)  # a large library's rare tags stand in for a small library's
+PENALTY = 0.3  # the precision of each weight's prior
 # The project's own labels have two coarser verdicts than Schmitz's. Each leaves these of his open.
 _OPEN = {"wrong": {"inverted"}, "different": {"correct", "inverted"}}
 
@@ -44,7 +46,7 @@ class Examples:
     within: list[Example]
     kind: list[Example]
 
-    def fit(self, kept: Callable[[RelationLabel], bool] = lambda label: True, without: str | None = None) -> Model:
+    def fit(self, kept: Callable[[RelationLabel], bool] = lambda label: True, without: str = "") -> Model:
         """`without` leaves out one kind of evidence, such as `geography`."""
         sets = self.same, self.within, self.kind
         return Model(*(_fit([example for example in each if kept(example.label)], without) for each in sets))
@@ -58,13 +60,13 @@ def collect(settings: Sequence[Setting], labels: Sequence[RelationLabel]) -> Exa
         for (study, weight), proposals in zip(settings, synonyms, strict=True)
         for example in _examples(study.terms, proposals, labels, weight, ("synonym", "synonym"))
     ]
-    judge, examples = _fit(same, None), Examples(same, [], [])
+    judge, examples = _fit(same, ""), Examples(same, [], [])
     for (study, weight), proposals in zip(settings, synonyms, strict=True):
         groups = group_terms(study.terms, proposals, judge_synonyms(judge, proposals, Decided()), Decided())
         survey, homes = study.concepts(groups)
         for found, pairs in (
-            (examples.within, propose_containment(survey, homes, LEAST_SHARE)),
-            (examples.kind, propose_kinds(survey, LEAST_SHARE)),
+            (examples.within, propose_containment(survey, homes, EVERYTHING)),
+            (examples.kind, propose_kinds(survey, EVERYTHING)),
         ):
             found += _examples(survey, pairs, labels, weight, ("correct", "inverted"))
     return examples
@@ -86,10 +88,10 @@ def _examples(
 
 def _term(name: str) -> str:
     """A label names tags, or a seeded concept by its term."""
-    return name if name.startswith(("wn:", "geo:")) and "=" not in name else tag_term(normalise(name))
+    return name if name.startswith(("wn:", "geo:", "shelf:")) and "=" not in name else tag_term(normalise(name))
 
 
-def _fit(examples: Sequence[Example], without: str | None) -> Judge:
+def _fit(examples: Sequence[Example], without: str) -> Judge:
     names = [name for name in examples[0].evidence if name.partition(":")[0] != without]
     evidence: dict[str, NDArray[Any]] = {name: np.array([e.evidence[name] for e in examples]) for name in names}
     return Judge.fit(evidence, np.array([e.answer for e in examples]), np.array([e.weight for e in examples]), PENALTY)

@@ -35,6 +35,7 @@ class Place(Struct, frozen=True, gc=False):
     lon: float
     radius: float  # km from the position, within which nearly all of it lies
     parent: int  # -1 for a continent; a town's is its region, or the city that it is a district of
+    adjectives: tuple[str, ...]  # Italian, of Italy
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -65,8 +66,10 @@ class Gazetteer:
     def place(self, index: int) -> Place:
         if index not in self._places:
             level, population, lat, lon, radius, parent, start, end = self.rows[index].item()
-            term, name = self._texts[start:end].tobytes().decode().split("\t")
-            self._places[index] = Place(int(index), term, name, Level(level), population, lat, lon, radius, parent)
+            term, name, *adjectives = self._texts[start:end].tobytes().decode().split("\t")
+            self._places[index] = Place(
+                int(index), term, name, Level(level), population, lat, lon, radius, parent, tuple(adjectives)
+            )
         return self._places[index]
 
     def find(self, name: str) -> list[Match]:
@@ -104,7 +107,7 @@ class Gazetteer:
 
 @cache
 def gazetteer() -> Gazetteer:
-    folder = cache_folder() / "geonames-1"
+    folder = cache_folder() / "geonames-3"
     if not folder.exists():
         from pipeline.knowledge.geonames import write_tables
 

@@ -25,7 +25,7 @@ LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "pt_BR", "nl", "sv", "da", "pl"
 PEOPLE_PER_KM2 = 2500  # of a built-up area, which gives a town its radius
 _TITLE = re.compile(
     r"^(The|(City state|State|Free State|Provinci[ae]|Province|Regi[oó]n|Departamento)( of| del?| di| du)?) "
-    r"| (Region|Province|Governorate|Prefecture|Capital|Island)$"
+    r"| (?<!^Capital )(Region|Province|Governorate|Prefecture|Department|Capital|Island)$"
 )
 _ROW = np.dtype(
     [("level", "i1"), ("population", "i8"), ("lat", "f4"), ("lon", "f4"), ("radius", "f4")]
@@ -73,17 +73,21 @@ def write_tables(folder: Path) -> None:
 
     rows = np.zeros(len(areas) + len(towns), _ROW)
     populations = np.array([town.population for town in towns])
-    for index, area in enumerate(areas.values()):
-        population = area.population or populations[area.towns].sum()
-        rows[index] = (area.level, population, *_extent(points[area.towns]), number.get(area.parent, -1), 0, 0)
     town_rows = rows[len(areas) :]
     town_rows["level"], town_rows["population"] = Level.TOWN, populations
     town_rows["lat"], town_rows["lon"] = [town.latitude for town in towns], [town.longitude for town in towns]
     town_rows["radius"] = np.sqrt(populations / (np.pi * PEOPLE_PER_KM2)) + 1
     town_rows["parent"] = [number[home] for home in homes]
     _nest_districts(town_rows, points, len(areas))
+    populations[town_rows["parent"] >= len(areas)] = 0  # a district's people are its city's
+    for index, area in enumerate(areas.values()):
+        population = area.population or populations[area.towns].sum()
+        rows[index] = (area.level, population, *_extent(points[area.towns]), number.get(area.parent, -1), 0, 0)
 
-    texts = [f"geo:{key}\t{area.name}".encode() for key, area in areas.items()]
+    adjectives = _adjectives()
+    texts = [
+        "\t".join([f"geo:{key}", area.name, *adjectives.get(area.name, ())]).encode() for key, area in areas.items()
+    ]
     texts += [f"geo:{town.geonameid}\t{town.name}".encode() for town in towns]
     lengths = np.array([len(text) for text in texts])
     rows["start"], rows["end"] = lengths.cumsum() - lengths, lengths.cumsum()
@@ -174,6 +178,16 @@ def _synonyms(area: _Area, areas: dict[str, _Area]) -> list[str]:
     if not inside and len(senses) == 1 and area.level == Level.COUNTRY:
         inside = senses
     return list(inside[0].lemmas) if inside else []
+
+
+def _adjectives() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = defaultdict(list)
+    for sense in (sense for name in wordnet().names() for sense in wordnet().senses(name, "a")):
+        nouns = map(wordnet().synset, sense.synset.pertains_to if sense.lemma[0].isupper() else ())
+        for name in (lemma for noun in nouns if noun.instance for lemma in noun.lemmas):
+            if sense.lemma not in (name, *found[name]):
+                found[name].append(sense.lemma)
+    return found
 
 
 def _extent(points: np.ndarray) -> tuple[float, float, float]:

@@ -10,11 +10,12 @@ from scipy.sparse import csr_array
 from pipeline.categories import Category, facet_of
 from pipeline.knowledge.wordnet import Synset, WordSense, wordnet
 from pipeline.ontology.dates import named_date
-from pipeline.ontology.headings import ascent, headings
+from pipeline.ontology.headings import ascent, headings, is_catch_all
 from pipeline.ontology.nodes import Anchor, Node
 from pipeline.usage.shares import Usage
 
 SITES = (Category.LOCATION, Category.OBJECT, Category.ARTIFACT)  # the categories that a named place can have
+FAR_FETCHED = 0.3  # a sense that is less likely than this is not used
 
 # WordNet's classes, other than its own, in which a category's words are also found.
 _AKIN: dict[Category, set[str]] = {
@@ -57,14 +58,15 @@ def anchor_nodes(nodes: list[Node], usage: Usage) -> None:
             # A plate among bowls and spoons is not the one in baseball.
             weights = [c.weight * (1 + 8 * company[row][c.heading] if row in company else 1) for c in found]
             best, unfitting = found[weights.index(max(weights))], 1 - sum(choice.weight for choice in found)
-            nodes[row].anchor = Anchor(best.synset, max(weights) / (sum(weights) + unfitting), best.head)
+            if (likelihood := max(weights) / (sum(weights) + unfitting)) >= FAR_FETCHED:
+                nodes[row].anchor = Anchor(best.synset, likelihood, best.head)
 
 
 @cache
 def is_common_word(name: str) -> bool:
-    """Whether WordNet's usual sense of it, as a noun or an adjective, is written in lower case."""
-    senses = wordnet().lookup(name) or wordnet().senses(name, "a")
-    return bool(senses) and senses[0].lemma[0].islower()
+    """Whether its first sense as a noun or an adjective, or any that is in frequent use, is written in lower case."""
+    senses = wordnet().lookup(name) + wordnet().senses(name, "a")
+    return any(sense.lemma[0].islower() and (not rank or sense.count > 1) for rank, sense in enumerate(senses))
 
 
 def _seed(node: Node) -> bool:
@@ -118,11 +120,11 @@ def _senses(name: str, category: Category, named: bool, head: str) -> tuple[_Cho
     for rank, sense in enumerate(senses):
         heading = ascent(sense.synset)[1]
         # Things under the everyday headings are photographed more than they are written about.
-        weight = _prominence(sense, rank) * (1 if heading and not heading.seeds[0].label.startswith("Other") else 0.4)
+        weight = _prominence(sense, rank) * (1 if heading and not is_catch_all(heading) else 0.4)
         fit = _fit(sense.synset, category)
         if named and category in SITES and sense.lemma.islower() and " " not in sense.lemma:
             fit = 0
-        total += weight * max(fit, 0.1)
+        total += weight * max(fit, 0.25 if head else 0.1)
         if fit:
             number = headings().paths.index(heading) if heading else -1
             by_heading.setdefault(number, []).append((weight * fit, sense.synset))

@@ -10,7 +10,7 @@ from pipeline.ontology.compounds import compound_terms
 from pipeline.ontology.concepts import group_terms
 from pipeline.ontology.containment import propose_containment
 from pipeline.ontology.decided import Decided
-from pipeline.ontology.headings import headings
+from pipeline.ontology.headings import headings, is_catch_all
 from pipeline.ontology.kinds import propose_kinds
 from pipeline.ontology.model import Judge, Model
 from pipeline.ontology.nodes import Node
@@ -19,14 +19,13 @@ from pipeline.ontology.relating import Relater
 from pipeline.ontology.study import Study
 from pipeline.ontology.survey import Column, Proposals, Survey, as_pairs
 from pipeline.ontology.synonyms import propose_synonyms
-from pipeline.ontology.thresholds import Thresholds
+from pipeline.ontology.thresholds import Scope, Thresholds
 from pipeline.ontology.trees import WORTH_ASKING
 from pipeline.progress import Progress, part, silent
 from pipeline.rulings import Ruling
 from pipeline.shards import FanOut, in_turn
 from pipeline.vocabulary import Concept, Merge, Relation, Vocabulary
 
-LEAST_SHARE = 0.15  # of a child's photos that a parent must be on, to be proposed for that alone
 FEW_STRAYS = 8  # so few parentless concepts stand directly under their root
 
 
@@ -45,9 +44,10 @@ def best_vocabulary(
     progress(0.2)
     groups = group_terms(study.terms, synonyms, sameness, about_terms)
     survey, homes = study.concepts(groups, fan_out, part(progress, 0.2, 0.5))
-    within = propose_containment(survey, homes, thresholds.t or LEAST_SHARE)
+    scope = Scope.of(thresholds, len(study.corpus), study.community)
+    within = propose_containment(survey, homes, scope)
     progress(0.6)
-    kinds = propose_kinds(survey, thresholds.t or LEAST_SHARE)
+    kinds = propose_kinds(survey, scope)
     progress(0.75)
 
     earlier = {concept.id for concept in previous.concepts} if previous else set()
@@ -55,10 +55,7 @@ def best_vocabulary(
     decided = Decided.of(rulings, survey.number)
     # In a large library there is enough to ask about concepts that several people use.
     least_voices = int(np.clip(np.log10(study.voice.max(initial=1) + 1), 1, 4))
-    induced = (survey.usage.photos >= (thresholds.min_photos or 1)) & (
-        survey.usage.voices >= (thresholds.min_owners or 1)
-    )
-    relations = Relater(survey, ids, decided, study.community, least_voices).relations(model, within, kinds, induced)
+    relations = Relater(survey, ids, decided, study.community, least_voices).relations(model, within, kinds)
     progress(0.95)
 
     for concept, term in compound_terms(study.terms, survey):
@@ -92,7 +89,8 @@ def judge_synonyms(judge: Judge, synonyms: Proposals, decided: Decided) -> Colum
 
 
 def _concept(id: str, node: Node) -> Concept:
-    return Concept(id, node.label, tuple(node.terms), node.category, seeded=node.seed is not None)
+    aliases = node.seed.seeds[0].aliases if node.seed else ()
+    return Concept(id, node.label, tuple(node.terms), node.category, node.seed is not None, aliases)
 
 
 def _has_photos(node: Node) -> bool:
@@ -103,7 +101,7 @@ def _shelves(survey: Survey, ids: list[str], relations: list[Relation]) -> Itera
     placed = {relation.child for relation in relations if relation.confident}
     strays = Counter(n.category for id, n in zip(ids, survey.nodes, strict=True) if id not in placed and not n.seed)
     for category, path in headings().shelves.items():
-        few = strays[category] <= FEW_STRAYS and path.seeds[0].label.startswith("Other")
+        few = strays[category] <= FEW_STRAYS and is_catch_all(path)
         yield category, path.seeds[-1 if few else 0].term
 
 

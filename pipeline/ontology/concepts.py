@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pipeline.ontology.anchors import is_common_word
 from pipeline.ontology.decided import Decided
 from pipeline.ontology.nodes import Node
 from pipeline.ontology.survey import Column, Proposals, Survey, as_pairs
@@ -60,7 +61,9 @@ def concept_nodes(terms: list[Node], groups: list[list[int]]) -> list[Node]:
         lead = min(members, key=lambda member: (member.category is None, bool(member.english)))
         node = replace(lead, terms=[member.terms[0] for member in members], seed=None, place=-1)
         for member in members:
-            if member.seed and not node.seed and (seed := member.seed.seeds[0]).term not in taken:
+            # A rare spelling's being a town does not make one of an everyday word.
+            credible = member is lead or member.place < 0 or not is_common_word(lead.english or lead.name)
+            if member.seed and credible and not node.seed and (seed := member.seed.seeds[0]).term not in taken:
                 taken.add(seed.term)
                 node.terms.append(seed.term)
                 node.seed, node.place, node.anchor, node.label = member.seed, member.place, member.anchor, seed.label

@@ -10,11 +10,23 @@ from pipeline.knowledge.wordnet import wordnet
 from pipeline.ontology.nodes import Node
 from pipeline.ontology.positions import lineage
 from pipeline.ontology.survey import Column, Proposals, Survey, as_columns, as_pairs
+from pipeline.ontology.thresholds import Scope
 from pipeline.ontology.toponyms import CITY
 
 # What a name ends with says whether it is likely to hold other places.
-_AREAS = {"park", "np", "island", "islands", "county", "valley", "mountains", "peninsula", "desert", "forest", "range"}
-_AREAS |= {"wilderness", "preserve", "district", "city", "coast", "region", "lakeshore", "seashore", "unit", "basin"}
+_AREAS: tuple[str, ...] = (
+    "park",
+    "np",
+    "island",
+    "islands",
+    "county",
+    "valley",
+    "mountains",
+    "peninsula",
+    "desert",
+    "forest",
+)
+_AREAS += ("wilderness", "preserve", "district", "city", "coast", "region", "lakeshore", "seashore", "basin", "range")
 
 Homes = list[dict[int, float]]
 """For each node, the share of its photos that lie in each of the gazetteer's places."""
@@ -29,14 +41,15 @@ def placelike(survey: Survey) -> Column:
     return ((survey.site & particular) | located | unknown | (survey.place >= 0)) & ~heading
 
 
-def propose_containment(survey: Survey, homes: Homes, least_share: float) -> Proposals:
+def propose_containment(survey: Survey, homes: Homes, scope: Scope) -> Proposals:
     usage, prints, table = survey.usage, survey.footprints, gazetteer().rows
     places, listed = placelike(survey), survey.place >= 0
     level = np.where(listed, table["level"][survey.place], -1)
-    children = places & (usage.photos > 0) & (~listed | (level == Level.TOWN))
-    parents = places & (listed | (survey.site & (usage.voices >= 2)))
-    x, y = usage.companions(least_share)
-    together = parents[x] & children[y] & (listed[x] | (usage.voices[x] * 2 >= usage.voices[y]))
+    children = places & scope.covers(survey) & (~listed | (level == Level.TOWN))
+    # Parks and ranges straddle counties, so a county holds nothing.
+    parents = places & (listed | (survey.site & (usage.voices >= 2))) & (level != Level.COUNTY)
+    x, y = usage.companions(scope.least_share)
+    together = parents[x] & children[y] & (listed[x] | (2 * usage.voices[x] >= usage.voices[y]))
     node_at = {node.place: index for index, node in enumerate(survey.nodes) if node.place >= 0}
     by_position = (
         (node_at[place], child)
@@ -59,11 +72,13 @@ def propose_containment(survey: Survey, homes: Homes, least_share: float) -> Pro
     share, back = usage.share(p, c), usage.share(c, p)
     narrow = ~wide
     split, shortened = fragments(survey)
-    area = survey.column(lambda node: node.words[-1:] != () and node.words[-1] in _AREAS)
+    area = survey.column(lambda node: len(node.words) > 1 and node.words[-1].endswith(_AREAS))
+    known = survey.column(_known_place)
     headed = survey.column(lambda node: bool(node.anchor and node.anchor.head))
     one_word = survey.column(lambda node: len(node.words) == 1) & ~listed
-    location, unsure = survey.within(Category.LOCATION), 1 - survey.confidence
+    location, unsure = survey.within(Category.LOCATION), (1 - survey.confidence) * (1 - survey.gathered)
     larger = np.log10(usage.voices[p].clip(1) / usage.voices[c]).clip(-1, 1.5)
+    destination = survey.gathered[p] * (np.log10(usage.voices[p].clip(1)) / 2).clip(0, 1) * narrow * larger.clip(0, 1)
     evidence = {
         "bias": np.ones(len(p)),
         "co-occurrence: share": share * np.sqrt(survey.trust[c]),
@@ -72,18 +87,22 @@ def propose_containment(survey: Survey, homes: Homes, least_share: float) -> Pro
         "co-occurrence: reverse share": np.sqrt(back) * narrow,
         "co-occurrence: parent more used": larger * narrow,
         "co-occurrence: voices": survey.trust[c],
+        "co-occurrence: one voice": usage.voices[c] == 1,
+        "co-occurrence: a well-used name": np.log10(usage.voices[c]).clip(0, 2.5) * survey.named[c] * wide,
         "co-occurrence: parent's voices": (1 - survey.trust[p]) * narrow * ~listed[p],
         "geography: no positions": ~located,
         "geography: inside": inside * located,
         "geography: outside": (inside < 0.3) * located,
         "geography: parent wider": np.log10(extent / (prints.radius[c] + 0.2)).clip(-1, 1) * located * narrow,
         "geography: child gathered": survey.gathered[c],
+        "geography: child is a spot": np.exp(-prints.core[c] / 2) * located * (survey.trust[c] - 1 / 3),
+        "geography: parent is a destination": destination,
+        "geography: inside a destination, and tagged with it": destination * inside * np.sqrt(share),
         "geography: child scattered": survey.scattered[c],
         "geography: parent scattered": survey.scattered[p],
         "geography: child outside the town": (level[p] == Level.TOWN) * located * (km > extent + 3),
         "geography: parent is a spot": (extent < 1.5) * located * ~listed[p],
         "geography: parent is a region": wide,
-        "geography: parent is a county": level[p] == Level.COUNTY,
         "geography: parent is a town": level[p] == Level.TOWN,
         "geography: parent is a village": (level[p] == Level.TOWN) & (people[p] < CITY),
         "geography: child is a town": listed[c],
@@ -96,8 +115,10 @@ def propose_containment(survey: Survey, homes: Homes, least_share: float) -> Pro
         "category: parent named": survey.named[p] & ~listed[p],
         "wordnet: child is a common word": survey.common[c],
         "wordnet: parent is a common word": survey.common[p],
-        "wordnet: child is a known place": survey.column(_known_place)[c],
+        "wordnet: child is a known place": known[c],
+        "wordnet: child is a known place, parent small": known[c] * narrow * ~listed[p],
         "words: child has a head noun": headed[c],
+        "words: child is a name with a head noun": headed[c] & survey.named[c] & ~area[c],
         "words: child is described": survey.column(_described)[c],
         "words: child is one word": one_word[c],
         "words: child is half a name": split[c],
@@ -108,7 +129,7 @@ def propose_containment(survey: Survey, homes: Homes, least_share: float) -> Pro
         "words: parent has another head noun": headed[p] & ~area[p],
         "words: child repeats parent": survey.each(lambda a, b: bool(a.name) and a.name in b.name, p, c) * narrow,
         "words: parent repeats child": survey.each(lambda a, b: b.name in a.name, p, c),
-        "words: names overlap": survey.each(_overlap, p, c) * narrow,
+        "words: names overlap": survey.each(_overlap, p, c) * narrow * (area[c] | ~headed[c]),
     }
     return Proposals(p, c, evidence)
 

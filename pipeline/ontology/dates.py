@@ -3,6 +3,7 @@
 import calendar
 import re
 from collections.abc import Iterator, Sequence
+from datetime import date
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from pipeline.usage.arrays import rows_by_value
 MONTHS = tuple(calendar.month_name[1:])
 SEASONS = ("Winter", "Spring", "Summer", "Autumn")
 TROPIC = 23.5  # degrees; nearer the equator the four seasons mean little
-FIRST_ROOT_DECADE = 2000  # earlier decades go under their century, or an archive would have twenty roots
+FIRST_ROOT_DECADE = 2000  # earlier decades share one root, or an archive would have twenty roots
 
 _SEASONS = Seed("date:seasons", "Seasons")
 _MONTHS = Seed("date:months", "Months")
@@ -25,7 +26,7 @@ _NUMBERED = {
     for spelling in (month.lower(), month[:3].lower(), f"{number:02}")
 } | {"sept": 9}
 _YEAR, _MONTH, _DAY = (
-    r"(?P<year>(18|19|20)\d\d)",
+    r"(?P<year>(18|19)\d\d|20[0-3]\d)",
     rf"(?P<month>{'|'.join(_NUMBERED)})",
     r"(?P<day>[0-3]?\d)(st|nd|rd|th)?",
 )
@@ -47,6 +48,7 @@ def dated_photos(corpus: Corpus) -> Iterator[tuple[SeedPath, NDArray[np.int32]]]
     """Each day, month and season in which photos were taken, with their rows."""
     # Archives write the first instant of a year when they know no more than the year.
     taken = np.where((corpus.taken % 10_000 == 101) & (corpus.second == 0), corpus.taken - 101, corpus.taken)
+    taken[taken // 10_000 > date.today().year + 1] = 0  # a camera whose clock was never set
     for day, rows in rows_by_value(taken, taken > 0):
         yield _date_path(day // 10_000, day // 100 % 100, day % 100), rows
     months = taken // 100 % 100
@@ -74,13 +76,13 @@ def named_date(name: str) -> SeedPath | None:
 
 
 def _date_path(year: int, month: int, day: int) -> SeedPath:
-    decade, century = year // 10 * 10, year // 100 * 100
+    decade = year // 10 * 10
     levels = [
         (month and day, f"{year}-{month:02}-{day:02}", f"{day} {MONTHS[month - 1]} {year}"),
         (month, f"{year}-{month:02}", f"{MONTHS[month - 1]} {year}"),
         (True, f"{year}", f"{year}"),
         (True, f"{decade}s", f"{decade}s"),
-        (decade < FIRST_ROOT_DECADE, f"{century}-{century + 99}", f"{century}–{century + 99}"),
+        (decade < FIRST_ROOT_DECADE, "earlier", f"Before {FIRST_ROOT_DECADE}"),
     ]
     return _path([Seed(f"date:{key}", label, Category.TIME) for known, key, label in levels if known])
 

@@ -12,6 +12,7 @@ class Seed(NamedTuple):
     term: str
     label: str
     category: Category | None = None
+    aliases: tuple[str, ...] = ()
 
 
 class SeedPath(NamedTuple):
@@ -44,7 +45,7 @@ class Draft:
             new.append(seed.term)
             if seed.term in self.concept_of:
                 break
-            self.add(Concept(seed.term, seed.label, (seed.term,), seed.category, seeded=True))
+            self.add(Concept(seed.term, seed.label, (seed.term,), seed.category, True, seed.aliases))
         for child, parent in pairwise(new):
             self.relations.append(seeded_relation(self.concept_of[parent], child, path))
 

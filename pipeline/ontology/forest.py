@@ -1,7 +1,9 @@
 """Choosing one facet's trees as a whole: no cycles, one parent each, and the nearest true parent."""
 
 from collections.abc import Iterator, Mapping
+from typing import TypeVar
 
+_N = TypeVar("_N")
 Chances = Mapping[int, Mapping[int, float]]
 """For each child, the probability that each candidate stands above it."""
 
@@ -43,7 +45,7 @@ def choose_parents(
     return parents
 
 
-def line(node: int, parents: Mapping[int, int]) -> Iterator[int]:
+def line(node: _N, parents: Mapping[_N, _N]) -> Iterator[_N]:
     """The node and its ancestors."""
     yield node
     while node in parents:

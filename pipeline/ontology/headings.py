@@ -36,7 +36,8 @@ def headings() -> Headings:
             label, _, senses = line.strip().partition(":")
             same, _, held = senses.partition(";")
             shelved = Category(same.split()[1]) if same.startswith(" shelf ") else None
-            seed = Seed(f"shelf:{shelved}" if shelved else f"wn:{squash(label)}", label, shelved)
+            kind = "shelf" if shelved or label.startswith("Other ") else "wn"
+            seed = Seed(f"{kind}:{shelved or squash(label)}", label, shelved)
             above[(len(line) - len(line.lstrip())) // 2 :] = [seed]
             found.paths.append(path := SeedPath(above[::-1], facet, _SOURCES[facet]))
             found.by_sense |= {synset.id: path for _, synset in _senses(held)}
@@ -55,8 +56,10 @@ def ascent(synset: Synset) -> tuple[tuple[str, ...], SeedPath | None]:
     line = [synset, *wordnet().ancestors(synset)]
     if synset.members and any("taxonomic group" in sense.lemmas for sense in line):
         # A genus or a family goes where its members go, by way of the ranks above it.
-        senses, heading = ascent(wordnet().synset(synset.members[0]))
-        return ((synset.id, *ranks_above(synset), *senses[-1:]), heading) if heading else ((), None)
+        ways = [way for member in synset.members if (way := ascent(wordnet().synset(member))[1])]
+        shared = (path for path in reversed(headings().paths) if ways and _most_under(path, ways))
+        heading = next((path for path in shared if len(path.seeds) > 1), None)
+        return (synset.id, *ranks_above(synset)), heading
     listed = [(sense, headings().by_sense[sense.id]) for sense in line if sense.id in headings().by_sense]
     if not listed:
         return (), None
@@ -76,6 +79,14 @@ def ranks_above(synset: Synset) -> tuple[str, ...]:
     wholes = next((sense.member_of for sense in (synset, *wordnet().ancestors(synset)) if sense.member_of), ())
     ranks = (whole for whole in map(wordnet().synset, wholes) if whole.category == synset.category)
     return next(((rank.id, *ranks_above(rank)) for rank in ranks), ())
+
+
+def _most_under(heading: SeedPath, paths: list[SeedPath]) -> bool:
+    return sum(heading.seeds[0] in path.seeds for path in paths) > 0.75 * len(paths)
+
+
+def is_catch_all(heading: SeedPath) -> bool:
+    return heading.seeds[0].label.startswith("Other ")
 
 
 def _senses(listed: str) -> Iterator[tuple[str, Synset]]:

@@ -9,11 +9,10 @@ import numpy as np
 
 from pipeline.categories import Category, Facet, facet_of
 from pipeline.knowledge.wordnet import Synset, wordnet
-from pipeline.ontology.headings import ascent, headings, ranks_above
+from pipeline.ontology.headings import ascent, headings, is_catch_all, ranks_above
 from pipeline.ontology.nodes import Node
 from pipeline.ontology.survey import Proposals, Survey, as_columns, as_pairs
-
-_LIVING = (Category.ANIMAL, Category.PLANT)
+from pipeline.ontology.thresholds import Scope
 
 
 def kind_facet(node: Node) -> Facet | None:
@@ -24,53 +23,46 @@ def kind_facet(node: Node) -> Facet | None:
     return heading.facet if heading else Facet.WHAT if node.category == Category.LOCATION else facet_of(node.category)
 
 
-def propose_kinds(survey: Survey, least_share: float) -> Proposals:
+def propose_kinds(survey: Survey, scope: Scope) -> Proposals:
     usage = survey.usage
-    facet = survey.column(lambda node: kind_facet(node) or "", object)
     seeded = survey.column(lambda node: node.seed is not None)
     gear = survey.column(lambda node: node.source == "camera")
     numbered = survey.column(lambda node: any(map(str.isdigit, node.name)))
-    living = survey.within(*_LIVING)
-    children = (facet != "") & ~seeded
-    general = (facet != "") & (facet != Facet.WHERE) & (survey.place < 0) & (gear | living | ~survey.named)
-
-    x, y = usage.companions(least_share)
-    related = (
-        (survey.category[x] == survey.category[y])
-        & (gear[x] == (gear | (numbered & survey.within(Category.ARTIFACT)))[y])
-        & (usage.voices[x] > usage.voices[y])
-    )
-    together = general[x] & children[y] & related & (usage.voices[y] >= 2 - (gear | living)[y])
-    p, c = as_columns(chain(as_pairs(x[together], y[together]), _by_wordnet(survey), _by_words(survey)))
-    kept = general[p] & children[c] & (facet[p] == facet[c]) & (seeded[p] | (usage.voices[p] >= usage.voices[c]))
-    p, c = p[kept], c[kept]
-
+    living = survey.within(Category.ANIMAL, Category.PLANT)
     whole = survey.column(lambda node: bool(node.anchor and not node.anchor.head))
     headed = survey.column(lambda node: bool(node.anchor and node.anchor.head))
+    root = survey.column(lambda node: bool(node.seed and len(node.seed.seeds) == 1))
+
+    facet = survey.column(lambda node: kind_facet(node) or "", object)
+    children = (facet != "") & ~seeded & (whole | scope.covers(survey))
+    general = (facet != "") & (facet != Facet.WHERE) & (survey.place < 0) & (gear | living | ~survey.named)
+    x, y = usage.companions(scope.least_share)
+    alike = (survey.category[x] == survey.category[y]) & ((gear[x] == gear[y]) | (gear[x] & numbered[y]))
+    together = general[x] & children[y] & alike & scope.covers(survey)[y] & ((usage.voices > 1) | gear | living)[y]
+    wanted = np.flatnonzero(children).tolist()
+    p, c = as_columns(chain(as_pairs(x[together], y[together]), _by_wordnet(survey, wanted), _by_words(survey, wanted)))
+    # People use the everyday word more than those below it, which keeps `passerine` from coming above `robin`.
+    kept = general[p] & (facet[p] == facet[c]) & (seeded[p] | (usage.voices[p] >= usage.voices[c]))
+    # The second level is read by everyone, so a phrase is never filed directly under a root for its last word.
+    kept &= ~(root[p] & headed[c])
+    p, c = p[kept], c[kept]
+
     likelihood = survey.column(lambda node: node.anchor.likelihood if node.anchor else 0, float)
-    above = survey.each(_above, p, c)
-    ending = survey.each(_ends_with, p, c)
+    above, ending = survey.each(_above, p, c), survey.each(_ends_with, p, c)
     bare = (above == 0) & (ending == 0) & ~gear[c]
     share = usage.share(p, c) * np.sqrt(survey.trust[c])
     both_gear, both_living = gear[p] & (gear | numbered)[c], living[p] & living[c]
-    toponyms = {node.name for node in survey.nodes if node.place >= 0}
-    # A maker's name opens the names of its models, and does not follow another's.
-    opens = Counter(node.words[0] for node in survey.nodes if node.source == "camera" and len(node.words) > 1)
-    follows = Counter(word for node in survey.nodes if node.source == "camera" for word in node.words[1:])
-    maker = (
-        gear
-        & ~numbered
-        & survey.column(lambda node: len(node.words) == 1 and opens[node.name] > 2 * follows[node.name])
-    )
+    toponyms, makers = {node.name for node in survey.nodes if node.place >= 0}, _makers(survey)
+    maker = gear & survey.column(lambda node: node.name in makers)
     broad = survey.column(_breadth, float)
+    larger = np.log10(usage.voices[p].clip(1) / usage.voices[c].clip(1)).clip(0, 2)
     evidence = {
         "bias": np.ones(len(p)),
         "wordnet: above": above * whole[c],
         "wordnet: above the head noun": above * headed[c],
         "wordnet: child's sense unlikely": above * (1 - likelihood[c]),
         "wordnet: parent's sense unlikely": above * (1 - likelihood[p]) * whole[p],
-        "wordnet: parent is a root": above
-        * survey.column(lambda node: bool(node.seed and len(node.seed.seeds) == 1))[p],
+        "wordnet: parent is a root": above * root[p],
         "wordnet: parent is a heading": above * seeded[p],
         "wordnet: not above": bare & whole[p] & whole[c],
         "wordnet: not above the head noun": bare & whole[p] & headed[c],
@@ -83,6 +75,7 @@ def propose_kinds(survey: Survey, least_share: float) -> Proposals:
         "words: has a number": numbered[c] & ~gear[c] & ~gear[p],
         "words: names a place": survey.column(lambda node: "".join(node.words[:-1]) in toponyms)[c] & headed[c],
         "words: maker and model": both_gear * survey.each(lambda a, b: b.name.startswith(a.name), p, c),
+        "words: another maker's model": both_gear * survey.each(lambda a, b: b.words[0] in makers - {a.name}, p, c),
         "category: same": survey.category[p] == survey.category[c],
         "category: child unsure": 1 - survey.confidence[c],
         "category: child named": survey.named[c] & headed[c] & survey.site[c],
@@ -100,22 +93,25 @@ def propose_kinds(survey: Survey, least_share: float) -> Proposals:
         "co-occurrence: share, living": share * both_living,
         "co-occurrence: share, gear": share * both_gear,
         "co-occurrence: reverse share": np.sqrt(usage.share(c, p)),
-        "co-occurrence: parent more used": np.log10(usage.voices[p].clip(1) / usage.voices[c].clip(1)).clip(0, 2)
-        * bare,
+        "co-occurrence: parent more used": larger * bare,
+        "co-occurrence: one voice": (usage.voices[c] == 1) & ~whole[c],
         "co-occurrence: voices": survey.trust[c],
     }
     return Proposals(p, c, evidence)
 
 
-def _by_wordnet(survey: Survey) -> Iterator[tuple[int, int]]:
+def _by_wordnet(survey: Survey, children: list[int]) -> Iterator[tuple[int, int]]:
     """The concepts on the way from each sense up to its heading, and the headings above."""
     having = defaultdict(list)
     for index, node in enumerate(survey.nodes):
         if node.anchor and not node.anchor.head:
             having[node.anchor.synset.id].append(index)
-    for index, node in enumerate(survey.nodes):
-        if node.anchor and not node.seed:
+    for index in children:
+        node = survey.nodes[index]
+        if node.anchor:
             senses, heading = ascent(node.anchor.synset)
+            if node.anchor.head and heading and is_catch_all(heading):
+                senses, heading = senses[:1], None
             for sense in senses if node.anchor.head else senses[1:]:
                 yield from ((parent, index) for parent in having.get(sense, ())[:2])
             yield from ((survey.number[seed.term], index) for seed in (heading.seeds if heading else ()))
@@ -123,15 +119,23 @@ def _by_wordnet(survey: Survey) -> Iterator[tuple[int, int]]:
             yield survey.number[headings().gear.seeds[0].term], index
 
 
-def _by_words(survey: Survey) -> Iterator[tuple[int, int]]:
+def _by_words(survey: Survey, children: list[int]) -> Iterator[tuple[int, int]]:
     """A name under its last words, and a camera under its first."""
     called = {node.name: index for index, node in reversed(list(enumerate(survey.nodes)))}
-    for index, node in enumerate(survey.nodes):
+    for index in children:
+        node = survey.nodes[index]
         for cut in range(1, min(len(node.words), 6)):
             part = "".join(node.words[:cut] if node.source == "camera" else node.words[cut:])
             parent = called.get(part)
             if parent is not None and node.category and survey.nodes[parent].category == node.category:
                 yield parent, index
+
+
+def _makers(survey: Survey) -> set[str]:
+    """A maker's name opens the names of its models, and seldom follows another's."""
+    models = [node.words for node in survey.nodes if node.source == "camera" and len(node.words) > 1]
+    opens, follows = Counter(words[0] for words in models), Counter(word for words in models for word in words[1:])
+    return {word for word, count in opens.items() if word.isalpha() and len(word) > 3 and count > 2 * follows[word]}
 
 
 def _above(parent: Node, child: Node) -> bool:

@@ -58,14 +58,15 @@ def term_nodes(corpus: Corpus, readings: list[Reading], senses: Placements) -> t
 
 
 def _tag_node(reading: Reading) -> Node:
-    name = squash(reading.tag)
+    words = tuple(filter(None, map(squash, reading.words)))
+    name = "".join(words) or squash(reading.tag)  # the words of a machine tag are those of its value
     return Node(
         terms=[tag_term(reading.tag)],
         label=reading.label,
         category=reading.category,
         confidence=reading.confidence,
         name=name,
-        words=tuple(filter(None, map(squash, reading.words))) or (name,),
+        words=words or (name,),
         english="" if reading.source == "camera" else squash(reading.english),
         named=reading.named,
         source=reading.source,

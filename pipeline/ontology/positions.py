@@ -17,7 +17,7 @@ NEIGHBOURS = 8  # towns looked at around a position
 OUTSKIRTS_KM = 2
 REMOTE_KM = 300
 RIVAL = 1.3  # a town in another region that is less than this much further away leaves the region open
-CITY_STATE = 0.4  # a town with this share of the people of a region of the same name is that region
+CITY_STATE = 0.6  # a town with this share of the people of a region of the same name is that region
 _BATCH = 200_000
 
 
@@ -37,7 +37,7 @@ def locate(corpus: Corpus, tag_places: NDArray[Any]) -> NDArray[np.int32]:
 def place_path(index: int) -> SeedPath:
     if index == REMOTE:
         return SeedPath([Seed("shelf:remote", "Seas and remote places")], Facet.WHERE, "geonames")
-    seeds = [Seed(place.term, _label(place), Category.LOCATION) for place in lineage(index)]
+    seeds = [Seed(place.term, _label(place), Category.LOCATION, place.adjectives) for place in lineage(index)]
     return SeedPath(seeds, Facet.WHERE, "geonames")
 
 

@@ -12,7 +12,7 @@ from pipeline.ontology.draft import seeded_relation
 from pipeline.ontology.kinds import kind_facet
 from pipeline.ontology.model import Judge, Model
 from pipeline.ontology.reasons import Explainer
-from pipeline.ontology.survey import Column, Proposals, Survey, as_pairs
+from pipeline.ontology.survey import Proposals, Survey, as_pairs
 from pipeline.ontology.trees import Chances, grow_facet
 from pipeline.vocabulary import Relation
 
@@ -29,14 +29,13 @@ class Relater:
             if parent != child:
                 self._approved[facet or suggested][child] = parent
 
-    def relations(self, model: Model, within: Proposals, kinds: Proposals, induced: Column) -> list[Relation]:
-        """Only the concepts in `induced` may have a parent that WordNet or GeoNames did not give them."""
+    def relations(self, model: Model, within: Proposals, kinds: Proposals) -> list[Relation]:
         return [
-            *self._grow(model.within, within, induced, [Facet.WHERE]),
-            *self._grow(model.kind, kinds, induced, [Facet.WHAT, Facet.WHEN]),
+            *self._grow(model.within, within, [Facet.WHERE]),
+            *self._grow(model.kind, kinds, [Facet.WHAT, Facet.WHEN]),
         ]
 
-    def _grow(self, judge: Judge, proposals: Proposals, induced: Column, facets: list[Facet]) -> Iterator[Relation]:
+    def _grow(self, judge: Judge, proposals: Proposals, facets: list[Facet]) -> Iterator[Relation]:
         nodes, ids = self._survey.nodes, self._ids
         row_of = {pair: row for row, pair in enumerate(as_pairs(proposals.first, proposals.second))}
         # An imported hierarchy has no facet. It is one person's filing, and teaches nothing about other tags.
@@ -45,13 +44,11 @@ class Relater:
         lessons = {row_of[pair]: answers[pair] for pair in sorted(answers.keys() & row_of.keys())}
         judged = judge.probabilities(proposals.evidence, proposals.first, proposals.second, lessons)
         from_wordnet = proposals.evidence.get("wordnet: above", np.zeros(len(judged))) > 0
-        allowed = (induced[proposals.second] | from_wordnet).tolist()
 
         chances: dict[Facet | None, Chances] = defaultdict(lambda: defaultdict(dict))
-        for (parent, child), chance, kept in zip(row_of, judged.round(3).tolist(), allowed, strict=True):
-            if kept:
-                home = facets[0] if len(facets) == 1 else kind_facet(nodes[parent])
-                chances[home][child][parent] = 0 if (parent, child) in self._ruled_out else chance
+        for (parent, child), chance in zip(row_of, judged.round(3).tolist(), strict=True):
+            home = facets[0] if len(facets) == 1 else kind_facet(nodes[parent])
+            chances[home][child][parent] = 0 if (parent, child) in self._ruled_out else chance
         explainer = Explainer(self._survey, proposals, self._community)
         for facet in facets:
             known, approved = dict(chances[facet]), self._approved[facet]
@@ -63,5 +60,5 @@ class Relater:
                     source = "wordnet" if from_wordnet[row_of[pair]] else "induced"
                     reasons = explainer.reasons(row_of[pair])
                     yield Relation(ids[link.parent], ids[link.child], facet, source, *link[2:], reasons)
-                elif path := nodes[link.child].seed or nodes[link.parent].seed:
+                elif path := nodes[link.parent].seed:
                     yield seeded_relation(ids[link.parent], ids[link.child], path)

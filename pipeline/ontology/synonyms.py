@@ -28,7 +28,9 @@ def propose_synonyms(survey: Survey) -> Proposals:
     rank = popularity(survey)
     usable = [index for index in np.argsort(rank).tolist() if nodes[index].name]
     meaningful = [index for index in usable if nodes[index].category != Category.NOISE]
+    shortened = _shortened(meaningful, survey)
     pairs = chain(
+        shortened,
         _sharing(lambda node: [spelling(node)], usable, nodes),
         _sharing(_keys, meaningful, nodes),
         _misspelt(meaningful, survey),
@@ -49,9 +51,11 @@ def propose_synonyms(survey: Survey) -> Proposals:
     places = survey.site[a] & survey.site[b] & (survey.named[a] | survey.named[b])
     core = each(lambda x, y: _core(x.words) == _core(y.words)) * plain
     initials = each(_abbreviates) * plain * (1 - core) * (1 - typo)
+    short = np.array([pair in shortened or pair[::-1] in shortened for pair in as_pairs(a, b)]) * plain
     located = survey.located[a] & survey.located[b] & places
     radius = survey.footprints.radius
     apart = np.log10(1 + survey.km_apart(a, b) / (radius[a] + radius[b] + 2)).clip(0, 1.5)
+    together = (1 - 3 * apart).clip(0) * located * survey.gathered[a]
     classified = (survey.category[a] > 0) & (survey.category[b] > 0)
     forward, back = usage.share(a, b), usage.share(b, a)
     evidence = {
@@ -65,6 +69,9 @@ def propose_synonyms(survey: Survey) -> Proposals:
         "words: one letter apart, short": typo * each(lambda x, y: 5 / min(len(x.name), len(y.name))),
         "words: same core": core,
         "words: same core, a common word": core * (survey.common[a] | survey.common[b]),
+        "words: same core, same spot": core * together,
+        "words: shortened, same spot": short * together,
+        "words: shortened": short,
         "words: abbreviation": initials,
         "words: one adds a word": each(lambda x, y: x.name in y.name or y.name in x.name)
         * plain
@@ -72,6 +79,7 @@ def propose_synonyms(survey: Survey) -> Proposals:
         * (1 - typo),
         "wordnet: same sense": synset,
         "wordnet: same usual sense": synset * each(lambda x, y: _usual(x) and _usual(y)),
+        "wordnet: same only sense": synset * each(lambda x, y: min(len(wordnet().lookup(n.name)) for n in (x, y)) == 1),
         "wordnet: same sense, likely": synset * likelihood[a] * likelihood[b],
         "category: same": classified & (survey.category[a] == survey.category[b]),
         "category: different": classified & (survey.category[a] != survey.category[b]) & ~places,
@@ -80,7 +88,7 @@ def propose_synonyms(survey: Survey) -> Proposals:
         "category: a person": survey.within(Category.PERSON)[a] & survey.named[a] & (spelt == 0),
         "geography: one is in GeoNames": (survey.place[a] >= 0) != (survey.place[b] >= 0),
         "geography: apart": apart * located,
-        "geography: together": (1 - apart).clip(0) * located * survey.gathered[a],
+        "geography: together": together,
         "geography: sizes differ": np.abs(np.log10((radius[a] + 1) / (radius[b] + 1))) * located * survey.trust[b],
         "co-occurrence: share": forward * survey.trust[b],
         "co-occurrence: mutual": np.sqrt(forward * back) * survey.trust[b],
@@ -195,6 +203,19 @@ def _both_real(x: Node, y: Node) -> bool:
 
 def _numbered(x: Node, y: Node) -> bool:
     return [c for c in x.name if c.isdigit()] != [c for c in y.name if c.isdigit()]
+
+
+def _shortened(indices: list[int], survey: Survey) -> set[tuple[int, int]]:
+    """Each name with the most used longer name that starts with it: `anacapa` and Anacapa Island."""
+    names = [index for index in indices if survey.site[index] and survey.named[index]]
+    longest: dict[str, int] = {}
+    for index in names:
+        words = survey.nodes[index].words
+        for cut in range(max(len(words) - 3, 1), len(words)):
+            longest.setdefault("".join(words[:cut]), index)
+    pairs = ((index, longest.get(survey.nodes[index].name)) for index in names if not survey.common[index])
+    voices = survey.usage.voices
+    return {(short, long) for short, long in pairs if long is not None and voices[long] * 4 >= voices[short] >= 2}
 
 
 def _abbreviates(x: Node, y: Node) -> bool:

@@ -1,6 +1,13 @@
-"""The thresholds that an admin may set for a run."""
+"""The thresholds of a run: those that an admin sets, and those that follow from the library."""
+
+from typing import NamedTuple
 
 from msgspec import Struct
+
+from pipeline.ontology.survey import Column, Survey
+
+LEAST_SHARE = 0.15
+LARGE = 5000  # photos; in a library this large, a tag used once is not worth the risk of a wrong parent
 
 
 class Thresholds(Struct, frozen=True):
@@ -9,3 +16,24 @@ class Thresholds(Struct, frozen=True):
     t: float | None = None
     min_photos: int | None = None
     min_owners: int | None = None
+
+
+class Scope(NamedTuple):
+    """Which relations the probabilistic model is asked about. The seeds' own relations are not limited."""
+
+    least_share: float  # of a child's photos that a parent must be on, to be proposed for that alone
+    min_photos: int
+    min_voices: int
+
+    @classmethod
+    def of(cls, thresholds: Thresholds, photos: int, community: bool) -> "Scope":
+        """One owner's landmark may be seen on one day only, but a community's is seen by several people."""
+        large = photos >= LARGE
+        return cls(
+            thresholds.t or LEAST_SHARE,
+            thresholds.min_photos or (2 if large else 1),
+            thresholds.min_owners or (2 if large and community else 1),
+        )
+
+    def covers(self, survey: Survey) -> Column:
+        return (survey.usage.photos >= self.min_photos) & (survey.usage.voices >= self.min_voices)

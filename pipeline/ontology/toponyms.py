@@ -27,6 +27,8 @@ def resolve_places(nodes: list[Node], usage: Usage, footprints: Footprints) -> N
         if footprints.voices[index] > 0 and (place := _by_position(index, matches, footprints, node)):
             _assign(node, place)
             node.namesakes = tuple(_namesakes(index, node, place, footprints))
+        elif is_common_word(node.name) and not (_famous(matches[0], node) or node.named):
+            continue
         elif footprints.voices[index] < 3:
             waiting[index] = matches
         elif large := [match for match in matches if match.primary and match.place.population >= FAMOUS]:
@@ -34,7 +36,7 @@ def resolve_places(nodes: list[Node], usage: Usage, footprints: Footprints) -> N
     known = {index: node.place for index, node in enumerate(nodes) if node.place >= 0}
     known |= {index: matches[0].place.index for index, matches in waiting.items() if _famous(matches[0], nodes[index])}
     for index, matches in waiting.items():
-        if place := _by_companions(nodes[index], matches, _support(index, usage, known)):
+        if place := _by_companions(nodes[index], matches, _support(index, usage, known), footprints.voices[index] >= 3):
             _assign(nodes[index], place)
 
 
@@ -69,7 +71,11 @@ def _by_position(index: int, matches: list[Match], footprints: Footprints, node:
         return DAY_TRIP_KM if large and (match.primary or match.place.population >= FAMOUS) else 8
 
     needed = 0.8 if is_common_word(node.name) and not _famous(matches[0], node) else 0.5
+    if needed > 0.5 and not node.named:
+        return None
     fitting = [match.place for match in matches if within(match.place, margin(match)) >= needed]
+    if len(fitting) > 1 and fitting[0].level == fitting[1].level == Level.REGION:  # one name across a border
+        fitting[:2] = sorted(fitting[:2], key=lambda place: -within(place, -place.radius / 2))
     # A town often lends its name to the region or county around it, and is meant if the photos stay in it.
     towns = (place for place in fitting if place.level == Level.TOWN and place.population >= fitting[0].population / 20)
     if fitting and fitting[0].level in (Level.REGION, Level.COUNTY):
@@ -96,8 +102,8 @@ def _famous(match: Match, node: Node) -> bool:
         return False
     if place.level <= Level.COUNTRY:
         return True
-    needed = FAMOUS * (1 if match.primary else 2) * (10 if is_common_word(node.name) else 1)
-    return place.level != Level.COUNTY and place.population >= needed
+    large = place.population >= FAMOUS * (1 if match.primary else 2)
+    return large and place.level != Level.COUNTY and not is_common_word(node.name)
 
 
 def _support(index: int, usage: Usage, known: dict[int, int]) -> dict[int, float]:
@@ -111,7 +117,9 @@ def _support(index: int, usage: Usage, known: dict[int, int]) -> dict[int, float
     return support
 
 
-def _by_companions(node: Node, matches: list[Match], support: dict[int, float]) -> Place | None:
+def _by_companions(node: Node, matches: list[Match], support: dict[int, float], elsewhere: bool) -> Place | None:
+    """`elsewhere` says that its photos were not taken in any of these places, so that fame is not enough."""
+
     def backing(place: Place) -> float:
         """A companion in the same region says more than one in the same country."""
         worth = {Level.CONTINENT: 0.05, Level.COUNTRY: 0.4 if place.level > Level.REGION else 1}
@@ -128,6 +136,7 @@ def _by_companions(node: Node, matches: list[Match], support: dict[int, float]) 
         return fame - 2 * outgrown + 6 * math.sqrt(backing(match.place))
 
     best = max(matches, key=score)
-    backed = node.category == Category.LOCATION and backing(best.place) >= (0.45 if is_common_word(node.name) else 0.2)
+    backed = node.category == Category.LOCATION and backing(best.place) >= (0.5 if is_common_word(node.name) else 0.2)
     plain = best.primary or best.place.level < Level.COUNTY or best.place.population >= CITY
-    return best.place if (backed and plain) or _famous(best, node) else None
+    famous = _famous(best, node) and (not elsewhere or best.place.level <= Level.COUNTRY)
+    return best.place if (backed and plain) or famous else None

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pipeline.categories import Facet
+from pipeline.categories import Facet, facet_of
 from pipeline.ontology.decided import Pair
 from pipeline.ontology.forest import choose_parents, line
 from pipeline.ontology.survey import Survey
 
-SURE = 0.7
+SURE = 0.65
 WORTH_ASKING = 0.3
 QUESTIONS = 3  # about one concept in one facet
 
@@ -40,6 +40,16 @@ def grow_facet(
         child: parent for child, parent in seeded.items() if child not in bounds and child not in approved
     }
     parents = choose_parents(chances, fixed, bounds, SURE)
+    # A tree needs a root that belongs in the facet: `peninsula` is no place, and `homestead` would be a root of What.
+    while rootless := {
+        top
+        for top in set(parents.values()) - parents.keys() - {*approved.values()}
+        if not _may_be_root(survey, top, facet)
+    }:
+        chances = {
+            child: {p: chance for p, chance in known.items() if p not in rootless} for child, known in chances.items()
+        }
+        parents = choose_parents(chances, fixed, bounds, SURE)
 
     # Decisions are laid over the vocabulary as it is served. What is stored is what would show if they were undone.
     shown = {child: parent for child, parent in parents.items() if child not in approved}
@@ -57,6 +67,12 @@ def grow_facet(
         if child not in approved and survey.usage.voices[child] >= least_voices:
             links += sorted(_questions(child, known, parents), key=lambda link: -link.confidence)[:QUESTIONS]
     return links
+
+
+def _may_be_root(survey: Survey, index: int, facet: Facet) -> bool:
+    """It is a seed, or it will be listed on a shelf of this facet."""
+    node = survey.nodes[index]
+    return (node.seed.facet if node.seed else facet_of(node.category)) == facet
 
 
 def _chance(child: int, parent: int, parents: dict[int, int], chances: Chances) -> float:

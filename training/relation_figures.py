@@ -1,0 +1,125 @@
+"""Figures of the relation model on labels that it has not seen, through the whole building of the trees."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from zlib import crc32
+
+import numpy as np
+
+from pipeline.categories import Facet
+from pipeline.evaluation.labels import RelationLabel
+from pipeline.evaluation.scores import share
+from pipeline.ontology.best import best_vocabulary
+from pipeline.ontology.forest import line
+from pipeline.ontology.study import Study
+from pipeline.ontology.thresholds import Thresholds
+from pipeline.rulings import Action, Ruling
+from pipeline.terms import normalise, tag_term
+from pipeline.vocabulary import Vocabulary
+from training.relation_fitting import Examples
+
+FOLDS = 5
+EVIDENCE = ("co-occurrence", "geography", "category", "wordnet", "words")
+DECISIONS, REPLAYS = 300, 3
+
+Outcomes = Counter[tuple[str, str]]
+"""How many labels of each verdict were "asserted", "merged" or "left"."""
+
+
+def cross_validate(study: Study, examples: Examples, labels: Sequence[RelationLabel], without: str = "") -> str:
+    """A fold holds out every label of its children, the project's own too."""
+    found: Outcomes = Counter()
+    for fold in range(FOLDS):
+        model = examples.fit(partial(_outside, fold), without)
+        found += outcomes(best_vocabulary(study, model, Thresholds()), [x for x in labels if _fold(x) == fold])
+    return _summary(found)
+
+
+def ablation(study: Study, examples: Examples, labels: Sequence[RelationLabel]) -> Iterator[str]:
+    for kind in EVIDENCE:
+        yield f"Without {kind}: {cross_validate(study, examples, labels, kind)}"
+
+
+def calibration(examples: Examples) -> Iterator[str]:
+    """Of the labelled relations as the whole library proposes them, each judged by a model that did not see it."""
+    chances, answers = [], []
+    for fold in range(FOLDS):
+        model = examples.fit(partial(_outside, fold))
+        for judge, seen in ((model.within, examples.within), (model.kind, examples.kind)):
+            held = [example for example in seen if _fold(example.label) == fold and example.weight == 1]
+            evidence = {name: np.array([example.evidence[name] for example in held]) for name in judge.weights}
+            chances += judge.probabilities(evidence, np.arange(len(held)), np.arange(len(held)), {}).tolist()
+            answers += [example.answer for example in held]
+    bands = np.minimum(np.array(chances) * 5, 4).astype(int)
+    for band in range(5):
+        right = np.array(answers)[bands == band]
+        yield f"Probability {band / 5:.1f}-{band / 5 + 0.2:.1f}: {right.mean():.0%} of {len(right)} are correct"
+
+
+def replay(study: Study, examples: Examples, labels: Sequence[RelationLabel]) -> Iterator[str]:
+    """Starts from a model that has seen none of `labels`, decides some, and counts the errors on the rest."""
+    model = examples.fit(lambda label: label not in labels)
+    before = best_vocabulary(study, model, Thresholds())
+    for seed in range(REPLAYS):
+        shuffled = [labels[index] for index in np.random.default_rng(seed).permutation(len(labels))]
+        decided, rest = shuffled[:DECISIONS], shuffled[DECISIONS:]
+        rulings = [ruling for label in decided for ruling in _rulings(label, before)]
+        after = best_vocabulary(study, model, Thresholds(), rulings)
+        for name, vocabulary in (("before", before), ("after", after)):
+            found = outcomes(vocabulary, rest)
+            yield f"Replay {seed}, {name}: {_errors(found)} errors in {len(rest)}; {_summary(found)}"
+
+
+def outcomes(vocabulary: Vocabulary, labels: Sequence[RelationLabel]) -> Outcomes:
+    concepts = {term: concept.id for concept in vocabulary.concepts for term in concept.terms}
+    trees = [{r.child: r.parent for r in vocabulary.relations if r.confident and r.facet == facet} for facet in Facet]
+
+    def outcome(label: RelationLabel) -> str:
+        parent, child = concepts.get(_term(label.parent)), concepts.get(_term(label.child), "")
+        if parent == child:
+            return "merged"
+        return "asserted" if any(parent in line(child, tree) for tree in trees) else "left"
+
+    return Counter((outcome(label), label.verdict) for label in labels)
+
+
+def _rulings(label: RelationLabel, vocabulary: Vocabulary) -> Iterator[Ruling]:
+    """As the moderators' keys make them. A relation is approved in the facet in which its parent stands."""
+    parent, child = _term(label.parent), _term(label.child)
+    if label.verdict == "synonym":
+        yield Ruling(Action.MERGE, child, parent)
+    elif label.verdict != "correct":
+        yield Ruling(Action.REJECT, child, parent)
+    if label.verdict in ("correct", "inverted"):
+        parent, child = (parent, child) if label.verdict == "correct" else (child, parent)
+        above = next((concept.id for concept in vocabulary.concepts if parent in concept.terms), None)
+        facets = Counter(relation.facet for relation in vocabulary.relations if relation.parent == above)
+        yield Ruling(Action.APPROVE, child, parent, max(Facet, key=facets.__getitem__))
+
+
+def _errors(found: Outcomes) -> int:
+    """Correct relations not shown, synonyms not merged, and anything else that is either."""
+    expected = {"correct": "asserted", "synonym": "merged"}
+    return sum(count for (got, verdict), count in found.items() if got != expected.get(verdict, "left"))
+
+
+def _summary(found: Outcomes) -> str:
+    def figures(got: str, verdict: str) -> str:
+        given = sum(count for key, count in found.items() if key[0] == got)
+        due = sum(count for key, count in found.items() if key[1] == verdict)
+        return f"{share(found[got, verdict], given):.2f} / {share(found[got, verdict], due):.2f}"
+
+    return f"relations {figures('asserted', 'correct')}, synonyms {figures('merged', 'synonym')}"
+
+
+def _outside(fold: int, label: RelationLabel) -> bool:
+    return _fold(label) != fold
+
+
+def _fold(label: RelationLabel) -> int:
+    return crc32(normalise(label.child).encode()) % FOLDS
+
+
+def _term(tag: str) -> str:
+    return tag_term(normalise(tag))
