@@ -33,7 +33,7 @@ _AKIN: dict[Category, set[str]] = {
     Category.ANIMAL: {"group", "Tops"},
 }
 _OPENERS = {"lake": "lake", "loch": "lake", "mount": "mountain", "mt": "mountain", "cape": "cape", "fort": "fort"}
-_PREPOSITIONS = {"of", "at", "in", "on", "from", "with", "over", "near", "to", "for", "by"}
+PREPOSITIONS = {"of", "at", "in", "on", "from", "with", "over", "near", "to", "for", "by"}
 
 
 class _Choice(NamedTuple):
@@ -98,7 +98,7 @@ def _heads(words: tuple[str, ...]) -> Iterator[str]:
     """The phrases that may say what kind of thing the name is, the most telling first."""
     if len(words) < 2:
         return
-    end = next((at for at in range(1, len(words)) if words[at] in _PREPOSITIONS), len(words))
+    end = next((at for at in range(1, len(words)) if words[at] in PREPOSITIONS), len(words))
     if words[0] in _OPENERS and end == 2:
         yield _OPENERS[words[0]]
     for start in range(max(end - 3, 1 if end == len(words) else 0), end):

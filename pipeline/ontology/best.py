@@ -53,9 +53,7 @@ def best_vocabulary(
     earlier = {concept.id for concept in previous.concepts} if previous else set()
     ids = [next((term for term in node.terms if term in earlier), node.terms[0]) for node in survey.nodes]
     decided = Decided.of(rulings, survey.number)
-    # In a large library there is enough to ask about concepts that several people use.
-    least_voices = int(np.clip(np.log10(study.voice.max(initial=1) + 1), 1, 4))
-    relations = Relater(survey, ids, decided, study.community, least_voices).relations(model, within, kinds)
+    relations = Relater(survey, scope, ids, decided, study.community).relations(model, within, kinds)
     progress(0.95)
 
     for concept, term in compound_terms(study.terms, survey):
@@ -67,7 +65,7 @@ def best_vocabulary(
         id for id, node in zip(ids, survey.nodes, strict=True) if _has_photos(node) or ruled.intersection(node.terms)
     }
     wanted = _with_ancestors(wanted | set(shelves.values()), relations)
-    asked = study.terms.usage.voices[synonyms.second] >= least_voices
+    asked = study.terms.usage.voices[synonyms.second] >= scope.asked_from
     return Vocabulary(
         Method.BEST,
         concepts=[concept for id, concept in concepts.items() if id in wanted],

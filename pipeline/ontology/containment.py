@@ -1,5 +1,6 @@
 """Places that may lie in one another, and the evidence about each pair."""
 
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -59,7 +60,9 @@ def propose_containment(survey: Survey, homes: Homes, scope: Scope) -> Proposals
     )
     p, c = as_columns(chain(as_pairs(x[together], y[together]), by_position))
     people = table["population"][survey.place]
-    open_question = ~(listed[p] & listed[c]) | ((level[p] == Level.TOWN) & (people[p] > 5 * people[c]))
+    # GeoNames places its own towns, except that a village may be on an island or in a park, and a suburb in a city.
+    suburb = (level[p] == Level.TOWN) & (people[p] > 5 * people[c])
+    open_question = ~listed[c] | np.where(listed[p], suburb, people[c] < CITY)
     p, c = p[open_question], c[open_question]
 
     located = survey.located[c] & (survey.located[p] | listed[p])
@@ -70,7 +73,7 @@ def propose_containment(survey: Survey, homes: Homes, scope: Scope) -> Proposals
     at_home = np.array([homes[b].get(survey.nodes[a].place, 0) for a, b in as_pairs(p, c)])
     inside = np.where(wide, at_home, 1 / (1 + ((km + prints.core[c] / 2) / (1.5 * extent + 1)) ** 3))
     share, back = usage.share(p, c), usage.share(c, p)
-    narrow = ~wide
+    narrow = ~wide | (extent < 40)
     split, shortened = fragments(survey)
     area = survey.column(lambda node: len(node.words) > 1 and node.words[-1].endswith(_AREAS))
     known = survey.column(_known_place)
@@ -79,6 +82,7 @@ def propose_containment(survey: Survey, homes: Homes, scope: Scope) -> Proposals
     location, unsure = survey.within(Category.LOCATION), (1 - survey.confidence) * (1 - survey.gathered)
     larger = np.log10(usage.voices[p].clip(1) / usage.voices[c]).clip(-1, 1.5)
     destination = survey.gathered[p] * (np.log10(usage.voices[p].clip(1)) / 2).clip(0, 1) * narrow * larger.clip(0, 1)
+    destination *= (np.log10(extent) / 0.6).clip(0, 1) * ~listed[p]
     evidence = {
         "bias": np.ones(len(p)),
         "co-occurrence: share": share * np.sqrt(survey.trust[c]),
@@ -105,6 +109,7 @@ def propose_containment(survey: Survey, homes: Homes, scope: Scope) -> Proposals
         "geography: parent is a region": wide,
         "geography: parent is a town": level[p] == Level.TOWN,
         "geography: parent is a village": (level[p] == Level.TOWN) & (people[p] < CITY),
+        "geography: a town there has its name": survey.each(_has_namesake, p, c) * ~survey.common[c] * ~listed[c],
         "geography: child is a town": listed[c],
         "category: child is a location": location[c],
         "category: child unclassified": survey.category[c] == 0,
@@ -115,8 +120,9 @@ def propose_containment(survey: Survey, homes: Homes, scope: Scope) -> Proposals
         "category: parent named": survey.named[p] & ~listed[p],
         "wordnet: child is a common word": survey.common[c],
         "wordnet: parent is a common word": survey.common[p],
+        "wordnet: part of": survey.each(_part_of, p, c),
         "wordnet: child is a known place": known[c],
-        "wordnet: child is a known place, parent small": known[c] * narrow * ~listed[p],
+        "wordnet: child is a known place, parent small": known[c] * narrow * (level[p] != Level.TOWN),
         "words: child has a head noun": headed[c],
         "words: child is a name with a head noun": headed[c] & survey.named[c] & ~area[c],
         "words: child is described": survey.column(_described)[c],
@@ -163,6 +169,21 @@ def fragments(survey: Survey) -> tuple[Column, Column]:
 
 def _known_place(node: Node) -> bool:
     return bool(node.anchor and node.anchor.synset.instance and not node.anchor.head)
+
+
+def _part_of(whole: Node, part: Node) -> bool:
+    wholes = part.anchor.synset.part_of if part.anchor and not part.anchor.head else ()
+    return any(whole.label in wordnet().synset(known).lemmas for known in wholes)
+
+
+def _has_namesake(region: Node, node: Node) -> bool:
+    return region.place >= 0 and region.place in _regions_with(node.name)
+
+
+@cache
+def _regions_with(name: str) -> set[int]:
+    towns = (match.place for match in gazetteer().find(name)[:20] if match.primary)
+    return {place.index for town in towns for place in lineage(town.index) if place.level == Level.REGION}
 
 
 def _described(node: Node) -> bool:

@@ -1,6 +1,6 @@
 """Choosing one facet's trees as a whole: no cycles, one parent each, and the nearest true parent."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
 _N = TypeVar("_N")
@@ -12,9 +12,9 @@ UNSUPPORTED = 0.02  # the cost of an ancestor of which nothing is known
 
 
 def choose_parents(
-    chances: Chances, fixed: Mapping[int, int], bounds: Mapping[int, int], sure: float
+    chances: Chances, fixed: Mapping[int, int], bounds: Mapping[int, int], sure: Sequence[float]
 ) -> dict[int, int]:
-    """Each child's parent: that of `fixed`, or else its best candidate among those that are `sure`.
+    """Each child's parent: that of `fixed`, or else its best candidate among those that reach its `sure`.
 
     Choosing a parent chooses all of that parent's ancestors too, so a candidate is worth the sum of their chances,
     less the break-even point for each. That prefers the nearest of several true parents, and a well-supported line
@@ -23,7 +23,9 @@ def choose_parents(
     # Of two nodes that are candidates for each other, only the likelier child may choose the other.
     choices = {
         child: [
-            parent for parent, chance in known.items() if chance >= max(sure, chances.get(parent, {}).get(child, 0))
+            parent
+            for parent, chance in known.items()
+            if chance >= max(sure[child], chances.get(parent, {}).get(child, 0))
         ]
         for child, known in chances.items()
     } | {child: [parent] for child, parent in fixed.items()}

@@ -1,6 +1,6 @@
 """Things that may be kinds or instances of one another, and the evidence about each pair."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import chain
@@ -9,6 +9,7 @@ import numpy as np
 
 from pipeline.categories import Category, Facet, facet_of
 from pipeline.knowledge.wordnet import Synset, wordnet
+from pipeline.ontology.anchors import PREPOSITIONS, is_common_word
 from pipeline.ontology.headings import ascent, headings, is_catch_all, ranks_above
 from pipeline.ontology.nodes import Node
 from pipeline.ontology.survey import Proposals, Survey, as_columns, as_pairs
@@ -41,7 +42,6 @@ def propose_kinds(survey: Survey, scope: Scope) -> Proposals:
     together = general[x] & children[y] & alike & scope.covers(survey)[y] & ((usage.voices > 1) | gear | living)[y]
     wanted = np.flatnonzero(children).tolist()
     p, c = as_columns(chain(as_pairs(x[together], y[together]), _by_wordnet(survey, wanted), _by_words(survey, wanted)))
-    # People use the everyday word more than those below it, which keeps `passerine` from coming above `robin`.
     kept = general[p] & (facet[p] == facet[c]) & (seeded[p] | (usage.voices[p] >= usage.voices[c]))
     # The second level is read by everyone, so a phrase is never filed directly under a root for its last word.
     kept &= ~(root[p] & headed[c])
@@ -54,6 +54,7 @@ def propose_kinds(survey: Survey, scope: Scope) -> Proposals:
     both_gear, both_living = gear[p] & (gear | numbered)[c], living[p] & living[c]
     toponyms, makers = {node.name for node in survey.nodes if node.place >= 0}, _makers(survey)
     maker = gear & survey.column(lambda node: node.name in makers)
+    with_maker = (usage.shares @ maker).clip(0, 1) + survey.column(lambda node: node.name.startswith(tuple(makers)))
     broad = survey.column(_breadth, float)
     larger = np.log10(usage.voices[p].clip(1) / usage.voices[c].clip(1)).clip(0, 2)
     evidence = {
@@ -64,6 +65,7 @@ def propose_kinds(survey: Survey, scope: Scope) -> Proposals:
         "wordnet: parent's sense unlikely": above * (1 - likelihood[p]) * whole[p],
         "wordnet: parent is a root": above * root[p],
         "wordnet: parent is a heading": above * seeded[p],
+        "wordnet: parent is vague": survey.column(_vague)[p] & headed[c],
         "wordnet: not above": bare & whole[p] & whole[c],
         "wordnet: not above the head noun": bare & whole[p] & headed[c],
         "wordnet: below": survey.each(_above, c, p),
@@ -72,6 +74,7 @@ def propose_kinds(survey: Survey, scope: Scope) -> Proposals:
         "words: ends with parent": ending,
         "words: starts with parent": survey.each(lambda a, b: a.words == b.words[: len(a.words)], p, c) * ~gear[c],
         "words: a long phrase": survey.column(lambda node: len(node.words) > 3)[c] & headed[c],
+        "words: a scrap of a word": survey.column(_has_scraps)[c] & headed[c],
         "words: has a number": numbered[c] & ~gear[c] & ~gear[p],
         "words: names a place": survey.column(lambda node: "".join(node.words[:-1]) in toponyms)[c] & headed[c],
         "words: maker and model": both_gear * survey.each(lambda a, b: b.name.startswith(a.name), p, c),
@@ -87,6 +90,7 @@ def propose_kinds(survey: Survey, scope: Scope) -> Proposals:
         "category: gear under a maker": both_gear & maker[p] & ~maker[c],
         "category: gear, child is a maker": both_gear & maker[c],
         "category: gear under its heading": gear[c] & seeded[p],
+        "category: gear, a bare code": gear[c] * seeded[p] * numbered[c] * (1 - with_maker[c]).clip(0),
         "category: gear, parent is a model": both_gear & numbered[p],
         "category: gear, child is no model": both_gear & ~numbered[c],
         "co-occurrence: share": share,
@@ -102,18 +106,23 @@ def propose_kinds(survey: Survey, scope: Scope) -> Proposals:
 
 def _by_wordnet(survey: Survey, children: list[int]) -> Iterator[tuple[int, int]]:
     """The concepts on the way from each sense up to its heading, and the headings above."""
-    having = defaultdict(list)
+    voices = survey.usage.voices.tolist()
+    having: dict[str, int] = {}
     for index, node in enumerate(survey.nodes):
         if node.anchor and not node.anchor.head:
-            having[node.anchor.synset.id].append(index)
+            having.setdefault(node.anchor.synset.id, index)
     for index in children:
         node = survey.nodes[index]
         if node.anchor:
             senses, heading = ascent(node.anchor.synset)
             if node.anchor.head and heading and is_catch_all(heading):
                 senses, heading = senses[:1], None
+            # People use the everyday word more than those below it, so `ravine` does not come above `canyon`.
+            most = voices[index]
             for sense in senses if node.anchor.head else senses[1:]:
-                yield from ((parent, index) for parent in having.get(sense, ())[:2])
+                if (parent := having.get(sense)) is not None and voices[parent] >= most:
+                    most = voices[parent]
+                    yield parent, index
             yield from ((survey.number[seed.term], index) for seed in (heading.seeds if heading else ()))
         if node.source == "camera":
             yield survey.number[headings().gear.seeds[0].term], index
@@ -158,6 +167,19 @@ def _ancestry(synset: Synset) -> frozenset[str]:
 
 def _ends_with(parent: Node, child: Node) -> bool:
     return len(child.words) > len(parent.words) and child.words[-1].removesuffix("s") == parent.name.removesuffix("s")
+
+
+def _vague(node: Node) -> bool:
+    heading = node.anchor and ascent(node.anchor.synset)[1]
+    return not heading or is_catch_all(heading)
+
+
+def _has_scraps(node: Node) -> bool:
+    """A sign that a word unknown to the splitter was cut up, so that its head noun is an accident."""
+    return any(
+        len(word) < 4 and word not in PREPOSITIONS | {"the", "st", "and"} and not is_common_word(word)
+        for word in node.words[:-1]
+    )
 
 
 def _breadth(node: Node) -> float:

@@ -7,20 +7,21 @@ import numpy as np
 
 from pipeline.categories import Facet
 from pipeline.ontology.containment import placelike
-from pipeline.ontology.decided import Decided, Pair
+from pipeline.ontology.decided import Decided
 from pipeline.ontology.draft import seeded_relation
 from pipeline.ontology.kinds import kind_facet
 from pipeline.ontology.model import Judge, Model
 from pipeline.ontology.reasons import Explainer
 from pipeline.ontology.survey import Proposals, Survey, as_pairs
+from pipeline.ontology.thresholds import Scope
 from pipeline.ontology.trees import Chances, grow_facet
 from pipeline.vocabulary import Relation
 
 
 class Relater:
-    def __init__(self, survey: Survey, ids: list[str], decided: Decided, community: bool, least_voices: int) -> None:
+    def __init__(self, survey: Survey, scope: Scope, ids: list[str], decided: Decided, community: bool) -> None:
         self._survey, self._ids, self._decided = survey, ids, decided
-        self._community, self._least_voices = community, least_voices
+        self._community, self._scope = community, scope
         self._ruled_out = decided.rejected | decided.merged
         places = placelike(survey)
         self._approved: dict[Facet, dict[int, int]] = defaultdict(dict)
@@ -52,13 +53,13 @@ class Relater:
         explainer = Explainer(self._survey, proposals, self._community)
         for facet in facets:
             known, approved = dict(chances[facet]), self._approved[facet]
-            for link in grow_facet(self._survey, facet, known, approved, self._ruled_out, self._least_voices):
-                pair: Pair = link.parent, link.child
-                if pair in self._ruled_out:
-                    continue
-                if pair in row_of:
+            for link in grow_facet(self._survey, self._scope, facet, known, approved):
+                pair, own = (link.parent, link.child), nodes[link.child].seed
+                if own and own.seeds[1:] and self._survey.number[own.seeds[1].term] == link.parent:
+                    yield seeded_relation(ids[link.parent], ids[link.child], own)
+                elif pair in row_of:
                     source = "wordnet" if from_wordnet[row_of[pair]] else "induced"
                     reasons = explainer.reasons(row_of[pair])
                     yield Relation(ids[link.parent], ids[link.child], facet, source, *link[2:], reasons)
-                elif path := nodes[link.parent].seed:
+                elif path := nodes[link.parent].seed:  # lifted past a heading that it was alone under
                     yield seeded_relation(ids[link.parent], ids[link.child], path)

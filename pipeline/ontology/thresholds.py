@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import Struct
 
 from pipeline.ontology.survey import Column, Survey
 
 LEAST_SHARE = 0.15
+SURE, SURE_OF_RARE = 0.62, 0.85
+WELL_USED = 5  # voices
 LARGE = 5000  # photos; in a library this large, a tag used once is not worth the risk of a wrong parent
 
 
@@ -24,6 +27,8 @@ class Scope(NamedTuple):
     least_share: float  # of a child's photos that a parent must be on, to be proposed for that alone
     min_photos: int
     min_voices: int
+    large: bool = False
+    asked_from: int = 1  # voices; moderators are not asked about rarer concepts
 
     @classmethod
     def of(cls, thresholds: Thresholds, photos: int, community: bool) -> "Scope":
@@ -33,7 +38,16 @@ class Scope(NamedTuple):
             thresholds.t or LEAST_SHARE,
             thresholds.min_photos or (2 if large else 1),
             thresholds.min_owners or (2 if large and community else 1),
+            large,
+            3 if large else 2 if photos >= 200 else 1,
         )
+
+    def sure(self, survey: Survey) -> Column:
+        """The probability at which each concept's relation shows without a moderator's approval.
+
+        In a large library a rare concept has little to gain from a parent, and there are thousands to be wrong about.
+        """
+        return np.where(self.large & (survey.usage.voices < WELL_USED), SURE_OF_RARE, SURE)
 
     def covers(self, survey: Survey) -> Column:
         return (survey.usage.photos >= self.min_photos) & (survey.usage.voices >= self.min_voices)

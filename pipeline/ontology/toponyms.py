@@ -4,6 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
+import numpy as np
+
 from pipeline.categories import Category
 from pipeline.knowledge.gazetteer import Level, Match, Place, distance_km, gazetteer, unit_vectors
 from pipeline.ontology.anchors import is_common_word
@@ -72,10 +74,12 @@ def _by_position(index: int, matches: list[Match], footprints: Footprints, node:
 
     needed = 0.8 if is_common_word(node.name) and not _famous(matches[0], node) else 0.5
     if needed > 0.5 and not node.named:
-        return None
+        matches = [match for match in matches if match.place.level <= Level.REGION]
     fitting = [match.place for match in matches if within(match.place, margin(match)) >= needed]
     if len(fitting) > 1 and fitting[0].level == fitting[1].level == Level.REGION:  # one name across a border
-        fitting[:2] = sorted(fitting[:2], key=lambda place: -within(place, -place.radius / 2))
+        x, y, z = footprints.centre[index]
+        nearest = gazetteer().nearest_towns(np.degrees([np.arcsin(z)]), np.degrees([np.arctan2(y, x)]))[0].item()
+        fitting[:2] = sorted(fitting[:2], key=lambda place: place not in lineage(nearest))
     # A town often lends its name to the region or county around it, and is meant if the photos stay in it.
     towns = (place for place in fitting if place.level == Level.TOWN and place.population >= fitting[0].population / 20)
     if fitting and fitting[0].level in (Level.REGION, Level.COUNTY):
@@ -136,7 +140,8 @@ def _by_companions(node: Node, matches: list[Match], support: dict[int, float], 
         return fame - 2 * outgrown + 6 * math.sqrt(backing(match.place))
 
     best = max(matches, key=score)
-    backed = node.category == Category.LOCATION and backing(best.place) >= (0.5 if is_common_word(node.name) else 0.2)
+    needed = 0.45 if elsewhere or is_common_word(node.name) else 0.2
+    backed = node.category == Category.LOCATION and backing(best.place) >= needed
     plain = best.primary or best.place.level < Level.COUNTY or best.place.population >= CITY
     famous = _famous(best, node) and (not elsewhere or best.place.level <= Level.COUNTRY)
     return best.place if (backed and plain) or famous else None

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pipeline.categories import Facet, facet_of
-from pipeline.ontology.decided import Pair
 from pipeline.ontology.forest import choose_parents, line
 from pipeline.ontology.survey import Survey
+from pipeline.ontology.thresholds import Scope
 
-SURE = 0.65
 WORTH_ASKING = 0.3
 QUESTIONS = 3  # about one concept in one facet
 
@@ -23,48 +22,40 @@ class Link(NamedTuple):
     confident: bool
 
 
-def grow_facet(
-    survey: Survey, facet: Facet, chances: Chances, approved: dict[int, int], rejected: set[Pair], least_voices: int
-) -> list[Link]:
-    """`approved` has the parents that moderators gave. Only concepts with `least_voices` are asked about."""
+def grow_facet(survey: Survey, scope: Scope, facet: Facet, chances: Chances, approved: dict[int, int]) -> list[Link]:
+    """`approved` has the parents that moderators gave."""
     seeded = {
-        child: parent
+        child: survey.number[node.seed.seeds[1].term]
         for child, node in enumerate(survey.nodes)
         if node.seed and node.seed.facet == facet and len(node.seed.seeds) > 1
-        if (parent := survey.number[node.seed.seeds[1].term], child) not in rejected
     }
-    # A town may sit on an island or in a park, as long as that lies in the town's own region.
+    # A village may sit on an island or in a park, as long as that lies in the village's own region.
     bounds = {child: parent for child, parent in seeded.items() if child in chances}
     chances = chances | {child: chances[child] | {parent: 1.0} for child, parent in bounds.items()}
-    fixed = approved | {
-        child: parent for child, parent in seeded.items() if child not in bounds and child not in approved
-    }
-    parents = choose_parents(chances, fixed, bounds, SURE)
-    # A tree needs a root that belongs in the facet: `peninsula` is no place, and `homestead` would be a root of What.
-    while rootless := {
-        top
-        for top in set(parents.values()) - parents.keys() - {*approved.values()}
-        if not _may_be_root(survey, top, facet)
-    }:
-        chances = {
-            child: {p: chance for p, chance in known.items() if p not in rootless} for child, known in chances.items()
-        }
-        parents = choose_parents(chances, fixed, bounds, SURE)
+    fixed = approved | {child: seeded[child] for child in sorted(seeded.keys() - bounds.keys() - approved.keys())}
+    sure, chosen = scope.sure(survey).tolist(), set(approved.values())
+    while True:
+        parents = choose_parents(chances, fixed, bounds, sure)
+        roots = set(parents.values()) - parents.keys() - chosen
+        # `peninsula` is no place to be a root of Where, so its children choose again.
+        if not (misfits := {root for root in roots if not _may_be_root(survey, root, facet)}):
+            break
+        chances = {child: {p: known[p] for p in known if p not in misfits} for child, known in chances.items()}
 
     # Decisions are laid over the vocabulary as it is served. What is stored is what would show if they were undone.
     shown = {child: parent for child, parent in parents.items() if child not in approved}
     links = []
     for child, parent in approved.items():
         chance = chances.get(child, {}).get(parent, 0)
-        unaided = parent if chance >= SURE else seeded.get(child)
+        unaided = parent if chance >= sure[child] else seeded.get(child)
         if unaided is not None and child not in line(unaided, shown):
             shown[child] = unaided
         if chance and shown.get(child) != parent:
             links.append(Link(parent, child, chance, False))
-    _lift_only_children(survey, shown, keep={*approved.values()})
+    _lift_only_children(survey, shown, keep=chosen)
     links += [Link(parent, child, _chance(child, parent, parents, chances), True) for child, parent in shown.items()]
     for child, known in chances.items():
-        if child not in approved and survey.usage.voices[child] >= least_voices:
+        if child not in approved and survey.usage.voices[child] >= scope.asked_from:
             links += sorted(_questions(child, known, parents), key=lambda link: -link.confidence)[:QUESTIONS]
     return links
 
