@@ -28,19 +28,20 @@ def main() -> None:
         django.setup()
         from benchmarks.moderation_replay import replay
 
-        replayed = list(replay(labels))
+        replayed = replay(labels)
 
-    ours = [mended for _, mended in replayed]
-    by_photos = [mended for _, mended in sorted(replayed, key=lambda pair: -pair[0].photos)]
-    print(f"{len(ours):,} of the queue's relations are labelled, and answering all mends {sum(ours):,} photos.\n")
-    # The mean over all random orders: each question is as likely as any other to be among the first.
-    by_chance = {count: fmean(ours) * count for count in _DECISIONS if count < len(ours) and any(ours)}
+    ours = [mended for _, mended in replayed.answers]
+    by_photos = [mended for _, mended in sorted(replayed.answers, key=lambda answer: -answer[0].photos)]
+    print(f"{len(ours):,} of the queue's {replayed.open_relations:,} relations are labelled.\n")
+
+    def row(count: int) -> tuple[int | float, ...]:
+        # The mean over all random orders; and, with no labels for the rest, as if each answer mended all its photos.
+        by_chance = fmean(ours) * count, replayed.mean_photos * count
+        return count, float(sum(ours[:count])), float(sum(by_photos[:count])), *by_chance
+
     print_table(
-        ("decisions", "our order", "by photos alone", "random order", "ours ÷ random"),
-        (
-            (count, f"{sum(ours[:count]):,}", f"{sum(by_photos[:count]):,}", mean, sum(ours[:count]) / mean)
-            for count, mean in by_chance.items()
-        ),
+        ("decisions", "our order", "by photos alone", "random, of the labelled", "random, of all: at most"),
+        (row(count) for count in _DECISIONS if count <= len(ours)),
     )
 
 

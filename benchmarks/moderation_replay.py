@@ -31,11 +31,21 @@ class Labelled(NamedTuple):
         return self.photos if placed != (self.verdict == Verdict.CORRECT) else 0
 
 
-def replay(labels: list[RelationLabel]) -> Iterator[tuple[Labelled, int]]:
-    """Each labelled question in the queue's order, with the photos that its answer mends."""
-    user = User.objects.create_user("replay", role=User.Role.MODERATOR)
-    labelled = _in_order(Desk(user), labels)
+class Replay(NamedTuple):
+    answers: list[tuple[Labelled, int]]  # in the queue's order, each with the photos that it mended
+    open_relations: int  # labelled or not
+    mean_photos: float  # of those, or a little more
 
+
+def replay(labels: list[RelationLabel]) -> Replay:
+    desk = Desk(User.objects.create_user("replay", role=User.Role.MODERATOR))
+    questions = [proposal.question for proposal in queue.doubts(desk, queue.Scope(Kind.RELATION))]
+    photos = desk.catalogue.sizes([question.term for question in questions])
+    answers = list(_answer(desk.user, _labelled(desk.catalogue, questions, labels)))
+    return Replay(answers, len(questions), float(photos.mean()))
+
+
+def _answer(user: User, labelled: list[Labelled]) -> Iterator[tuple[Labelled, int]]:
     def misplaced() -> int:
         catalogue = Desk(user).catalogue
         return sum(item.misplaced(catalogue) for item in labelled)
@@ -49,16 +59,16 @@ def replay(labels: list[RelationLabel]) -> Iterator[tuple[Labelled, int]]:
         before = after
 
 
-def _in_order(desk: Desk, labels: list[RelationLabel]) -> list[Labelled]:
-    """The queue's relations that have a label under any of their spellings."""
+def _labelled(catalogue: Catalogue, questions: list[Question], labels: list[RelationLabel]) -> list[Labelled]:
+    """A label may name its ends by any of their tags or terms."""
     verdicts: dict[tuple[str, ...], Verdict] = {}
     for label in labels:
-        child, parent = (desk.catalogue.concept(tag_term(normalise(tag))) for tag in (label.child, label.parent))
+        ends = (label.child, label.parent)
+        child, parent = (catalogue.concept(tag_term(normalise(end))) or catalogue.concept(end) for end in ends)
         if child and parent and label.verdict in _VERDICTS:
             verdicts[child.id, parent.id] = _VERDICTS[label.verdict]
-    questions = (proposal.question for proposal in queue.doubts(desk, queue.Scope(Kind.RELATION)))
     return [
-        Labelled(question, verdicts.pop(question.terms), desk.catalogue.size(question.term))
+        Labelled(question, verdicts.pop(question.terms), catalogue.size(question.term))
         for question in questions
         if question.terms in verdicts
     ]

@@ -42,8 +42,9 @@ def measure(library: Library, answers: int) -> Iterator[tuple[str, str, float, f
         for number in range(answers):
             if not cards:
                 break
-            verdicts = cards[0]["verdicts"][:5]
-            given = {"verdict": verdicts[number % len(verdicts)], "category": cards[0]["category"] or "other"}
+            verdicts = cards[0]["verdicts"]
+            verdict = "related" if number % 2 and "related" in verdicts else verdicts[0]
+            given = {"verdict": verdict, "category": cards[0]["category"] or "other"}
             timed("answer", "answers/", cards[0]["question"] | given)
             cards = timed("next card", "queue/?limit=1")["cards"]
         timed("undo them all", "undo/", {"person": "benchmark"})
