@@ -1,14 +1,16 @@
 """Distant supervision: tags whose category is sure from one kind of evidence teach the worth of the other kinds."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 
 from pipeline.categories import Category
 from pipeline.classify.best import Case
 from pipeline.classify.dictionary import meanings
-from pipeline.classify.evidence import COLUMN, Evidence
+from pipeline.classify.evidence import CATEGORIES, COLUMN, Evidence
 from pipeline.classify.species import LIVING, UNKNOWN_GENUS
 from pipeline.evaluation.labels import TagLabel
 
@@ -55,9 +57,19 @@ def as_if_unknown(evidence: Evidence) -> Evidence:
     return Evidence({name: replace(evidence.witnesses[name], votes=values) for name, values in votes.items()}, facts)
 
 
-def sense_labels(tags: Sequence[str], case: Case) -> Iterator[TagLabel]:
-    """Ambiguous tags whose photos leave no doubt, so that the model learns to let a library overrule the dictionary."""
-    for row, candidates in case.candidates.items():
-        first, second, *_ = sorted(candidates, key=lambda candidate: -candidate.support)
-        if first.support >= max(0.4, 4 * second.support) and first.voices >= 2:
-            yield TagLabel(first.homonym.category, tags[row])
+def house_rules(tags: Sequence[str], case: Case) -> tuple[dict[str, Category], list[TagLabel]]:
+    """Made-up decisions on a few tags that share a head, and labels that extend them to a few more.
+
+    Real labels seldom contradict the dictionaries, so they cannot show that moderators who do so are to be followed.
+    """
+    random, families = Random(0), defaultdict(list)
+    for tag, phrase in zip(tags, case.phrases, strict=True):
+        if phrase.head:
+            families[phrase.head].append(tag)
+    decided, labels = {}, []
+    large = [family for family in families.values() if len(family) >= 6]
+    for family in random.sample(large, len(large) // 4):
+        category, members, count = random.choice(CATEGORIES), random.sample(family, 6), random.randint(2, 4)
+        decided |= dict.fromkeys(members[:count], category)
+        labels += [TagLabel(category, tag) for tag in members[count:]]
+    return decided, labels

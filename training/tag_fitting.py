@@ -63,7 +63,9 @@ def _fit_one(examples: Examples, seed: int) -> MLPClassifier:
     targets = np.column_stack([right[tag, category], best[tag, category]])
     weights = (examples.weights[tag] / drawn[tag, category]).astype(np.float32)
 
-    network = MLPClassifier((HIDDEN_UNITS,), alpha=DECAY, batch_size=256, learning_rate_init=0.003, max_iter=EPOCHS)
+    network = MLPClassifier(
+        (HIDDEN_UNITS,), alpha=DECAY, batch_size=min(256, len(rows)), learning_rate_init=0.003, max_iter=EPOCHS
+    )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         network.set_params(random_state=seed).fit(rows, targets, weights)
         # A last pass with small steps settles the weights, which calibration depends on.

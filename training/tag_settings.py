@@ -12,11 +12,11 @@ from pipeline.classify.model import Model
 from pipeline.corpus import Corpus
 from pipeline.evaluation.labels import TagLabel
 from pipeline.wikipedia.model import TagModel
-from training.tag_distant import as_if_unknown, sense_labels, sure_labels
+from training.tag_distant import as_if_unknown, house_rules, sure_labels
 
 SMALL_LIBRARIES = (200, 200, 1000, 5000)  # photos
 PROLIFIC_OWNERS = 12
-DISTANT = 0.2  # the weight of a distant label
+DISTANT = 0.3  # the weight of a distant label
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,6 @@ def library_settings(corpus: Corpus, words: best.Case, reader: Model, retrained:
         library = best.Library.measure(photos)
         case = best.with_other_tags(best.with_photos(case, library), library, reader, {})
         yield Setting(name, weight, photos.tags, case.evidence)
-        yield Setting("clear senses", 1.5, photos.tags, case.evidence, list(sense_labels(photos.tags, case)))
         if name in ("whole library", "tags only"):
             yield _unknown_names(weight / 2, photos, case)
 
@@ -57,7 +56,11 @@ def moderated_settings(corpus: Corpus, words: best.Case, reader: Model, labels: 
     first = best.with_photos(words, library)
     decided = {label.tag: Category(label.accepted[0]) for label in (*sure_labels(corpus.tags, first), *labels)}
     case = best.with_other_tags(first, library, reader, decided)
+    rules, followers = house_rules(corpus.tags, first)
     return [
+        Setting(
+            "house rules", 0.3, corpus.tags, best.with_other_tags(first, library, reader, rules).evidence, followers
+        ),
         Setting("first reading", 0.3, corpus.tags, first.evidence),
         Setting("moderated", 0.3, corpus.tags, case.evidence),
         _unknown_names(0.5, corpus, case),

@@ -94,11 +94,17 @@ def report(examples: Examples, settings: NDArray[Any], chosen: NDArray[Any], con
     answers = [
         CATEGORIES[column] if sure >= THRESHOLD else None for column, sure in zip(chosen, confidence, strict=True)
     ]
+
+    def tested_in(setting: str) -> list[int]:
+        """Each tag once, from the first library that has it."""
+        rows = np.flatnonzero((settings == setting) & (chosen >= 0))
+        return list({examples.labels[row].tag: row for row in reversed(rows.tolist())}.values())
+
     for name in dict.fromkeys(settings):
-        rows = np.flatnonzero((settings == name) & (chosen >= 0))
+        rows = tested_in(name)
         for band, score in score_bands((examples.labels[row], answers[row]) for row in rows).items():
             yield f"{name}, {band}: precision {score.precision}, recall {score.recall}, {score.labels} labels"
-    rows = np.flatnonzero((settings == "whole library") & (chosen >= 0))
+    rows = tested_in("whole library")
     right = np.array([CATEGORIES[chosen[row]] in examples.labels[row].accepted for row in rows])
     bins = np.digitize(confidence[rows], [THRESHOLD, 0.7, 0.85, 0.95])
     for inside in (bins == number for number in np.unique(bins)):

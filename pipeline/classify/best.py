@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.categories import Category
+from pipeline.classify.companions import companion_evidence
 from pipeline.classify.cues import Candidate, cue_evidence, weigh_senses
 from pipeline.classify.dictionary import dictionary_evidence
 from pipeline.classify.evidence import CATEGORIES, COLUMN, Evidence
@@ -16,7 +17,7 @@ from pipeline.classify.model import Model
 from pipeline.classify.patterns import pattern_evidence
 from pipeline.classify.phrases import Phrase, read_phrases
 from pipeline.classify.references import reference_evidence
-from pipeline.classify.relatives import Beliefs, companion_evidence, relative_evidence
+from pipeline.classify.relatives import Beliefs, relative_evidence
 from pipeline.corpus import Corpus
 from pipeline.progress import Progress, part, silent
 from pipeline.shards import in_turn
@@ -78,7 +79,7 @@ def with_other_tags(case: Case, library: Library, model: Model, decided: Mapping
     weights = np.sqrt(library.usage.voices.clip(1)) * np.where(ruled, DECIDED, 1)
     beliefs = Beliefs(corpus.spellings, shares, weights, ruled)
     candidates = weigh_senses(corpus, library.voice, case.phrases, beliefs)
-    evidence = relative_evidence(case.phrases, beliefs) | companion_evidence(library.usage, beliefs)
+    evidence = relative_evidence(case.phrases, beliefs) | companion_evidence(case.phrases, library.usage, beliefs)
     return Case(case.phrases, case.evidence | evidence | cue_evidence(candidates, len(case.phrases)), candidates)
 
 

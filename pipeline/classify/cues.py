@@ -37,6 +37,11 @@ class Candidate:
     support: float  # the share of the tag's voices that have a photo whose cues favour it
     voices: int
 
+    @property
+    def confidence(self) -> float:
+        """That the library uses this sense at all, by Laplace's rule."""
+        return (self.voices + 1) / (self.voices + 2)
+
 
 def weigh_senses(
     corpus: Corpus, voice: NDArray[Any], phrases: Sequence[Phrase], beliefs: Beliefs

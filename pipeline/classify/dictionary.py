@@ -49,7 +49,7 @@ class Meaning(NamedTuple):
 
     @property
     def proper(self) -> bool:
-        return self.synset.instance or self.lemma[0].isupper()
+        return self.lemma[0].isupper()
 
 
 @lru_cache(_CACHED)
@@ -123,7 +123,8 @@ def _clues(found: Sequence[Meaning], lead: str, weight: float = 0) -> Iterator[C
 def _article_senses(phrase: Phrase) -> Iterator[Clue]:
     """`wwii` leads to an article whose title WordNet has."""
     if phrase.article and squash(phrase.article.title) != phrase.key:
-        yield from _clues(nouns(squash(phrase.article.title))[:1], "On Wikipedia it leads to", 1)
+        for clue in _clues(nouns(squash(phrase.article.title))[:1], "On Wikipedia it leads to", 1):
+            yield clue._replace(source="wikipedia")
 
 
 def _visible(name: str, lead: str) -> Iterator[Clue]:

@@ -66,11 +66,12 @@ def note(subjects: Sequence[_T], observe: Callable[[_T], dict[str, float]]) -> d
 
 
 def described(category: Category) -> str:
-    """For use in a sentence: `Its name reads like …`."""
+    """For use in a sentence: `which is …`."""
     return {
         Category.ACT: "an activity",
         Category.ANIMAL: "an animal",
         Category.ARTIFACT: "a made thing",
+        Category.FOOD: "food",
         Category.LOCATION: "a place",
         Category.OBJECT: "a natural object",
         Category.PHENOMENON: "a natural phenomenon",

@@ -42,13 +42,15 @@ def label_of(phrase: Phrase, category: Category | None, named: bool, gear: bool)
         gear
         and typed.isascii()
         and (any(map(str.isdigit, typed)) or len(phrase.words) <= 2)
-        and (" " in typed or not meanings(typed))
+        and all(meaning.proper for meaning in meanings(typed) if " " not in typed)
     ):
         return _capitalised(" ".join(gear_label(word) for word in typed.split()))
-    if written := _written(phrase, category, named):
+    if len(typed) > 2 and (written := _written(phrase, category, named)):
         return _capitalised(written)
     if category in LIVING and squashed and not phrase.written and (latin := binomial(phrase)):
         return latin
+    if len(typed) == 2 and named:
+        return typed.upper()
     text = " ".join(phrase.pieces) if squashed and _readable(phrase) else typed
     return re.sub(r"\w[\w'’\u0300-\u036f]*", lambda word: _cased(word[0], word.start() == 0, named), text)
 

@@ -17,13 +17,16 @@ from pipeline.ontology.dates import named_date
 
 _YEAR = r"(1[5-9]|20)\d\d"
 _OTHER_DATES = re.compile(
-    rf"{_YEAR}s?|\d0s|(circa|ca?){_YEAR}s?|(day|week)\d\d?|\d\d?(st|nd|rd|th)century|[0-3]\d[0-3]\d(19|20)\d\d"
+    rf"{_YEAR}s?|\d0s|(circa|ca?){_YEAR}s?|\d\d?(st|nd|rd|th)century|[0-3]\d[0-3]\d(19|20)\d\d"
     r"|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|tember|ober|ember)?\d\d?(st|nd|rd|th)?"
     r"|(spring|summer|fall|autumn|winter)(of)?(19|20)?\d\d|(mon|tues|wednes|thurs|fri|satur|sun)day"
 )
 _LENS = re.compile(r"\dmm|\d\df\d\d|^(ef|efs|af|afs|fe|xf|rf|sel)\d{2}")
-_CAMERA_MODEL = re.compile(r"(?!top)[a-z]{1,5}\d{1,4}[a-z]{0,3}|\d{1,4}d(s|x|m(ar)?k\w{1,3})?")
+_CAMERA_MODEL = re.compile(
+    r"(?!top|day|week|part|roll|set|img)[a-z]{1,5}\d{1,4}[a-z]{0,3}|\d{1,4}d(s|x|m(ar)?k\w{1,3})?"
+)
 _SETTING = re.compile(r"iso\d+|\d+iso|f\d{1,2}|focallength\d+mm|\d+(sec|s|xp|ev)")
+_COUNTER = re.compile(r"(day|week|part|roll|set|img|dsc)\d{1,5}")
 _ADDRESS = re.compile(r"^(www|http)|[©@]|\w{6}(com|org)$")
 
 
@@ -66,6 +69,8 @@ def _gear(phrase: Phrase) -> Iterator[Clue]:
 def _code(phrase: Phrase) -> Iterator[Clue]:
     if _ADDRESS.search(phrase.typed.lower()):
         yield Clue(Category.NOISE, 1, "It looks like a web address or a signature", "pattern")
+    elif _COUNTER.fullmatch(phrase.key):
+        yield Clue(Category.NOISE, 1, "It numbers one person's days or pictures", "pattern")
     elif phrase.key.isdigit():
         yield Clue(Category.NOISE, 0.7, "It is a bare number", "pattern")
     elif len(phrase.key) <= 2 and phrase.key.isascii() and not phrase.opaque:
@@ -116,7 +121,7 @@ def _listed(position: Position, phrase: Phrase) -> Iterator[Clue]:
 def _listed_alone(positions: Sequence[Position], phrase: Phrase) -> Iterator[Clue]:
     for position in positions:
         for kind in lexicon.listed()[position].get(phrase.name.replace(" ", ""), ()):
-            yield Clue(kind.category, 1, f"It is a common word for {kind.description}", kind.source)
+            yield Clue(kind.category, 1, f"It commonly names {kind.description}", kind.source)
 
 
 def _shape(phrase: Phrase) -> dict[str, float]:

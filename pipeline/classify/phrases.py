@@ -56,6 +56,8 @@ class Phrase(Struct, frozen=True, gc=False):
         words = self.words[self.words[:1] == ("the",) :]
         while words and words[-1].isdigit():
             words = words[:-1]
+        if "".join(words[-2:]) in lexicon.listed()["head"]:  # `lake of the woods national park`
+            return words
         return next((words[:at] for at, word in enumerate(words) if at and word in _PREPOSITIONS), words)
 
     @property
@@ -107,7 +109,7 @@ def _translated_title(key: str, article: Name | None, places: Sequence[Match]) -
 
 def _spellings(key: str, article: Name | None, places: Sequence[Match]) -> Iterator[str]:
     yield from (sense.lemma for sense in wordnet().senses(key)[:1])
-    if key.endswith("s"):
+    if key.endswith("s") and len(key) > 4:
         yield from (f"{sense.lemma}s" for sense in wordnet().senses(key[:-1])[:1])
     yield from (match.place.name for match in places[:1] if match.primary)
     if article:

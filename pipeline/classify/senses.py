@@ -12,7 +12,19 @@ from pipeline.corpus import Corpus
 from pipeline.terms import sense_term
 from pipeline.vocabulary import Placements, Reading, Sense
 
-LEAST_SUPPORT = 0.01
+LEAST_SUPPORT, MAJORITY = 0.01, 0.5  # shares of a tag's voices
+
+
+def prevailing_sense(category: Category, candidates: Sequence[Candidate]) -> Candidate | None:
+    """A homonym of `category` that most of this library's photos mean: to a cook, `chicken` is food."""
+    ranked = sorted(candidates, key=lambda candidate: -candidate.support)
+    if (
+        not ranked
+        or not unrelated(category, ranked[0].homonym.category)
+        or ranked[0].homonym.meaning.category == category
+    ):
+        return None
+    return ranked[0] if ranked[0].support >= max(MAJORITY, 3 * ranked[1].support) and ranked[0].voices >= 2 else None
 
 
 def other_senses(label: str, category: Category, candidates: Sequence[Candidate]) -> Iterator[Sense]:
@@ -33,8 +45,7 @@ def other_senses(label: str, category: Category, candidates: Sequence[Candidate]
             example = max(rival.cues, key=cues.__getitem__, default="")
             where = f"Beside tags such as “{example}”" if example else "On photos taken there"
             reason = f"{where} it is {described(kind)}: {rival.homonym.definition}."
-            confidence = round((rival.voices + 1) / (rival.voices + 2), 3)
-            yield Sense(kind, label, confidence, reason, {tag: cue for tag, cue in cues.items() if cue})
+            yield Sense(kind, label, round(rival.confidence, 3), reason, {tag: cue for tag, cue in cues.items() if cue})
 
 
 def assign_senses(corpus: Corpus, readings: Sequence[Reading]) -> Placements:

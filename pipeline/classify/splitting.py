@@ -25,7 +25,7 @@ PARTICLES = frozenset(
     {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to", "with"}
     | {"da", "de", "dei", "del", "della", "des", "di", "do", "du", "el", "et", "la", "le", "und", "van", "von", "y"}
 )
-_SHORT_WORDS = PARTICLES | {"i", "is", "it", "me", "mt", "my", "no", "np", "st", "up", "us", "we"}
+_SHORT_WORDS = PARTICLES | {"i", "is", "it", "me", "mt", "my", "no", "not", "np", "st", "up", "us", "we"}
 _UNKNOWN_COSTS = [UNKNOWN + UNKNOWN_LETTER * length for length in range(LONGEST_WORD + 1)]
 _RUNS = re.compile(r"\d*(?:1st|2nd|3rd|[04-9]th|1\dth)(?!a)|\d+|\D+")
 
@@ -84,16 +84,18 @@ class Splitter:
         return self._mend([part for word in reversed(words) for part in _parts(word)])
 
     def _mend(self, words: list[str]) -> list[str]:
-        """Join possessives to their word, and doubtful scraps to each other."""
+        """Join possessives and stray last letters to their word, and doubtful scraps to the short piece after them."""
         mended: list[str] = []
         doubted = False
-        for word in words:
-            scrap = len(word) <= 4 and not self._plausible(word.lower())
-            if mended and (word.lower() == "s" or (scrap and doubted)):
+        for number, word in enumerate(words, 1):
+            key = word.lower()
+            scrap = len(key) <= 4 and not self._plausible(key)
+            stray = key == "s" or (number == len(words) and key in ("a", "y", "da", "de", "di", "el", "la", "le"))
+            if mended and (stray or (doubted and (scrap or (len(key) == 3 and key not in PARTICLES)))):
                 mended[-1] += word
             else:
                 mended.append(word)
-                doubted = scrap
+                doubted = scrap and len(key) > 1
         return mended
 
 

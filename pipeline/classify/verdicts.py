@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.categories import Category
@@ -10,7 +11,7 @@ from pipeline.classify.best import Case
 from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, described
 from pipeline.classify.labels import is_named, label_of
 from pipeline.classify.model import Model
-from pipeline.classify.senses import other_senses
+from pipeline.classify.senses import other_senses, prevailing_sense
 from pipeline.vocabulary import Reading
 
 THRESHOLD = 0.5  # below it the model abstains
@@ -19,16 +20,11 @@ _TELLING_SOURCES = ("camera", "species", "date")  # the trees treat these tags a
 
 
 def give_readings(tags: Sequence[str], case: Case, model: Model, decided: Mapping[str, Category]) -> Iterator[Reading]:
-    chances = model.chances(case.evidence, len(tags))
-    chosen = chances.choice
-    for row, tag in enumerate(tags):
-        if tag in decided:
-            chosen[row] = COLUMN[decided[tag]]
+    chosen, confidences = _choose(tags, case, model, decided)
     influence = model.influence(case.evidence, chosen)
     gathering = case.evidence.witnesses.get("gathers in space")
     for row, (tag, phrase) in enumerate(zip(tags, case.phrases, strict=True)):
-        guess = CATEGORIES[chosen[row]]
-        confidence = 1.0 if tag in decided else float(chances.right[row, chosen[row]])
+        guess, confidence = CATEGORIES[chosen[row]], float(confidences[row])
         category = guess if confidence >= THRESHOLD else None
         clues = _clues(case, model, row, guess, influence[row])
         source = next((clue.source for clue in clues if clue.source in _TELLING_SOURCES), "")
@@ -47,6 +43,22 @@ def give_readings(tags: Sequence[str], case: Case, model: Model, decided: Mappin
             named=named,
             senses=tuple(other_senses(label, guess, case.candidates.get(row, ()))) if category else (),
         )
+
+
+def _choose(
+    tags: Sequence[str], case: Case, model: Model, decided: Mapping[str, Category]
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Each tag's column, and the confidence in it."""
+    chances = model.chances(case.evidence, len(tags))
+    chosen = chances.choice
+    confidences = chances.right[np.arange(len(tags)), chosen]
+    for row, tag in enumerate(tags):
+        if tag in decided:
+            chosen[row], confidences[row] = COLUMN[decided[tag]], 1
+        elif sense := prevailing_sense(CATEGORIES[chosen[row]], case.candidates.get(row, ())):
+            chosen[row] = COLUMN[sense.homonym.category]
+            confidences[row] = max(chances.right[row, chosen[row]], min(sense.support, sense.confidence))
+    return chosen, confidences
 
 
 def _clues(case: Case, model: Model, row: int, category: Category, influence: NDArray[Any]) -> list[Clue]:

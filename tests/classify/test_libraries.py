@@ -67,6 +67,16 @@ def test_each_photo_has_its_own_sense(tag, photos):
         assert category in accepted.split()
 
 
+def test_the_library_s_usage_picks_the_usual_sense():
+    assert readings_of(corpus_of(["chicken bird farm"] * 4))["chicken"].category == "animal"
+    assert readings_of(corpus_of(["chicken dinner rice"] * 4))["chicken"].category == "food"
+
+
+def test_initials_follow_the_name_that_they_stand_for():
+    reading = readings_of(corpus_of(["cvnp cuyahogavalleynationalpark"] * 3 + ["tree"]))["cvnp"]
+    assert (reading.category, reading.label) == ("location", "CVNP")
+
+
 def test_senses_reach_new_photos_and_yield_to_a_position():
     readings = readings_of(corpus_of(["turkey istanbul"] * 6 + ["turkey dinner"] * 2))
     later = corpus_of(["turkey dinner", ("turkey dinner", ISTANBUL), "turkey dinner istanbul", "turkey novel"])
@@ -84,9 +94,7 @@ def test_an_unknown_name_is_likelier_a_place_if_many_owners_use_it_at_one_spot()
         reading = readings_of(corpus_of([*scenery, *(("brelwick", position) for position in positions)]))["brelwick"]
         return reading.confidence * ((reading.category or reading.guess) == "location")
 
-    assert chance_of_place([PARIS] * 8) > max(
-        0.5, chance_of_place([{"lat": 9.0 * n, "lon": 20.0 * n} for n in range(8)])
-    )
+    assert chance_of_place([PARIS] * 8) > chance_of_place([{"lat": 9.0 * n, "lon": 20.0 * n} for n in range(8)]) + 0.2
 
 
 @pytest.mark.parametrize("method", Method)
