@@ -18,6 +18,8 @@ const map = L.map(element, {
   maxBounds: L.latLngBounds([-85, -900], [85, 900]),
   worldCopyJump: true,
   attributionControl: false,
+  // The built-in tiles are translucent, and would darken the old ones while fading in.
+  fadeAnimation: false,
 });
 const markers = L.layerGroup().addTo(map);
 let request;
