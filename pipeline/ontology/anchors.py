@@ -32,8 +32,9 @@ _AKIN: dict[Category, set[str]] = {
     Category.GROUP: {"Tops"},
     Category.ANIMAL: {"group", "Tops"},
 }
+_LANDMARKS = ("wn:landandwater", "wn:buildingsandplaces", "wn:art", "wn:transport", "wn:skyandweather")
 _OPENERS = {"lake": "lake", "loch": "lake", "mount": "mountain", "mt": "mountain", "cape": "cape", "fort": "fort"}
-PREPOSITIONS = {"of", "at", "in", "on", "from", "with", "over", "near", "to", "for", "by"}
+_PREPOSITIONS = {"of", "at", "in", "on", "from", "with", "over", "near", "to", "for", "by"}
 
 
 class _Choice(NamedTuple):
@@ -89,7 +90,7 @@ def _choices(node: Node) -> tuple[_Choice, ...]:
     if not found and node.category in (Category.ANIMAL, Category.PLANT) and len(node.words) > 1:
         found = _senses(f"genus{node.words[0]}", node.category, True, node.words[0]) if node.source == "species" else ()
     for head in () if found else _heads(node.words):
-        if found := _senses(head, node.category, False, head):
+        if found := _senses(head, node.category, node.named, head):
             break
     return found
 
@@ -98,7 +99,7 @@ def _heads(words: tuple[str, ...]) -> Iterator[str]:
     """The phrases that may say what kind of thing the name is, the most telling first."""
     if len(words) < 2:
         return
-    end = next((at for at in range(1, len(words)) if words[at] in PREPOSITIONS), len(words))
+    end = next((at for at in range(1, len(words)) if words[at] in _PREPOSITIONS), len(words))
     if words[0] in _OPENERS and end == 2:
         yield _OPENERS[words[0]]
     for start in range(max(end - 3, 1 if end == len(words) else 0), end):
@@ -114,7 +115,7 @@ def _fit(synset: Synset, category: Category) -> float:
 @cache
 def _senses(name: str, category: Category, named: bool, head: str) -> tuple[_Choice, ...]:
     """The senses that fit, the likeliest first."""
-    senses = [sense for sense in wordnet().lookup(name) if named or not (head and sense.lemma[0].isupper())]
+    senses = [sense for sense in wordnet().lookup(name) if not head or sense.lemma[0].islower() or name != head]
     by_heading: dict[int, list[tuple[float, Synset]]] = {}
     total = 0.02  # for the senses that WordNet lacks
     for rank, sense in enumerate(senses):
@@ -122,8 +123,13 @@ def _senses(name: str, category: Category, named: bool, head: str) -> tuple[_Cho
         # Things under the everyday headings are photographed more than they are written about.
         weight = _prominence(sense, rank) * (1 if heading and not is_catch_all(heading) else 0.4)
         fit = _fit(sense.synset, category)
-        if named and category in SITES and sense.lemma.islower() and " " not in sense.lemma:
+        if named and not head and not _may_name(sense, category):
             fit = 0
+        root = heading.seeds[-1].term if heading else None
+        if named and category in SITES and root not in (None, *_LANDMARKS):
+            fit = 0  # Spruce Tree House is no toy
+        if category == Category.PLANT and root == "wn:materials":
+            fit /= 10  # WordNet files the wood with the tree, and often first
         total += weight * max(fit, 0.25 if head else 0.1)
         if fit:
             number = headings().paths.index(heading) if heading else -1
@@ -133,6 +139,14 @@ def _senses(name: str, category: Category, named: bool, head: str) -> tuple[_Cho
         for number, alike in by_heading.items()
     )
     return tuple(sorted(found, key=lambda choice: -choice.weight))
+
+
+def _may_name(sense: WordSense, category: Category) -> bool:
+    """A proper name does not take the sense of an everyday word, though the name of a species may."""
+    if sense.synset.instance and any(other.startswith(f"{sense.lemma} Falls") for other in sense.synset.lemmas):
+        return False  # Yosemite and Niagara are more than their waterfalls
+    species = category in (Category.ANIMAL, Category.PLANT, Category.FOOD)
+    return species or not sense.lemma.islower() or " " in sense.lemma
 
 
 def _prominence(sense: WordSense, rank: int) -> float:

@@ -1,6 +1,5 @@
 """The vocabulary by the model that Schmitz's section 5 proposes: merged concepts in seeded, probable trees."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -25,8 +24,6 @@ from pipeline.progress import Progress, part, silent
 from pipeline.rulings import Ruling
 from pipeline.shards import FanOut, in_turn
 from pipeline.vocabulary import Concept, Merge, Relation, Vocabulary
-
-FEW_STRAYS = 8  # so few parentless concepts stand directly under their root
 
 
 def best_vocabulary(
@@ -59,11 +56,12 @@ def best_vocabulary(
     for concept, term in compound_terms(study.terms, survey):
         survey.nodes[concept].terms.append(term)
     concepts = {id: _concept(id, node) for id, node in zip(ids, survey.nodes, strict=True)}
-    shelves = {category: ids[survey.number[term]] for category, term in _shelves(survey, ids, relations)}
     ruled = {term for ruling in rulings for term in (ruling.term, ruling.other)}
     wanted = {
         id for id, node in zip(ids, survey.nodes, strict=True) if _has_photos(node) or ruled.intersection(node.terms)
     }
+    wanted = _with_ancestors(wanted, relations)
+    shelves = dict(_shelves(survey, ids, {relation.parent for relation in relations if relation.child in wanted}))
     wanted = _with_ancestors(wanted | set(shelves.values()), relations)
     asked = study.terms.usage.voices[synonyms.second] >= scope.asked_from
     return Vocabulary(
@@ -95,12 +93,11 @@ def _has_photos(node: Node) -> bool:
     return node.seed is None or len(node.terms) > 1
 
 
-def _shelves(survey: Survey, ids: list[str], relations: list[Relation]) -> Iterator[tuple[Category, str]]:
-    placed = {relation.child for relation in relations if relation.confident}
-    strays = Counter(n.category for id, n in zip(ids, survey.nodes, strict=True) if id not in placed and not n.seed)
+def _shelves(survey: Survey, ids: list[str], filled: set[str]) -> Iterator[tuple[Category, str]]:
+    """A root with nothing else under it is its own shelf, and saves the visitor a step."""
     for category, path in headings().shelves.items():
-        few = strays[category] <= FEW_STRAYS and is_catch_all(path)
-        yield category, path.seeds[-1 if few else 0].term
+        shelf, root = (ids[survey.number[seed.term]] for seed in (path.seeds[0], path.seeds[-1]))
+        yield category, root if is_catch_all(path) and root not in filled else shelf
 
 
 def _with_ancestors(ids: set[str], relations: list[Relation]) -> set[str]:

@@ -9,7 +9,6 @@ import numpy as np
 
 from pipeline.categories import Category, Facet, facet_of
 from pipeline.knowledge.wordnet import Synset, wordnet
-from pipeline.ontology.anchors import PREPOSITIONS, is_common_word
 from pipeline.ontology.headings import ascent, headings, is_catch_all, ranks_above
 from pipeline.ontology.nodes import Node
 from pipeline.ontology.survey import Proposals, Survey, as_columns, as_pairs
@@ -37,12 +36,14 @@ def propose_kinds(survey: Survey, scope: Scope) -> Proposals:
     facet = survey.column(lambda node: kind_facet(node) or "", object)
     children = (facet != "") & ~seeded & (whole | scope.covers(survey))
     general = (facet != "") & (facet != Facet.WHERE) & (survey.place < 0) & (gear | living | ~survey.named)
+    general &= ~(living & whole & ~seeded & survey.column(_vague))  # Vertebrata would keep birds from Birds
     x, y = usage.companions(scope.least_share)
     alike = (survey.category[x] == survey.category[y]) & ((gear[x] == gear[y]) | (gear[x] & numbered[y]))
+    alike &= usage.voices[x] > usage.voices[y]
     together = general[x] & children[y] & alike & scope.covers(survey)[y] & ((usage.voices > 1) | gear | living)[y]
     wanted = np.flatnonzero(children).tolist()
     p, c = as_columns(chain(as_pairs(x[together], y[together]), _by_wordnet(survey, wanted), _by_words(survey, wanted)))
-    kept = general[p] & (facet[p] == facet[c]) & (seeded[p] | (usage.voices[p] >= usage.voices[c]))
+    kept = general[p] & (facet[p] == facet[c])
     # The second level is read by everyone, so a phrase is never filed directly under a root for its last word.
     kept &= ~(root[p] & headed[c])
     p, c = p[kept], c[kept]
@@ -74,7 +75,6 @@ def propose_kinds(survey: Survey, scope: Scope) -> Proposals:
         "words: ends with parent": ending,
         "words: starts with parent": survey.each(lambda a, b: a.words == b.words[: len(a.words)], p, c) * ~gear[c],
         "words: a long phrase": survey.column(lambda node: len(node.words) > 3)[c] & headed[c],
-        "words: a scrap of a word": survey.column(_has_scraps)[c] & headed[c],
         "words: has a number": numbered[c] & ~gear[c] & ~gear[p],
         "words: names a place": survey.column(lambda node: "".join(node.words[:-1]) in toponyms)[c] & headed[c],
         "words: maker and model": both_gear * survey.each(lambda a, b: b.name.startswith(a.name), p, c),
@@ -118,7 +118,7 @@ def _by_wordnet(survey: Survey, children: list[int]) -> Iterator[tuple[int, int]
             if node.anchor.head and heading and is_catch_all(heading):
                 senses, heading = senses[:1], None
             # People use the everyday word more than those below it, so `ravine` does not come above `canyon`.
-            most = voices[index]
+            most = 0 if node.anchor.head else voices[index]
             for sense in senses if node.anchor.head else senses[1:]:
                 if (parent := having.get(sense)) is not None and voices[parent] >= most:
                     most = voices[parent]
@@ -172,14 +172,6 @@ def _ends_with(parent: Node, child: Node) -> bool:
 def _vague(node: Node) -> bool:
     heading = node.anchor and ascent(node.anchor.synset)[1]
     return not heading or is_catch_all(heading)
-
-
-def _has_scraps(node: Node) -> bool:
-    """A sign that a word unknown to the splitter was cut up, so that its head noun is an accident."""
-    return any(
-        len(word) < 4 and word not in PREPOSITIONS | {"the", "st", "and"} and not is_common_word(word)
-        for word in node.words[:-1]
-    )
 
 
 def _breadth(node: Node) -> float:

@@ -16,7 +16,7 @@ NOWHERE, REMOTE = -1, -2  # no position; a position far from every town
 NEIGHBOURS = 8  # towns looked at around a position
 OUTSKIRTS_KM = 2
 REMOTE_KM = 300
-RIVAL = 1.3  # a town in another region that is less than this much further away leaves the region open
+RIVAL = 1.6  # a town in another region that is less than this much further away leaves the region open
 CITY_STATE = 0.6  # a town with this share of the people of a region of the same name is that region
 _BATCH = 200_000
 

@@ -1,5 +1,6 @@
 """Terms that may mean one thing (Schmitz 5.2, 5.3), and the evidence about each pair."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -11,6 +12,7 @@ from rapidfuzz.distance import OSA, LCSseq
 from scipy.sparse import diags_array
 
 from pipeline.categories import Category, facet_of
+from pipeline.knowledge.gazetteer import Level, gazetteer
 from pipeline.knowledge.wordnet import wordnet
 from pipeline.ontology.nodes import Node
 from pipeline.ontology.survey import Column, Proposals, Survey, as_columns, as_pairs
@@ -20,6 +22,7 @@ TARGETS = 3  # of the terms that share a key, the most used ones that the others
 # Words that a place's name is written with or without.
 _DESIGNATIONS = {"the", "of", "and", "national", "natl", "nat", "state", "park", "parks", "np", "nps", "nm", "sp"}
 _DESIGNATIONS |= {"nationalpark", "statepark", "monument", "preserve", "mount", "el", "la", "le", "de", "di", "del"}
+_MODEL = re.compile(r"[a-z]{1,3}\d{2,4}[a-z]?|\d{1,4}d\w*")
 _SHORT_FORMS = {"mt": "mount", "mtn": "mountain", "mtns": "mountain", "st": "saint", "ft": "fort", "pt": "point"}
 
 
@@ -29,17 +32,23 @@ def propose_synonyms(survey: Survey) -> Proposals:
     usable = [index for index in np.argsort(rank).tolist() if nodes[index].name]
     meaningful = [index for index in usable if nodes[index].category != Category.NOISE]
     shortened = _shortened(meaningful, survey)
+    qualified = set(_qualified(meaningful, survey))
     pairs = chain(
+        qualified,
         shortened,
         _sharing(lambda node: [spelling(node)], usable, nodes),
         _sharing(_keys, meaningful, nodes),
         _misspelt(meaningful, survey),
         _used_together(survey),
     )
-    a, b = as_columns((x, y) if rank[x] < rank[y] else (y, x) for x, y in pairs)
+    tags = [tag_of(node.terms[0]) for node in nodes]  # two senses of one tag are never one concept
+    a, b = as_columns((x, y) if rank[x] < rank[y] else (y, x) for x, y in pairs if tags[x] != tags[y])
 
     def each(fact: Callable[[Node, Node], object]) -> Column:
         return survey.each(fact, a, b)
+
+    def among(found: set[tuple[int, int]]) -> Column:
+        return np.array([pair in found or pair[::-1] in found for pair in as_pairs(a, b)])
 
     spelt = each(lambda x, y: spelling(x) == spelling(y))
     plural = each(lambda x, y: bool(_singulars(x.name) & _singulars(y.name))) * (1 - spelt)
@@ -49,9 +58,9 @@ def propose_synonyms(survey: Survey) -> Proposals:
     likelihood = survey.column(lambda node: node.anchor.likelihood if node.anchor else 0, float)
     typo = each(lambda x, y: OSA.distance(x.name, y.name, score_cutoff=1) == 1 and not _numbered(x, y)) * plain
     places = survey.site[a] & survey.site[b] & (survey.named[a] | survey.named[b])
-    core = each(lambda x, y: _core(x.words) == _core(y.words)) * plain
+    core = np.maximum(each(lambda x, y: _core(x.words) == _core(y.words)), among(qualified)) * plain
     initials = each(_abbreviates) * plain * (1 - core) * (1 - typo)
-    short = np.array([pair in shortened or pair[::-1] in shortened for pair in as_pairs(a, b)]) * plain
+    short = among(shortened) * plain
     located = survey.located[a] & survey.located[b] & places
     radius = survey.footprints.radius
     apart = np.log10(1 + survey.km_apart(a, b) / (radius[a] + radius[b] + 2)).clip(0, 1.5)
@@ -216,6 +225,22 @@ def _shortened(indices: list[int], survey: Survey) -> set[tuple[int, int]]:
     pairs = ((index, longest.get(survey.nodes[index].name)) for index in names if not survey.common[index])
     voices = survey.usage.voices
     return {(short, long) for short, long in pairs if long is not None and voices[long] * 4 >= voices[short] >= 2}
+
+
+def _qualified(indices: list[int], survey: Survey) -> Iterator[tuple[int, int]]:
+    """A name, and that name with its region or its maker: `denali alaska`, `nikon d90`."""
+    called = {survey.nodes[index].name: index for index in reversed(indices) if survey.named[index]}
+    regions = {
+        node.name for node in survey.nodes if node.place >= 0 and gazetteer().place(node.place).level <= Level.REGION
+    }
+    for index in indices:
+        node = survey.nodes[index]
+        for cut in range(1, min(len(node.words), 8)):
+            start, end = "".join(node.words[:cut]), "".join(node.words[cut:])
+            if end in regions and start in called and survey.site[called[start]] and not survey.common[called[start]]:
+                yield called[start], index
+            elif node.source == "camera" and start.isalpha() and end in called and _MODEL.fullmatch(end):
+                yield called[end], index
 
 
 def _abbreviates(x: Node, y: Node) -> bool:

@@ -9,8 +9,8 @@ from pipeline.ontology.forest import choose_parents, line
 from pipeline.ontology.survey import Survey
 from pipeline.ontology.thresholds import Scope
 
-WORTH_ASKING = 0.3
-QUESTIONS = 3  # about one concept in one facet
+WORTH_ASKING = 0.35
+QUESTIONS = 2  # about one concept in one facet
 
 Chances = dict[int, dict[int, float]]
 
@@ -56,7 +56,7 @@ def grow_facet(survey: Survey, scope: Scope, facet: Facet, chances: Chances, app
     links += [Link(parent, child, _chance(child, parent, parents, chances), True) for child, parent in shown.items()]
     for child, known in chances.items():
         if child not in approved and survey.usage.voices[child] >= scope.asked_from:
-            links += sorted(_questions(child, known, parents), key=lambda link: -link.confidence)[:QUESTIONS]
+            links += _questions(child, known, parents)
     return links
 
 
@@ -72,12 +72,14 @@ def _chance(child: int, parent: int, parents: dict[int, int], chances: Chances) 
 
 
 def _questions(child: int, known: dict[int, float], parents: dict[int, int]) -> Iterator[Link]:
-    """Candidates that would give the child a parent, or a nearer one."""
-    for parent, chance in known.items():
-        if chance >= WORTH_ASKING and child not in line(parent, parents):
-            above = list(line(parent, parents))[1:]
-            if child not in parents or parents[child] in above:
-                yield Link(parent, child, chance, False)
+    """The likeliest candidates that would give the child a parent, or a nearer one, less those above the others."""
+    lines = {parent: list(line(parent, parents)) for parent, chance in known.items() if chance >= WORTH_ASKING}
+    useful = [p for p, up in lines.items() if child not in up and (child not in parents or parents[child] in up[1:])]
+    implied = {above for parent in useful if known[parent] > 0.5 for above in lines[parent][1:]}
+    asked = sorted((parent for parent in useful if parent not in implied), key=lambda parent: -known[parent])
+    for parent in asked[:QUESTIONS]:
+        if parent == asked[0] or parent not in lines[asked[0]]:
+            yield Link(parent, child, known[parent], False)
 
 
 def _lift_only_children(survey: Survey, parents: dict[int, int], keep: set[int]) -> None:
