@@ -42,7 +42,7 @@ _MAPPINGS = rf"""
 """
 _SORTED = f"""
     SELECT mappings.*, paper, percents FROM mappings LEFT JOIN classified ON title = target
-    WHERE length(key) BETWEEN 2 AND {_LONGEST_KEY}
+    WHERE length(key) BETWEEN 2 AND {_LONGEST_KEY} AND key >= $low AND key < $high
     ORDER BY key, list_position({list(MAIN_LANGUAGES)}, language) NULLS LAST, language, target, anchor, links, redirect
 """
 
@@ -71,7 +71,7 @@ def name_articles(
     if title_svms:
         _classify_missing(tables, title_svms, threshold, part(progress, 0, 0.5))
     least_links = int(np.clip(_OUTLIER_LINKS * tables.article_count / _PAPER_ARTICLES, _OUTLIER_FLOOR, _OUTLIER_LINKS))
-    batches = tables.batches(_SORTED, part(progress, 0.5, 1))
+    batches = tables.batches(_SORTED, "mappings", "key", part(progress, 0.5, 1))
     rows = (mapping for batch in batches for mapping in map(Mapping, *batch.to_pydict().values()))
     for _, group in groupby(rows, lambda mapping: mapping.key):
         mappings = list(group)
@@ -87,7 +87,10 @@ def _squash_all(texts: pa.Array) -> pa.Array:
 
 
 def _classify_missing(tables: Tables, title_svms: Svms, threshold: float, progress: Progress) -> None:
-    for batch in tables.batches("SELECT DISTINCT target FROM mappings ANTI JOIN titles ON title = target", progress):
+    tables.database.execute(
+        "CREATE TABLE missing AS SELECT DISTINCT target FROM mappings ANTI JOIN titles ON title = target"
+    )
+    for batch in tables.batches("FROM missing WHERE target >= $low AND target < $high", "missing", "target", progress):
         percents = as_percents(score_titles(title_svms, batch["target"].to_pylist()), threshold)
         guessed = pa.table({"title": batch["target"], "paper": pa.nulls(len(batch)), "percents": percents})
         tables.database.from_arrow(guessed).insert_into("classified")

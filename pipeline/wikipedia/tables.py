@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from sys import intern
 from tempfile import TemporaryDirectory
@@ -17,8 +17,10 @@ from pipeline.progress import Progress, silent
 from pipeline.wikipedia.wikitext import ARTICLE
 
 BATCH = 20_000
-_MEMORY = "1GB"
-_THREADS = 4  # each needs its share of the memory
+_MEMORY = "1300MB"
+_THREADS = 2  # each needs its share of the memory
+_ROWS_A_SAMPLE, _SAMPLES_A_RANGE = 1000, 250
+_AFTER_ALL = chr(0x10FFFF) * 256  # longer than any title
 
 
 class Article(Struct, gc=False):
@@ -54,14 +56,19 @@ class Tables:
             )
         [(self.article_count,)] = database.execute("SELECT count(*) FROM titles").fetchall()
 
-    def batches(self, query: str, progress: Progress) -> Iterator[pa.RecordBatch]:
-        with self.database.cursor() as cursor:
-            [(total,)] = cursor.sql(query).count("*").fetchall()
-            done = 0
-            for batch in cursor.sql(query).to_arrow_reader(BATCH):
-                progress(done / total)
+    def batches(self, query: str, table: str, column: str, progress: Progress) -> Iterator[pa.RecordBatch]:
+        """Run a query for each range `$low` to `$high` of a column, in order.
+
+        DuckDB runs out of memory on a large join under a large sort, though it can spill either.
+        """
+        sampled = f"SELECT {column} FROM {table} WHERE hash(rowid) % {_ROWS_A_SAMPLE} = 0 ORDER BY ALL"
+        cuts = [value for (value,) in self.database.execute(sampled).fetchall()[_SAMPLES_A_RANGE::_SAMPLES_A_RANGE]]
+        for number, (low, high) in enumerate(pairwise(["", *cuts, _AFTER_ALL])):
+            with self.database.cursor() as cursor:
+                batches = pa.table(cursor.sql(query, params={"low": low, "high": high})).to_batches(BATCH)
+            for done, batch in enumerate(batches):
+                progress((number + done / len(batches)) / (len(cuts) + 1))
                 yield batch
-                done += len(batch)
 
     def articles(self, progress: Progress = silent) -> Iterator[Article]:
         """In order of title, with what every dump says of a title merged."""
@@ -71,9 +78,9 @@ class Tables:
                     WHERE namespace = {ARTICLE} AND redirect IS NULL
                 UNION ALL SELECT target, [], [], [], title, NULL FROM redirects
                 UNION ALL SELECT title, [], [], [], NULL, english FROM english
-            ) SEMI JOIN titles USING (title) ORDER BY title
+            ) SEMI JOIN titles USING (title) WHERE title >= $low AND title < $high ORDER BY title
         """
-        rows = (row for batch in self.batches(query, progress) for row in batch.to_pylist())
+        rows = (row for batch in self.batches(query, "titles", "title", progress) for row in batch.to_pylist())
         for title, group in groupby(rows, lambda row: row["title"]):
             yield _merged(title, list(group))
 
@@ -97,5 +104,5 @@ def open_tables(pieces: Sequence[Path], langlinks: Sequence[Path], work: Path) -
         ):
             database.execute("SET enable_progress_bar = false; SET preserve_insertion_order = false")
             yield Tables(database, pieces, langlinks)
-    except duckdb.IOException as error:
-        raise ClassTagError(f"Wikipedia's tables could not be written in {work}: {error}") from error
+    except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+        raise ClassTagError(f"Wikipedia's tables found no room in {work}: {error}") from error

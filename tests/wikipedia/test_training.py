@@ -6,6 +6,7 @@ import pytest
 from pipeline.categories import Category, Method
 from pipeline.errors import Cancelled, ClassTagError
 from pipeline.shards import in_turn, on_every_core
+from pipeline.wikipedia import tables
 from pipeline.wikipedia.articles import ArticleClassifier
 from pipeline.wikipedia.model import TagModel, articles
 from pipeline.wikipedia.names import Name, write_names
@@ -89,6 +90,14 @@ def test_an_interrupted_run_goes_on_where_it_stopped(english, model, tmp_path, m
     train(*places, previous=english, fan_out=nothing_left)
     assert list(TagModel.load(tmp_path / "model").names) == list(model.names)
     assert not list((tmp_path / "work").rglob("*.parquet"))
+
+
+def test_tables_read_in_many_ranges_give_the_same_model(english, model, tmp_path, monkeypatch):
+    monkeypatch.setattr(tables, "_ROWS_A_SAMPLE", 2)
+    monkeypatch.setattr(tables, "_SAMPLES_A_RANGE", 9)
+    train([str(english / "dump.xml.bz2")], tmp_path / "work", tmp_path / "model", previous=english)
+    assert list(TagModel.load(tmp_path / "model").names) == list(model.names)
+    assert list(articles(tmp_path / "model")) == list(articles(model.folder))
 
 
 def test_shards_on_every_core_give_the_same_model(english, model, tmp_path):
