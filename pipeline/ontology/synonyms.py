@@ -149,9 +149,11 @@ def _misspelt(indices: list[int], survey: Survey) -> Iterator[tuple[int, int]]:
     targets: dict[str, int] = {}
     for index, name in names.items():
         keys = shortened(name)
-        yield from ((targets[key], index) for key in keys & targets.keys() if voices[targets[key]] >= 2 * voices[index])
-        if voices[index] >= 3:
-            targets |= dict.fromkeys(keys - targets.keys(), index)
+        yield from (
+            (targets[key], index) for key in keys if key in targets and voices[targets[key]] >= 2 * voices[index]
+        )
+        for key in keys if voices[index] >= 3 else ():
+            targets.setdefault(key, index)
 
 
 def _used_together(survey: Survey) -> Iterator[tuple[int, int]]:
