@@ -6,10 +6,11 @@ import subprocess
 import pytest
 
 from pipeline.importers.options import ImportOptions
-from pipeline.index.filters import Dates, Lacking, Tagged
+from pipeline.index.filters import Dates, Lacking, Tagged, Under
 from pipeline.models import Run, Source
 from pipeline.pictures.originals import original_path
 from pipeline.runs.execute import run_now
+from pipeline.runs.options import TrainOptions
 from pipeline.serving import current
 from tests.importers.making import exif, iptc, only_photo, photos, picture, picture_bytes, png_chunk, run, write, xmp
 from tests.support import program, sample
@@ -28,7 +29,9 @@ def read(tmp_path):
 
 
 def relations():
-    return {(ruling["other"], ruling["term"]) for ruling in Source.objects.get().rulings}
+    return {
+        (ruling["other"], ruling["term"]) for ruling in Source.objects.get().rulings if ruling["action"] == "approve"
+    }
 
 
 def count_after_import(folder):
@@ -75,6 +78,19 @@ def test_a_list_item_with_a_comma_is_one_tag(read):
 def test_a_hierarchy_is_kept_as_relations(read):
     assert read(xmp=xmp(lr_hierarchicalSubject=["holidays|sylt|2019"])).tag_list == ["holidays", "sylt", "2019"]
     assert relations() == {("tag:holidays", "tag:sylt"), ("tag:sylt", "tag:2019")}
+
+
+def test_a_hierarchy_brings_no_strangers_under_its_steps(tmp_path):
+    paths = ["holidays|sylt|2019", "trips|2018|italy|beach", "trips|spain|beach", "home|2018"]
+    for number, path in enumerate(paths):
+        block = xmp(lr_hierarchicalSubject=[path], photoshop_DateCreated="2019-07-04")
+        picture(tmp_path / f"{number}.jpg", xmp=block)
+    run(tmp_path)
+    assert {("tag:trips", "tag:italy"), ("tag:trips", "tag:beach")} < relations()
+    run_now(Run.Kind.TRAIN, TrainOptions())
+    count = current().tree.catalogue(admin=False).select().count_of
+    assert [count(Tagged(tag)) for tag in ("sylt", "italy", "spain", "trips", "home")] == [1, 1, 1, 2, 1]
+    assert count(Under("date:2019")) == 4
 
 
 def test_the_separator_belongs_to_the_field(read):
