@@ -50,7 +50,8 @@ def as_if_unknown(evidence: Evidence) -> Evidence:
     facts = {name: values.copy() for name, values in evidence.facts.items() if name not in _OF_THE_NAME}
     latin = np.flatnonzero(votes["species"].max(axis=1) == 1)[::2]
     votes["opener senses"][latin] = 0
-    votes["species"][np.ix_(latin, [COLUMN[category] for category in LIVING])] = UNKNOWN_GENUS
+    for category in LIVING:
+        votes["species"][latin, COLUMN[category]] = UNKNOWN_GENUS
     for name, values in (votes | facts).items():
         if name in _OF_THE_WORDS:
             values[::3] = 0
@@ -66,7 +67,7 @@ def house_rules(tags: Sequence[str], case: Case) -> tuple[dict[str, Category], l
     for tag, phrase in zip(tags, case.phrases, strict=True):
         if phrase.head:
             families[phrase.head].append(tag)
-    decided, labels = {}, []
+    decided, labels = dict[str, Category](), []
     large = [family for family in families.values() if len(family) >= 6]
     for family in random.sample(large, len(large) // 4):
         category, members, count = random.choice(CATEGORIES), random.sample(family, 6), random.randint(2, 4)

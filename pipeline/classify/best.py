@@ -26,6 +26,7 @@ from pipeline.usage.voices import voices
 from pipeline.wikipedia.model import TagModel
 
 MOST_PHOTOS = 1_000_000  # a larger library is judged by a sample
+MOST_TAGS = 300  # on one photo; more say nothing of each other, and their pairs would fill the memory
 DECIDED = 20  # a moderator's word counts as this many other tags
 
 
@@ -40,8 +41,7 @@ class Library:
 
     @classmethod
     def measure(cls, corpus: Corpus, progress: Progress = silent) -> Self:
-        if len(corpus) > MOST_PHOTOS:
-            corpus = _sample(corpus)
+        corpus = _sample(corpus)
         voice, by_owner = voices(corpus)
         return cls(corpus, voice, by_owner, measure_usage(corpus.uses, voice, in_turn, progress))
 
@@ -85,7 +85,9 @@ def with_other_tags(case: Case, library: Library, model: Model, decided: Mapping
 
 def _sample(corpus: Corpus) -> Corpus:
     """Unlike `Corpus.subset` it keeps every tag, so that columns keep their numbers."""
-    rows = np.sort(np.random.default_rng(0).choice(len(corpus), MOST_PHOTOS, replace=False))
+    rows = np.flatnonzero(np.diff(corpus.uses.indptr) <= MOST_TAGS)
+    if len(rows) > MOST_PHOTOS:
+        rows = np.sort(np.random.default_rng(0).choice(rows, MOST_PHOTOS, replace=False))
     columns: dict[str, Any] = {
         name: v[rows]
         for name, v in vars(corpus).items()

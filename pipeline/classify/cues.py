@@ -48,7 +48,7 @@ def weigh_senses(
 ) -> dict[int, list[Candidate]]:
     """The candidates of each ambiguous tag."""
     index, postings = _CueIndex(phrases, beliefs), corpus.uses.T.tocsr()
-    weighed = {}
+    weighed: dict[int, list[Candidate]] = {}
     for tag, phrase in enumerate(phrases):
         senses = homonyms(phrase)
         rows = postings.indices[postings.indptr[tag] : postings.indptr[tag + 1]]

@@ -85,13 +85,17 @@ def _read(typed: str, splitter: Splitter, model: TagModel) -> Phrase:
     key = squash(typed)
     article, places = model.lookup(key), tuple(gazetteer().find(key)[:NAMESAKES])
     spellings = [text for text in _spellings(key, article, places) if squash(text) == key]
-    pieces, meant = _pieces(typed), ""
     english = lexicon.translations().get(key) or _translated_title(key, article, places)
+    # `YouTube` is one word, whatever its capitals suggest.
+    pieces, meant = [typed] if typed.isalpha() and splitter.knows(key) else _pieces(typed), ""
     if len(pieces) == 1:
-        split = _split(pieces[0], spellings, splitter)
-        meant = "" if english or wordnet().lookup(key) or splitter.cost(split) < MISSPELLING else corrected(key)
-        if not meant or splitter.cost(split) < splitter.cost([meant]) + SLIP or spellings:
-            pieces, meant = split, meant * (len(split) == 1)
+        whole, pieces = pieces, _split(pieces[0], spellings, splitter)
+        if not english and splitter.cost(pieces) >= MISSPELLING and not wordnet().lookup(key):
+            meant = corrected(key)
+        if meant and not spellings and splitter.cost([meant]) + SLIP <= splitter.cost(pieces):
+            pieces = whole
+        elif len(pieces) > 1:
+            meant = ""
     words = tuple(map(squash, pieces))
     written = next((text for text in spellings if tuple(cut_like(key, text)) == words), "")
     sound = bool(written) or splitter.sound(words) or splitter.knows(key)

@@ -24,7 +24,7 @@ def give_readings(tags: Sequence[str], case: Case, model: Model, decided: Mappin
     influence = model.influence(case.evidence, chosen)
     gathering = case.evidence.witnesses.get("gathers in space")
     for row, (tag, phrase) in enumerate(zip(tags, case.phrases, strict=True)):
-        guess, confidence = CATEGORIES[chosen[row]], float(confidences[row])
+        guess, confidence = CATEGORIES[chosen[row]], round(float(confidences[row]), 3)
         category = guess if confidence >= THRESHOLD else None
         clues = _clues(case, model, row, guess, influence[row])
         source = next((clue.source for clue in clues if clue.source in _TELLING_SOURCES), "")
@@ -34,7 +34,7 @@ def give_readings(tags: Sequence[str], case: Case, model: Model, decided: Mappin
             tag,
             label,
             category,
-            round(confidence, 3),
+            confidence,
             source=(source or (clues[0].source if clues else "pattern")) if category else "",
             reason=_reason(phrase.english, clues, category, guess),
             guess=None if category else guess,
@@ -66,9 +66,8 @@ def _clues(case: Case, model: Model, row: int, category: Category, influence: ND
     clues: dict[str, Clue] = {}
     pulls = influence.tolist()
     least = max(0.1 * max(pulls), 0)
-    for column in sorted((at for at, pull in enumerate(pulls) if pull > least), key=pulls.__getitem__, reverse=True)[
-        :4
-    ]:
+    strongest = sorted((at for at, pull in enumerate(pulls) if pull > least), key=pulls.__getitem__, reverse=True)
+    for column in strongest[:4]:
         witness = case.evidence.witnesses[model.witnesses[column]]
         if witness.votes[row, COLUMN[category]] >= CLEAR_VOTE:
             clue = witness.explain(row, category)

@@ -117,6 +117,12 @@ def test_a_huge_library_is_judged_by_a_sample_and_keeps_every_tag(monkeypatch):
     assert readings_of(corpus)["tulip"].category == "plant"
 
 
+def test_a_photo_with_too_many_tags_is_no_evidence_but_its_tags_are_read(monkeypatch):
+    monkeypatch.setattr(best, "MOST_TAGS", 2)
+    readings = readings_of(corpus_of(["tulip turkey dinner"]))
+    assert (readings["tulip"].category, readings["turkey"].senses) == ("plant", ())
+
+
 def test_the_shipped_weights_are_those_of_the_evidence_that_is_gathered():
     corpus, model = corpus_of([("turkey istanbul", ISTANBUL)]), shipped_model()
     library = best.Library.measure(corpus)

@@ -86,6 +86,7 @@ def test_categories(text, categories):
         ("canonef70200mmf28", "Canon EF 70-200mm f/2.8"),
         ("setophagatigrina", "Setophaga tigrina"),
         ("architechture", "Architechture"),
+        ("YouTube", "YouTube"),
         ("iphone", "iPhone"),
     ],
 )

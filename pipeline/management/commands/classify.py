@@ -44,4 +44,4 @@ def _paragraph(reading: "Reading") -> str:
     facet = facet_of(reading.category)
     verdict = f"{reading.category}{f' ({facet.title()})' if facet else ''}, confidence {reading.confidence:.2f}"
     lines = [f"{reading.tag}: {verdict if reading.category else 'unclassified'}", f"  Label: {reading.label}"]
-    return "\n".join([*lines, *(f"  {one.reason}" for one in (reading, *reading.senses))])
+    return "\n".join([*lines, f"  {reading.reason}", *(f"  {sense.reason}" for sense in reading.senses)])
