@@ -123,13 +123,15 @@ def _senses(name: str, category: Category, named: bool, head: str) -> tuple[_Cho
         # Things under the everyday headings are photographed more than they are written about.
         weight = _prominence(sense, rank) * (1 if heading and not is_catch_all(heading) else 0.4)
         fit = _fit(sense.synset, category)
-        if named and not head and not _may_name(sense, category):
+        if not head and (
+            not _may_name(sense, category) if named else sense.synset.instance and sense.lemma[0].isupper()
+        ):
             fit = 0
         root = heading.seeds[-1].term if heading else None
         if named and category in SITES and root not in (None, *_LANDMARKS):
             fit = 0  # Spruce Tree House is no toy
         if category == Category.PLANT and root == "wn:materials":
-            fit /= 10  # WordNet files the wood with the tree, and often first
+            fit = 0  # WordNet files the wood with the tree, and often first
         total += weight * max(fit, 0.25 if head else 0.1)
         if fit:
             number = headings().paths.index(heading) if heading else -1

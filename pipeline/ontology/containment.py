@@ -8,6 +8,7 @@ import numpy as np
 from pipeline.categories import Category
 from pipeline.knowledge.gazetteer import Level, distance_km, gazetteer, unit_vectors
 from pipeline.knowledge.wordnet import wordnet
+from pipeline.ontology.headings import ascent
 from pipeline.ontology.nodes import Node
 from pipeline.ontology.positions import lineage
 from pipeline.ontology.survey import Column, Proposals, Survey, as_columns, as_pairs
@@ -38,7 +39,7 @@ def placelike(survey: Survey) -> Column:
     unknown = survey.within(None) & ~survey.common & (survey.gathered > 0.3)
     particular = survey.named | ~survey.common & (survey.gathered > 0.3) | (survey.gathered > 0.5)
     located = survey.within(Category.LOCATION) & ~survey.common
-    heading = survey.column(lambda node: node.seed is not None and node.place < 0)
+    heading = survey.column(lambda node: (node.seed is not None and node.place < 0) or _in_the_sky(node))
     return ((survey.site & particular) | located | unknown | (survey.place >= 0)) & ~heading
 
 
@@ -75,10 +76,10 @@ def propose_containment(survey: Survey, homes: Homes, scope: Scope) -> Proposals
     share, back = usage.share(p, c), usage.share(c, p)
     narrow = ~wide | (extent < 40)
     split, shortened = fragments(survey)
-    area = survey.column(lambda node: len(node.words) > 1 and node.words[-1].endswith(_AREAS))
+    area = survey.column(_is_area)
     known = survey.column(_known_place)
     headed = survey.column(lambda node: bool(node.anchor and node.anchor.head))
-    one_word = survey.column(lambda node: len(node.words) == 1) & ~listed
+    one_word = survey.column(_only_one_word) & ~listed
     location, unsure = survey.within(Category.LOCATION), (1 - survey.confidence) * (1 - survey.gathered)
     larger = np.log10(usage.voices[p].clip(1) / usage.voices[c]).clip(-1, 1.5)
     destination = survey.gathered[p] * (np.log10(usage.voices[p].clip(1)) / 2).clip(0, 1) * narrow * larger.clip(0, 1)
@@ -156,7 +157,7 @@ def fragments(survey: Survey) -> tuple[Column, Column]:
     """How often each word comes with the other half of a name (`san` `diego`), and with a name that has it in it."""
     names = {node.name for node in survey.nodes if len(node.words) > 1}
     x, y = survey.usage.companions(0.2)
-    single = survey.column(lambda node: len(node.words) == 1 and node.place < 0) & placelike(survey)
+    single = survey.column(lambda node: _only_one_word(node) and node.place < 0) & placelike(survey)
     x, y = x[single[y]], y[single[y]]
     shares = survey.usage.share(x, y)
     joined = survey.each(lambda a, b: a.name + b.name in names or b.name + a.name in names, x, y)
@@ -165,6 +166,24 @@ def fragments(survey: Survey) -> tuple[Column, Column]:
     np.maximum.at(split, y, shares * joined)
     np.maximum.at(shortened, y, shares * inside)
     return split, shortened
+
+
+def _only_one_word(node: Node) -> bool:
+    """Not so for a short name that its full name has merged with."""
+    return len(node.words) == 1 and not any(
+        term.startswith(f"tag:{node.name}") and len(term) > len(node.name) + 8 for term in node.terms
+    )
+
+
+def _is_area(node: Node) -> bool:
+    kinds = node.anchor.synset.hypernyms if node.anchor and node.anchor.synset.instance else ()
+    heads = [*node.words[1:][-1:], *(wordnet().synset(kind).lemmas[0] for kind in kinds)]
+    return any(head.endswith(_AREAS) for head in heads)
+
+
+def _in_the_sky(node: Node) -> bool:
+    heading = node.anchor and not node.anchor.head and ascent(node.anchor.synset)[1]
+    return bool(heading and heading.seeds[-1].term == "wn:skyandweather")
 
 
 def _known_place(node: Node) -> bool:

@@ -26,9 +26,15 @@ class Relater:
         places = placelike(survey)
         self._approved: dict[Facet, dict[int, int]] = defaultdict(dict)
         for (parent, child), facet in decided.approved.items():
-            suggested = Facet.WHERE if places[parent] else kind_facet(survey.nodes[parent]) or Facet.WHAT
+            suggested = (
+                Facet.WHERE
+                if places[parent] or survey.place[child] >= 0
+                else kind_facet(survey.nodes[parent]) or Facet.WHAT
+            )
             if parent != child:
                 self._approved[facet or suggested][child] = parent
+        # A heading over places, such as Lightroom's usual `Places`, would bring every photo into What with it.
+        self._over_places = {parent for parent in self._approved[Facet.WHERE].values() if not places[parent]}
 
     def relations(self, model: Model, within: Proposals, kinds: Proposals) -> list[Relation]:
         return [
@@ -49,7 +55,8 @@ class Relater:
         chances: dict[Facet | None, Chances] = defaultdict(lambda: defaultdict(dict))
         for (parent, child), chance in zip(row_of, judged.round(3).tolist(), strict=True):
             home = facets[0] if len(facets) == 1 else kind_facet(nodes[parent])
-            chances[home][child][parent] = 0 if (parent, child) in self._ruled_out else chance
+            if home == Facet.WHERE or not {parent, child} & self._over_places:
+                chances[home][child][parent] = 0 if (parent, child) in self._ruled_out else chance
         explainer = Explainer(self._survey, proposals, self._community)
         for facet in facets:
             known, approved = dict(chances[facet]), self._approved[facet]

@@ -16,7 +16,7 @@ from pipeline.ontology.headings import headings
 from pipeline.ontology.nodes import Node, term_nodes
 from pipeline.ontology.positions import lineage, locate, place_path
 from pipeline.ontology.survey import Column, Survey
-from pipeline.ontology.toponyms import resolve_places
+from pipeline.ontology.toponyms import resolve_places, widen
 from pipeline.progress import Progress, silent
 from pipeline.rulings import Action, Ruling
 from pipeline.shards import FanOut, in_turn
@@ -48,10 +48,7 @@ class Study:
         terms = Survey.of(nodes, uses, corpus, voice, fan_out, progress)
         anchor_nodes(nodes, terms.usage)
         resolve_places(nodes, terms.usage, terms.footprints)
-        split = {frozenset((ruling.term, ruling.other)) for ruling in rulings if ruling.action == Action.SPLIT}
-        for node in nodes:
-            if node.seed and {node.terms[0], node.seed.seeds[0].term} in split:
-                node.seed, node.place = None, -1
+        _heed(rulings, nodes)
         progress(1)
         return cls(corpus, voice, community, uses, terms, locate(corpus, terms.place[: len(corpus.tags)]))
 
@@ -81,6 +78,17 @@ class Study:
                 known.add(seed.term)
                 added.append(Node([seed.term], seed.label, seed.category, place=place, seed=path))
         return added
+
+
+def _heed(rulings: Sequence[Ruling], nodes: list[Node]) -> None:
+    """Take back what a tag was read as, where a decision contradicts it."""
+    seeded = {node.terms[0]: node for node in nodes if node.seed}
+    for ruling in rulings:
+        node, other = seeded.get(ruling.term), seeded.get(ruling.other)
+        if ruling.action == Action.SPLIT and node and node.seed and node.seed.seeds[0].term == ruling.other:
+            node.seed, node.place = None, -1
+        elif ruling.action == Action.APPROVE and node and other and node.place == other.place >= 0:
+            widen(other)  # `new york` above `new york city` is the state
 
 
 def _upwards(path: SeedPath) -> Iterator[SeedPath]:

@@ -99,7 +99,8 @@ class Survey:
 
     @cached_property
     def located(self) -> Column:
-        return self.footprints.voices > 0
+        """Enough of its voices gave a position for its footprint to speak for them all."""
+        return self.footprints.voices > self.usage.voices / 3
 
     @cached_property
     def gathered(self) -> Column:

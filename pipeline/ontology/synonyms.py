@@ -1,14 +1,12 @@
 """Terms that may mean one thing (Schmitz 5.2, 5.3), and the evidence about each pair."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from itertools import chain
 
 import numpy as np
-from rapidfuzz.distance import OSA, LCSseq
+from rapidfuzz.distance import OSA
 from scipy.sparse import diags_array
 
 from pipeline.categories import Category, facet_of
@@ -16,14 +14,22 @@ from pipeline.knowledge.gazetteer import Level, gazetteer
 from pipeline.knowledge.wordnet import wordnet
 from pipeline.ontology.nodes import Node
 from pipeline.ontology.survey import Column, Proposals, Survey, as_columns, as_pairs
-from pipeline.terms import tag_of
+from pipeline.ontology.wording import (
+    abbreviates,
+    both_real,
+    core_words,
+    distinct,
+    in_usual_sense,
+    numbers_differ,
+    own_plural,
+    sense_of,
+    singulars,
+    spelling,
+    translates,
+)
 
 TARGETS = 3  # of the terms that share a key, the most used ones that the others may join
-# Words that a place's name is written with or without.
-_DESIGNATIONS = {"the", "of", "and", "national", "natl", "nat", "state", "park", "parks", "np", "nps", "nm", "sp"}
-_DESIGNATIONS |= {"nationalpark", "statepark", "monument", "preserve", "mount", "el", "la", "le", "de", "di", "del"}
 _MODEL = re.compile(r"[a-z]{1,3}\d{2,4}[a-z]?|\d{1,4}d\w*")
-_SHORT_FORMS = {"mt": "mount", "mtn": "mountain", "mtns": "mountain", "st": "saint", "ft": "fort", "pt": "point"}
 
 
 def propose_synonyms(survey: Survey) -> Proposals:
@@ -41,8 +47,7 @@ def propose_synonyms(survey: Survey) -> Proposals:
         _misspelt(meaningful, survey),
         _used_together(survey),
     )
-    tags = [tag_of(node.terms[0]) for node in nodes]  # two senses of one tag are never one concept
-    a, b = as_columns((x, y) if rank[x] < rank[y] else (y, x) for x, y in pairs if tags[x] != tags[y])
+    a, b = as_columns((x, y) if rank[x] < rank[y] else (y, x) for x, y in pairs if not distinct(nodes[x], nodes[y]))
 
     def each(fact: Callable[[Node, Node], object]) -> Column:
         return survey.each(fact, a, b)
@@ -51,15 +56,15 @@ def propose_synonyms(survey: Survey) -> Proposals:
         return np.array([pair in found or pair[::-1] in found for pair in as_pairs(a, b)])
 
     spelt = each(lambda x, y: spelling(x) == spelling(y))
-    plural = each(lambda x, y: bool(_singulars(x.name) & _singulars(y.name))) * (1 - spelt)
-    translated = each(_translated) * (1 - spelt) * (1 - plural)
+    plural = each(lambda x, y: bool(singulars(x.name) & singulars(y.name))) * (1 - spelt)
+    translated = each(translates) * (1 - spelt) * (1 - plural)
     plain = (1 - spelt) * (1 - plural) * (1 - translated)
-    synset = each(lambda x, y: _sense(x) is not None and _sense(x) == _sense(y)) * plain
+    synset = each(lambda x, y: sense_of(x) is not None and sense_of(x) == sense_of(y)) * plain
     likelihood = survey.column(lambda node: node.anchor.likelihood if node.anchor else 0, float)
-    typo = each(lambda x, y: OSA.distance(x.name, y.name, score_cutoff=1) == 1 and not _numbered(x, y)) * plain
+    typo = each(lambda x, y: OSA.distance(x.name, y.name, score_cutoff=1) == 1 and not numbers_differ(x, y)) * plain
     places = survey.site[a] & survey.site[b] & (survey.named[a] | survey.named[b])
-    core = np.maximum(each(lambda x, y: _core(x.words) == _core(y.words)), among(qualified)) * plain
-    initials = each(_abbreviates) * plain * (1 - core) * (1 - typo)
+    core = np.maximum(each(lambda x, y: core_words(x.words) == core_words(y.words)), among(qualified)) * plain
+    initials = each(abbreviates) * plain * (1 - core) * (1 - typo)
     short = among(shortened) * plain
     located = survey.located[a] & survey.located[b] & places
     radius = survey.footprints.radius
@@ -71,10 +76,10 @@ def propose_synonyms(survey: Survey) -> Proposals:
         "bias": np.ones(len(a)),
         "words: same letters": spelt,
         "words: plural": plural,
-        "words: plural with a sense of its own": plural * each(lambda x, y: _own_plural(x) or _own_plural(y)),
+        "words: plural with a sense of its own": plural * each(lambda x, y: own_plural(x) or own_plural(y)),
         "words: translation": translated,
         "words: one letter apart": typo,
-        "words: one letter apart, both real": typo * each(_both_real),
+        "words: one letter apart, both real": typo * each(both_real),
         "words: one letter apart, short": typo * each(lambda x, y: 5 / min(len(x.name), len(y.name))),
         "words: same core": core,
         "words: same core, a common word": core * (survey.common[a] | survey.common[b]),
@@ -87,7 +92,7 @@ def propose_synonyms(survey: Survey) -> Proposals:
         * (1 - core)
         * (1 - typo),
         "wordnet: same sense": synset,
-        "wordnet: same usual sense": synset * each(lambda x, y: _usual(x) and _usual(y)),
+        "wordnet: same usual sense": synset * each(lambda x, y: in_usual_sense(x) and in_usual_sense(y)),
         "wordnet: same only sense": synset * each(lambda x, y: min(len(wordnet().lookup(n.name)) for n in (x, y)) == 1),
         "wordnet: same sense, likely": synset * likelihood[a] * likelihood[b],
         "category: same": classified & (survey.category[a] == survey.category[b]),
@@ -111,13 +116,6 @@ def popularity(survey: Survey) -> Column:
     return np.argsort(np.lexsort((-survey.usage.photos, -survey.usage.voices)))
 
 
-def spelling(node: Node) -> str:
-    """Its letters alone. Marks are kept outside the Latin script, and punctuation in numbers, where they matter."""
-    tag = tag_of(node.terms[0]) or node.name
-    harmless = node.name.isascii() and not node.name.isdigit() and len(node.name) > 2
-    return node.name if harmless else unicodedata.normalize("NFC", tag.replace(" ", ""))
-
-
 def _sharing(
     keys: Callable[[Node], Iterable[object]], indices: list[int], nodes: list[Node]
 ) -> Iterator[tuple[int, int]]:
@@ -132,9 +130,9 @@ def _sharing(
 def _keys(node: Node) -> set[object]:
     if not node.name.isascii() and not node.english:
         return set()
-    keys: set[object] = {*_singulars(node.name), *_singulars(node.english), _sense(node)}
+    keys: set[object] = {*singulars(node.name), *singulars(node.english), sense_of(node)}
     if node.named:
-        keys.add(_core(node.words))
+        keys.add(core_words(node.words))
     return keys - {None, "", frozenset()}
 
 
@@ -163,7 +161,7 @@ def _used_together(survey: Survey) -> Iterator[tuple[int, int]]:
     kept = names[x] & (survey.usage.voices[y] >= 2) & (survey.usage.voices[x] >= survey.usage.voices[y])
     x, y = x[kept], y[kept]
     mutual = (survey.usage.share(y, x) >= 0.25) & (survey.usage.voices[y] >= 4) & names[y]
-    return as_pairs(*(side[mutual | (survey.each(_abbreviates, x, y) > 0)] for side in (x, y)))
+    return as_pairs(*(side[mutual | (survey.each(abbreviates, x, y) > 0)] for side in (x, y)))
 
 
 def _company(survey: Survey, a: Column, b: Column) -> Column:
@@ -172,48 +170,6 @@ def _company(survey: Survey, a: Column, b: Column) -> Column:
     weighted = survey.usage.shares @ diags_array(np.log(voices.max(initial=1) * 2 / voices.clip(1)) * (voices > 1))
     norms = np.sqrt((weighted * weighted).sum(axis=1)).clip(1e-6)
     return (weighted[a] * weighted[b]).sum(axis=1) / (norms[a] * norms[b])
-
-
-@cache
-def _singulars(name: str) -> frozenset[str]:
-    """The name, and what it may be the plural of."""
-    regular = [name[:-1]] if len(name) > 4 and name.endswith("s") and not name.endswith("ss") else []
-    return frozenset([name, *(wordnet().base_forms(name) or ([] if name in wordnet() else regular))])
-
-
-@cache
-def _core(words: tuple[str, ...]) -> frozenset[str]:
-    full = (_SHORT_FORMS.get(word, word) for word in words)
-    return frozenset(word.removesuffix("s") for word in full if word not in _DESIGNATIONS)
-
-
-def _sense(node: Node) -> str | None:
-    return node.anchor.synset.id if node.anchor and not node.anchor.head else None
-
-
-def _usual(node: Node) -> bool:
-    return any(sense.synset.id == _sense(node) for sense in wordnet().lookup(node.english or node.name)[:1])
-
-
-def _own_plural(node: Node) -> bool:
-    """Such as `glasses` and `arms`, unless the other sense is the same kind of thing: `woods`."""
-    own, bases = wordnet().senses(node.name), wordnet().base_forms(node.name)
-    if not own or not bases or not own[0].lemma.islower():
-        return False
-    return own[0].synset not in {sense.synset for sense in wordnet().senses(bases[0])}
-
-
-def _translated(x: Node, y: Node) -> bool:
-    return bool(x.english or y.english) and bool(_singulars(x.english or x.name) & _singulars(y.english or y.name))
-
-
-def _both_real(x: Node, y: Node) -> bool:
-    """A misspelling is no word, and does not split into words as well as the right spelling does."""
-    return bool(y.place >= 0 or y.english or all(word in wordnet() and len(word) > 2 for word in y.words))
-
-
-def _numbered(x: Node, y: Node) -> bool:
-    return [c for c in x.name if c.isdigit()] != [c for c in y.name if c.isdigit()]
 
 
 def _shortened(indices: list[int], survey: Survey) -> set[tuple[int, int]]:
@@ -243,17 +199,3 @@ def _qualified(indices: list[int], survey: Survey) -> Iterator[tuple[int, int]]:
                 yield called[start], index
             elif node.source == "camera" and start.isalpha() and end in called and _MODEL.fullmatch(end):
                 yield called[end], index
-
-
-def _abbreviates(x: Node, y: Node) -> bool:
-    """`jtnp` or `jotr` for Joshua Tree National Park: the first letters of its words, in order."""
-    short, long = sorted((x, y), key=lambda node: len(node.name))
-    if (
-        len(long.words) < 2
-        or not 3 <= len(short.name) <= 6
-        or LCSseq.similarity(short.name, long.name) < len(short.name)
-    ):
-        return False
-    words = [word for word in long.words if word not in ("of", "the", "and")]
-    forms = ("".join(word[:length] for word in part) for part in (words, long.words) for length in (1, 2))
-    return short.name not in wordnet() and any(form.startswith(short.name) for form in forms)

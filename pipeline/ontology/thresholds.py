@@ -8,7 +8,7 @@ from msgspec import Struct
 from pipeline.ontology.survey import Column, Survey
 
 LEAST_SHARE = 0.15
-SURE, SURE_OF_RARE = 0.62, 0.85
+SURE, SURE_OF_ONE, SURE_OF_RARE = 0.62, 0.75, 0.85
 WELL_USED = 5  # voices
 LARGE = 5000  # photos; in a library this large, a tag used once is not worth the risk of a wrong parent
 
@@ -47,7 +47,10 @@ class Scope(NamedTuple):
 
         In a large library a rare concept has little to gain from a parent, and there are thousands to be wrong about.
         """
-        return np.where(self.large & (survey.usage.voices < WELL_USED), SURE_OF_RARE, SURE)
+        # A dictionary word is placed by its meaning, however seldom it is used.
+        word = survey.column(lambda node: bool(node.anchor and not node.anchor.head and not node.named))
+        voices = np.where(word, WELL_USED, survey.usage.voices)
+        return np.select([self.large & (voices < WELL_USED), voices == 1], [SURE_OF_RARE, SURE_OF_ONE], SURE)
 
     def covers(self, survey: Survey) -> Column:
         return (survey.usage.photos >= self.min_photos) & (survey.usage.voices >= self.min_voices)

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 
 import numpy as np
 
@@ -42,25 +43,34 @@ def resolve_places(nodes: list[Node], usage: Usage, footprints: Footprints) -> N
             _assign(nodes[index], place)
 
 
+def widen(node: Node) -> None:
+    """Read the node as the place of its name that holds the place it was read as, if there is one."""
+    above = lineage(node.place)[1:]
+    for match in [match for match in _matches(node) if match.place in above][:1]:
+        _assign(node, match.place)
+
+
 def _assign(node: Node, place: Place) -> None:
     node.place, node.seed, node.anchor = lineage(place.index)[0].index, place_path(place.index), None
 
 
 def _matches(node: Node) -> list[Match]:
-    found = gazetteer().find(node.english or node.name)[:NAMESAKES] or list(_qualified(node.words))
+    found = gazetteer().find(node.english or node.name)[:NAMESAKES] or list(_qualified(node))
     if len(node.name) <= 3 and node.name.isascii():  # GeoNames lists airport codes as names of towns
         return [match for match in found if match.place.level < Level.COUNTY or match.place.population > 5_000_000]
     return found
 
 
-def _qualified(words: tuple[str, ...]) -> Iterator[Match]:
-    """Names such as `portland oregon` and `washington state`."""
-    for cut in range(1, len(words)):
-        name, qualifier = "".join(words[:cut]), "".join(words[cut:])
+def _qualified(node: Node) -> Iterator[Match]:
+    """Names such as `portland oregon`, `portlandor`, `oregonor` and `washington state`."""
+    for cut in sorted({*accumulate(map(len, node.words[:-1][:6])), max(len(node.name) - 2, 4)}):
+        name, qualifier = node.name[:cut], node.name[cut:]
         wider = {match.place for match in gazetteer().find(qualifier)[:3] if match.place.level <= Level.REGION}
+        if len(qualifier) == 2:  # a country's code is too easily the end of a word
+            wider = {place for place in wider if place.level == Level.REGION}
         level = {"state": Level.REGION, "province": Level.REGION, "city": Level.TOWN}.get(qualifier)
         for match in gazetteer().find(name)[:NAMESAKES] if wider or level else ():
-            if match.place.level == level or wider.intersection(lineage(match.place.index)[1:]):
+            if match.place.level == level or wider.intersection(lineage(match.place.index)):
                 yield match
 
 

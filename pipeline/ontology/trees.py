@@ -52,7 +52,7 @@ def grow_facet(survey: Survey, scope: Scope, facet: Facet, chances: Chances, app
             shown[child] = unaided
         if chance and shown.get(child) != parent:
             links.append(Link(parent, child, chance, False))
-    _lift_only_children(survey, shown, keep=chosen)
+    _lift_only_children(survey, shown, chances, keep=chosen)
     links += [Link(parent, child, _chance(child, parent, parents, chances), True) for child, parent in shown.items()]
     for child, known in chances.items():
         if child not in approved and survey.usage.voices[child] >= scope.asked_from:
@@ -82,7 +82,7 @@ def _questions(child: int, known: dict[int, float], parents: dict[int, int]) -> 
             yield Link(parent, child, known[parent], False)
 
 
-def _lift_only_children(survey: Survey, parents: dict[int, int], keep: set[int]) -> None:
+def _lift_only_children(survey: Survey, parents: dict[int, int], chances: Chances, keep: set[int]) -> None:
     """A heading that is no tag earns its place by having more than one thing under it."""
     filled = {node for child in parents if survey.usage.photos[child] for node in line(child, parents)}
     children = Counter(parent for child, parent in parents.items() if child in filled)
@@ -92,5 +92,6 @@ def _lift_only_children(survey: Survey, parents: dict[int, int], keep: set[int])
         if count == 1 and node in parents and node not in keep and survey.nodes[node].terms[0].startswith("wn:")
     }
     for child in filled & parents.keys():
-        while parents[child] in thin:
+        # No chance at all marks a relation that was rejected.
+        while parents[child] in thin and chances.get(child, {}).get(parents[parents[child]]) != 0:
             parents[child] = parents[parents[child]]

@@ -1,0 +1,46 @@
+import pytest
+
+from pipeline.rulings import Action, Ruling
+
+
+def library(**counts):
+    return [{"tags": tag} for tag, count in counts.items() for _ in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("usual", "other"),
+    [("heron", "herons"), ("bird", "vogel"), ("italy", "italia"), ("autumn", "fall"), ("butterfly", "buterfly")],
+)
+def test_spellings_merge_under_the_usual_one(learn, usual, other):
+    learned = learn([{"tags": f"{tag} lake mountain"} for tag in [usual] * 9 + [other] * 2] + library(blue=40))
+    assert learned[other] == learned[usual]
+    assert learned[other].id == f"tag:{usual}"
+
+
+@pytest.mark.parametrize(("one", "other"), [("glass", "glasses"), ("reading", "read"), ("año", "ano")])
+def test_different_meanings_stay_apart(learn, one, other):
+    learned = learn([{"tags": f"{one} bridge"}] * 9 + [{"tags": f"{other} blue"}] * 4)
+    assert learned[one] != learned[other]
+
+
+def test_a_split_pair_is_neither_merged_nor_asked_about(learn):
+    learned = learn(library(heron=9, herons=4), rulings=[Ruling(Action.SPLIT, "tag:herons", "tag:heron")])
+    assert learned["heron"] != learned["herons"]
+    assert learned.vocabulary.merges == []
+
+
+def test_a_tag_can_be_split_from_the_place_that_it_was_taken_for(learn):
+    learned = learn(library(oregon=5), rulings=[Ruling(Action.SPLIT, "tag:oregon", "geo:US.OR")])
+    assert learned["oregon"].terms == ("tag:oregon",)
+
+
+def test_an_id_outlives_a_change_of_the_commonest_spelling(learn):
+    first = learn(library(gull=1, heron=5, herons=2))
+    second = learn(library(gull=1, heron=5, herons=20), previous=first.trained)
+    assert second["herons"].id == first["herons"].id == "tag:heron"
+
+
+def test_a_split_name_is_rejoined(learn):
+    learned = learn([{"tags": "san francisco"}] * 3 + library(sanfrancisco=4, san=1))
+    assert learned["words:san francisco"] == learned["sanfrancisco"]
+    assert learned.placements["words:san francisco"].tolist() == [0, 1, 2]

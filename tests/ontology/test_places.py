@@ -1,0 +1,83 @@
+import pytest
+
+from pipeline.categories import Facet
+from pipeline.knowledge.gazetteer import Level, gazetteer
+from pipeline.rulings import Action, Ruling
+
+OREGON, MAINE = {"lat": 45.52, "lon": -122.68}, {"lat": 43.66, "lon": -70.26}
+USA = ["North America", "United States"]
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "found"),
+    [
+        ("Deutschland", Level.COUNTRY, "Germany"),
+        ("toscana", Level.REGION, "Tuscany"),
+        ("saopaulo", Level.REGION, "São Paulo"),
+    ],
+)
+def test_the_gazetteer_knows_other_names(name, level, found):
+    assert (level, found) in [(match.place.level, match.place.name) for match in gazetteer().find(name)[:2]]
+
+
+def test_the_gazetteer_finds_nothing_for_odd_names():
+    assert [gazetteer().find(name) for name in ("", "?!", "paris" * 100)] == [[], [], []]
+
+
+@pytest.mark.parametrize(
+    ("photo", "region"),
+    [({"tags": "portland"} | MAINE, "Maine"), ({"tags": "portland maine"}, "Maine"), ({"tags": "portland"}, "Oregon")],
+)
+def test_the_right_portland_by_position_then_companions_then_fame(learn, photo, region):
+    assert learn([photo] * 4).path("portland", Facet.WHERE) == [*USA, region, "Portland"]
+
+
+def test_each_photo_goes_to_its_own_portland(learn):
+    learned = learn([{"tags": "portland"} | OREGON] * 4 + [{"tags": "portland"} | MAINE] * 2)
+    [other] = [term for term in learned.placements if term.startswith("sense:")]
+    assert learned.path(other, Facet.WHERE) == [*USA, "Maine", "Portland"]
+    assert learned.placements[other].tolist() == [4, 5]
+
+
+@pytest.mark.parametrize(
+    ("lat", "lon", "place"),
+    [
+        (48.858, 2.294, "Paris"),  # not one of its districts
+        (42.94, -122.1, "Oregon"),  # no town is near
+        (-30, -130, "Seas and remote places"),
+        (-80, 20, "Antarctica"),
+    ],
+)
+def test_a_photo_with_only_a_position_is_filed_by_it(learn, lat, lon, place):
+    assert learn([{"tags": "", "lat": lat, "lon": lon}]).filed_under(0) == {place}
+
+
+def test_far_from_towns_the_region_follows_the_public_photos_around(learn):
+    border = {"lat": 42.03, "lon": -118.3}
+    untagged = {"tags": ""} | border
+    assert learn([untagged, {"tags": "oregon"} | border]).filed_under(0) == {"Oregon"}
+    assert (
+        learn([untagged, {"tags": "oregon", "private": True} | border]).filed_under(0)
+        == learn([untagged]).filed_under(0)
+        != {"Oregon"}
+    )
+
+
+def test_a_landmark_stands_under_its_place_and_under_its_kind(learn):
+    lake = {"lat": 42.94, "lon": -122.1}
+    photos = [{"tags": "craterlake oregon lake bear"} | lake] * 30 + [{"tags": "lake maine bear"} | MAINE] * 30
+    learned = learn(photos)
+    assert learned.path("craterlake", Facet.WHERE) == [*USA, "Oregon", "Crater Lake"]
+    assert learned.path("craterlake")[-2:] == ["lake", "Crater Lake"]
+    assert learned.path("bear", Facet.WHERE) == ["Bears"]  # found in a place, but no place
+
+
+def test_a_country_is_known_by_its_adjective(learn):
+    assert "Italian" in learn([{"tags": "italy"}])["italy"].aliases
+
+
+def test_an_approved_hierarchy_tells_the_state_from_the_city(learn):
+    photos = [{"tags": "newyork newyorkcity", "lat": 40.71, "lon": -74.0}] * 3
+    learned = learn(photos, rulings=[Ruling(Action.APPROVE, "tag:newyorkcity", "tag:newyork")])
+    assert learned.path("newyorkcity", Facet.WHERE) == [*USA, "New York", "New York City"]
+    assert learned["newyork"] == learned["geo:US.NY"]
