@@ -21,6 +21,10 @@ def main() -> None:
         sys.exit(f"ClassTag cannot start with these settings: {error}")
     if sys.argv[1:] in ([], ["-h"], ["--help"], ["help"]):
         print(_overview())
+    elif sys.argv[1:] in (["--version"], ["version"]):
+        from importlib.metadata import version
+
+        print(f"ClassTag {version('classtag')}")
     else:
         execute_from_command_line(sys.argv)
 

@@ -24,10 +24,10 @@ class Job:
     site: SiteSettings = field(default_factory=SiteSettings.load)
     _saved_at: float = 0
 
-    def stage(self, name: str, start: float, end: float) -> Progress:
+    def stage(self, name: str, start: float, end: float, detail: str = "") -> Progress:
         """Begin a stage that fills `start` to `end` of the run."""
         self.run.stage, self.run.progress = name, start
-        self.log(name)
+        self.log(f"{name} {detail}".strip())
         return part(self._advance, start, end)
 
     def log(self, line: str) -> None:

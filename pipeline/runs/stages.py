@@ -47,7 +47,7 @@ def import_photos(job: Job) -> None:
     share = 0.7 / len(locations)
     reports, refusals = [], []
     for number, location in enumerate(locations):
-        progress = job.stage("Importing", number * share, (number + 1) * share)
+        progress = job.stage("Importing", number * share, (number + 1) * share, location)
         try:
             reports.append(import_source(location, options, progress))
         except Cancelled:
