@@ -103,8 +103,9 @@ class _CueIndex:
         if sense.place:
             return RELATED_PLACE * np.isin(companions, self._around(sense.place))
         meaning = sense.meaning
-        # `java` can mean coffee, but other food beside it is no sign that it does.
-        alike = (self._category[companions] == COLUMN[sense.category]) * meaning.usual_name
+        # Any food tells an animal's meat from the animal, but it is no sign that `bologna` is the sausage.
+        creature = meaning.usual_name and any(other.category == Category.ANIMAL for other in nouns(meaning.lemma))
+        alike = (self._category[companions] == COLUMN[sense.category]) * creature
         related = RELATED_WORD * np.isin(companions, self._related(meaning))
         return np.maximum(related, alike * SAME_CATEGORY.get(sense.category, 0))
 

@@ -66,7 +66,8 @@ def homonyms(phrase: Phrase) -> list[Homonym]:
         synset = meaning.synset
         known = synset.hyponyms or meaning.attested or shares.get(meaning.category, 0) >= 0.2
         everyday = meaning.usual_name if meaning.category == Category.FOOD and not known else known
-        if (everyday or place) and _is_thing(meaning, phrase):
+        # Beside a place a rare sense will do, but not a rare product: a car in Berlin is no berlin.
+        if (everyday or (place and meaning.category != Category.ARTIFACT)) and _is_thing(meaning, phrase):
             found.setdefault(meaning.category, Homonym(meaning))
     return [sense for category, sense in found.items() if any(unrelated(category, other) for other in found)]
 

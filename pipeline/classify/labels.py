@@ -12,6 +12,7 @@ from pipeline.classify.splitting import PARTICLES
 from pipeline.knowledge.wordnet import squash
 
 _NAMEABLE = {Category.LOCATION, Category.PERSON, Category.GROUP, Category.OBJECT, Category.ARTIFACT}
+_EVERYDAY = 4.0  # the cost of a word that is surely no initials
 _INITIALS = re.compile(r"[bcdfghjklmnpqrstvwxz]{1,5}|[ivx]{2,4}|[a-z]{1,2}np|us[as]?|usvi|uk|nyc|iso|dof|[23]d")
 _ABBREVIATIONS = frozenset({"mt", "mtn", "mts", "mtns", "st", "ft", "rd", "dr", "mr", "mrs", "blvd", "pt", "mm", "vs"})
 
@@ -49,9 +50,9 @@ def label_of(phrase: Phrase, category: Category | None, named: bool, gear: bool)
         return _capitalised(written)
     if category in LIVING and squashed and not phrase.written and (latin := binomial(phrase)):
         return latin
-    if len(typed) == 2 and named:
+    if len(typed) == 2 and named and typed.isascii():
         return typed.upper()
-    text = " ".join(phrase.pieces) if squashed and _readable(phrase) else typed
+    text = " ".join(phrase.pieces) if squashed and _readable(phrase) else re.sub(r"(?<=\w)_(?=\w)", " ", typed)
     return re.sub(r"\w[\w'’\u0300-\u036f]*", lambda word: _cased(word[0], word.start() == 0, named), text)
 
 
@@ -65,13 +66,14 @@ def _readable(phrase: Phrase) -> bool:
 
 
 def _written(phrase: Phrase, category: Category | None, named: bool) -> str:
-    """A reference work's spelling, if it is of this sense and loses none of the user's accents."""
+    """A reference work's spelling, if it is of this sense and loses none of the user's accents or symbols."""
     spellings = [meaning.lemma for meaning in nouns(phrase.key) if meaning.category == category]
     if category == Category.LOCATION:
         spellings[:0] = [match.place.name for match in phrase.places[:1] if match.primary and named]
-    if "(" not in phrase.written and (named or (phrase.written.isupper() and not meanings(phrase.key))):
+    word = meanings(phrase.key) or lexicon.foreign_costs().get(phrase.key, 9) < _EVERYDAY
+    if "(" not in phrase.written and (not word if phrase.written.isupper() else named):
         spellings.append(phrase.written)
-    for text in spellings if phrase.typed.isascii() else ():
+    for text in spellings if phrase.typed.replace(" ", "") == phrase.key else ():
         fits = (text != text.lower()) == named or category not in _NAMEABLE
         if squash(text) == phrase.key and (" " in text) >= (" " in phrase.typed) and (fits or text.isupper()):
             return text
@@ -103,5 +105,5 @@ def _cased(word: str, first: bool, named: bool) -> str:
 
 
 def _capitalised(text: str) -> str:
-    """`iPhone` stays as it is."""
-    return text if text[1:2].isupper() else text[0].upper() + text[1:]
+    """`iPhone` stays as it is, and `ß` has no one capital."""
+    return text if text[1:2].isupper() or len(text[0].upper()) > 1 else text[0].upper() + text[1:]

@@ -1,7 +1,7 @@
 """The paper's section 6.1: WordNet's first sense, and behind it tag → anchor text → article → category."""
 
 from pipeline.categories import Category
-from pipeline.knowledge.wordnet import is_day_or_year, wordnet
+from pipeline.knowledge.wordnet import is_day_or_year, squash, wordnet
 from pipeline.terms import normalise
 from pipeline.vocabulary import Reading
 from pipeline.wikipedia.model import TagModel
@@ -14,10 +14,10 @@ def read(typed: str, model: TagModel) -> Reading:
     """The paper gives no confidence: a tag is in a category or it is not."""
     tag = normalise(typed)
 
-    def answer(label: str, category: Category, source: str, reason: str) -> Reading:
-        return Reading(
-            tag, typed if typed != tag else label, category, 1.0, source, reason, words=tuple(label.lower().split())
-        )
+    def answer(spelling: str, category: Category, source: str, reason: str) -> Reading:
+        # Matching ignores accents and symbols, but a label may not lose them: `c++` is not `C`.
+        label = spelling if typed.replace(" ", "") == squash(typed) else typed
+        return Reading(tag, label, category, 1.0, source, reason, words=tuple(label.lower().split()))
 
     if is_day_or_year(tag):
         return answer(typed, Category.TIME, "date", "It is a day or a year.")

@@ -62,7 +62,7 @@ def _gear(phrase: Phrase) -> Iterator[Clue]:
         yield Clue(Category.ARTIFACT, 1, "It is written as the make and model of a camera or a lens", "camera")
     elif _LENS.search(phrase.key):
         yield Clue(Category.ARTIFACT, 1, "It is written as a lens or a film size", "camera")
-    elif _CAMERA_MODEL.fullmatch(phrase.key) and not nouns(phrase.words[0]):
+    elif _CAMERA_MODEL.fullmatch(phrase.key) and not (phrase.words[0].isalpha() and nouns(phrase.words[0])):
         yield Clue(Category.ARTIFACT, 0.5, "It is written as a camera model", "camera")
 
 

@@ -83,6 +83,12 @@ def test_senses_reach_new_photos_and_yield_to_a_position():
     assert meant(later, readings, "turkey") == ["food", "location", "location", "location"]
 
 
+@pytest.mark.parametrize(("place", "companions"), [("berlin", "car street"), ("bologna", "wine pasta")])
+def test_a_place_keeps_its_photos_of_cars_and_food(place, companions):
+    reading = readings_of(corpus_of([f"{place} {companions}"] * 3))[place]
+    assert (reading.category, reading.senses) == ("location", ())
+
+
 def test_a_common_word_is_not_taken_for_a_town_of_that_name():
     readings = readings_of(corpus_of(["sunrise florida miami"] * 5 + ["sunrise mountain"] * 5))
     assert (readings["sunrise"].category, readings["sunrise"].senses) == ("time", ())

@@ -87,11 +87,18 @@ def test_categories(text, categories):
         ("setophagatigrina", "Setophaga tigrina"),
         ("architechture", "Architechture"),
         ("YouTube", "YouTube"),
+        ("5dmarkii", "5D Mark II"),
         ("iphone", "iPhone"),
     ],
 )
 def test_labels(text, label):
     assert read(text).label == label
+
+
+@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize("text", ["c++", "1.5", "100%", "a/b", "año", "{x}", "ß"])
+def test_a_label_keeps_marks_and_symbols(text, method):
+    assert read(text, method).label.lower() == text
 
 
 def test_a_foreign_word_carries_its_translation():
