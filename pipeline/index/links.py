@@ -20,6 +20,7 @@ class Links:
         self.approved: dict[Link, None] = {}  # in the order of their last rulings
         self.rejected: dict[tuple[int, int], int] = {}  # a rejection holds in every facet; this is where it was made
         self.inherited: dict[Link, int] = {}  # learned of a concept that was merged away: the relation's number
+        self.roots = [concepts.roots.copy() for _ in FACET_NUMBERS]  # with the tops of imported hierarchies
         self._collect(concepts)
         self.parents = [self._forest(concepts, facet, approved_only) for facet in FACET_NUMBERS]
 
@@ -29,10 +30,13 @@ class Links:
             for ruling, child, parent in concepts.in_force(Action.APPROVE, Action.REJECT)
             if parent is not None and parent != child
         ]
-        imported = {child: parent for child, parent, facet, _ in ruled if facet is None}
-        suggested = _suggested_facets(imported, HOME_FACET[concepts.category])
+        imported = {child: parent for child, parent, facet, approved in ruled if approved and facet is None}
+        home = HOME_FACET[concepts.category]
+        suggested = _suggested_facets(imported, home)
+        for top in set(imported.values()).difference(imported):
+            self.roots[suggested[top]][top] = True
         for child, parent, facet, approved in ruled:
-            where = suggested[child] if facet is None else FACETS.index(facet)
+            where = FACETS.index(facet) if facet else suggested.get(child, max(home.item(child), 0))
             if approved:
                 self.rejected.pop((child, parent), None)
                 self.approved.pop((child, parent, where), None)

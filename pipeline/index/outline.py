@@ -10,7 +10,7 @@ from pipeline.categories import Category, Facet, facet_of
 from pipeline.index.bitmaps import NOTHING, Rows, bitmap_of
 from pipeline.index.concepts import Concepts
 from pipeline.index.counting import Group
-from pipeline.index.forest import lift, parents_of, remove
+from pipeline.index.forest import lift, parents_of
 from pipeline.index.links import Links
 from pipeline.index.memo import Memo
 from pipeline.index.names import Names, squash
@@ -37,7 +37,7 @@ class Outline:
         nameless = np.bincount(concepts.concept_of[self.known], minlength=len(concepts)) == 0
         absent = nameless | (concepts.category == CATEGORIES.index(Category.NOISE))
         # Hidden concepts are still in these forests, so that their photos count for their ancestors.
-        self.forests, at_home = shelve(concepts, [remove(parents, absent) for parents in links.parents], absent)
+        self.forests, at_home = shelve(concepts, links, absent)
         self.parents = [lift(parents, concepts.hidden) for parents in self.forests]
 
         self.sets = Subtrees(concepts, self.forests, self.carried)

@@ -3,17 +3,19 @@
 import numpy as np
 
 from pipeline.index.concepts import Concepts
-from pipeline.index.forest import lift, lineage, parents_of
+from pipeline.index.forest import lift, lineage, parents_of, remove
+from pipeline.index.links import Links
 from pipeline.index.snapshot import CATEGORIES, HOME_FACET
 from pipeline.index.storage import Array
 
 
-def shelve(concepts: Concepts, forests: list[Array], absent: Array) -> tuple[list[Array], list[Array]]:
-    """For each facet: its forest with the shelves filled, and the concepts that are there by their category.
+def shelve(concepts: Concepts, links: Links, absent: Array) -> tuple[list[Array], list[Array]]:
+    """For each facet: its forest without the absent, with the shelves filled, and the concepts that are there by their category.
 
     A concept with a parent in another facet is not, unless it has children in this one: `park` is a location, yet
     belongs in What, above the parks.
     """
+    forests = [remove(parents, absent) for parents in links.parents]
     shown = ~absent & ~concepts.hidden
     lifted = [lift(parents, concepts.hidden) for parents in forests]
     orphan = np.all([parents < 0 for parents in lifted], axis=0)
@@ -21,7 +23,7 @@ def shelve(concepts: Concepts, forests: list[Array], absent: Array) -> tuple[lis
     shelved, at_home = [], []
     for facet, parents in enumerate(forests):
         at_home.append((home == facet) & (orphan | parents_of(lifted[facet], shown)))
-        loose = at_home[facet] & shown & (lifted[facet] < 0) & ~concepts.roots
+        loose = at_home[facet] & shown & (lifted[facet] < 0) & ~links.roots[facet]
         shelves = np.full(len(CATEGORIES), -1, np.int32)
         for category in ((facet == HOME_FACET) & (stored >= 0)).nonzero()[0]:
             if not absent[shelf := concepts.successor.item(stored[category])]:

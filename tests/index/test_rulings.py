@@ -187,6 +187,11 @@ def test_an_imported_hierarchy_stays_whole_in_the_facet_of_most_of_its_concepts(
     assert (path(catalogue, "blue", WHERE), path(catalogue, "fox", WHERE)) == ("Places > Oregon", "Places")
 
 
+def test_the_top_of_an_imported_hierarchy_is_a_root_but_a_moderators_parent_stays_shelved(ruled):
+    assert path(ruled(approve("owl", "fox", facet=None)), "owl") == "Fox"
+    assert path(ruled(approve("owl", "fox")), "owl") == "Animals > Fox"
+
+
 def test_a_concept_of_private_photos_does_not_exist_for_visitors(ruled):
     rulings = [ruling("add", "affair", label="Affair"), approve("affair", "bird"), approve("owl", "affair")]
     assert path(ruled(*rulings, admin=True), "owl") == "Animals > Bird > affair"
