@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.categories import Category
-from pipeline.index.names import Names
+from pipeline.index.names import Names, squash
 from pipeline.index.snapshot import CATEGORIES, Snapshot
 from pipeline.index.storage import Array
 from pipeline.rulings import Action, Ruling
@@ -142,9 +142,20 @@ class Concepts:
         if ruling.term not in self._numbers:
             term = self._numbers[ruling.term] = len(self._origin)
             self._new_terms.append(ruling.term)
-            self._origin.append(self._new_concept(term, ruling.label or self.alone(term)[0], ruling.category))
-            self.renamed[self._origin[term]] = term
+            if (concept := self._seeded_namesake(ruling.term)) is None:
+                concept = self._new_concept(term, ruling.label or self.alone(term)[0], ruling.category)
+                self.renamed[concept] = term
+            else:
+                self._members[concept] = [*self.members(concept), term]
+            self._origin.append(concept)
         self.added.add(self._numbers[ruling.term])
+
+    def _seeded_namesake(self, term: str) -> int | None:
+        """An imported heading that no photo carries, such as `Europe`, is the one seeded concept so labelled."""
+        name = tag_of(term) or ""
+        concepts = {self._origin[other] for other in self.snapshot.terms.names.exact(name).tolist()}
+        namesakes = [one for one in concepts if self.seeded(one) and squash(self.label(one)) == squash(name)]
+        return namesakes[0] if len(namesakes) == 1 else None
 
     def _move(self, terms: list[int], source: int, target: int) -> None:
         leaving = set(terms)

@@ -10,7 +10,7 @@ from pipeline.index.storage import Array
 
 
 def shelve(concepts: Concepts, links: Links, absent: Array) -> tuple[list[Array], list[Array]]:
-    """For each facet: its forest without the absent, with the shelves filled, and the concepts that are there by their category.
+    """For each facet: its forest with the shelves filled, and the concepts that are there by their category.
 
     A concept with a parent in another facet is not, unless it has children in this one: `park` is a location, yet
     belongs in What, above the parks.

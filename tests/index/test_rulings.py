@@ -192,6 +192,11 @@ def test_the_top_of_an_imported_hierarchy_is_a_root_but_a_moderators_parent_stay
     assert path(ruled(approve("owl", "fox")), "owl") == "Animals > Fox"
 
 
+def test_an_imported_heading_joins_the_seeded_concept_with_its_label(ruled):
+    catalogue = ruled(ruling("add", "pets", label="PETS"), approve("fox", "pets", facet=None))
+    assert (catalogue.concept("tag:pets").id, path(catalogue, "fox")) == ("wn:pet", "Pets")
+
+
 def test_a_concept_of_private_photos_does_not_exist_for_visitors(ruled):
     rulings = [ruling("add", "affair", label="Affair"), approve("affair", "bird"), approve("owl", "affair")]
     assert path(ruled(*rulings, admin=True), "owl") == "Animals > Bird > affair"
