@@ -4,11 +4,11 @@ import os
 import shutil
 import subprocess
 import tempfile
-import time
 from argparse import ArgumentParser
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 import psycopg
 
@@ -18,16 +18,25 @@ from tests.installation import Installation
 
 # Timed inside the process, so that neither its start nor the snapshot that follows an import is counted.
 _MEASURE = """
-import resource, time
+import re, time
+import pipeline.runs.execute
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.run import import_source
 from pipeline.management.base import migrate
 migrate()
-start = time.perf_counter()
+wall, cpu = time.perf_counter(), time.process_time()
 report = import_source({location!r}, ImportOptions())
-print(report.added, report.unchanged, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+print(report.added, report.unchanged, time.perf_counter() - wall, time.process_time() - cpu)
+print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 _THUMBNAILS = "from pipeline.pictures.thumbnails import make_missing; make_missing()"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu: float  # without a database server's
+    photos: int = 0  # added
+    megabytes: float = 0
 
 
 def main() -> None:
@@ -56,10 +65,11 @@ def json_lines(work: Path, sizes: list[int], *, postgres: bool) -> None:
                     connection.execute(f"CREATE DATABASE photos_{size}")
                 sites["PostgreSQL"] = Installation(work / f"postgres-{size}", DATABASE_URL=f"{server}/photos_{size}")
             for database, site in sites.items():
-                (added, first, megabytes), (_, again, _) = measure(site, path), measure(site, path, again=True)
-                assert added == size
-                rows.append((f"{size:,}", database, size / first, size / again, megabytes))
-    print_table(["photos", "database", "new, a second", "unchanged, a second", "peak MB"], rows)
+                first, again = measure(site, path), measure(site, path, again=True)
+                assert first.photos == size
+                rates = (size / first.seconds, size / first.cpu, size / again.cpu)
+                rows.append((f"{size:,}", database, *rates, first.megabytes))
+    print_table(["photos", "database", "a second", "a CPU second", "unchanged, a CPU second", "peak MB"], rows)
 
 
 def folder(work: Path, pictures: Path, copies: int) -> None:
@@ -67,33 +77,34 @@ def folder(work: Path, pictures: Path, copies: int) -> None:
     shutil.copytree(pictures, root / "0", copy_function=shutil.copyfile)
     for copy in range(1, copies):
         shutil.copytree(root / "0", root / str(copy), copy_function=os.link)
-    exiftool = seconds(lambda: subprocess.run(["exiftool", "-r", "-json", root], capture_output=True))
-    (added, first, _), (_, again, _) = measure(site, root), measure(site, root, again=True)
+    exiftool = timed(lambda: subprocess.run(["exiftool", "-r", "-json", root], capture_output=True))
+    first, again = measure(site, root), measure(site, root, again=True)
     whole.run("export", "photos")  # the first command makes the database
     times = {
         "`exiftool -r -json`": exiftool,
         "reading the folder into the library": first,
         "the same folder, unchanged": again,
-        "all of `classtag import`, with its start and the snapshot": seconds(lambda: whole.run("import", root)),
-        "all of `classtag import`, unchanged": seconds(lambda: whole.run("import", root)),
-        "thumbnails, on every core": seconds(lambda: site.python(_THUMBNAILS)),
+        "all of `classtag import`, with its start and the snapshot": timed(lambda: whole.run("import", root)),
+        "all of `classtag import`, unchanged": timed(lambda: whole.run("import", root)),
+        "thumbnails, on every core": timed(lambda: site.python(_THUMBNAILS)),
     }
-    print_table(
-        [f"{added:,} pictures", "seconds", "times ExifTool's speed"], [(n, t, exiftool / t) for n, t in times.items()]
-    )
+    rows = [(name, cost.seconds, cost.cpu, exiftool.cpu / cost.cpu) for name, cost in times.items()]
+    print_table([f"{first.photos:,} pictures", "seconds", "CPU seconds", "times ExifTool's speed, by CPU"], rows)
 
 
-def measure(site: Installation, location: Path, *, again: bool = False) -> tuple[int, float, float]:
-    """The photos added, the seconds taken and the peak memory in megabytes."""
-    added, unchanged, taken, kilobytes = map(float, site.python(_MEASURE.format(location=str(location))).split())
+def measure(site: Installation, location: Path, *, again: bool = False) -> Cost:
+    added, unchanged, seconds, cpu, kilobytes = map(float, site.python(_MEASURE.format(location=str(location))).split())
     assert not (added if again else unchanged)
-    return int(added), taken, kilobytes / 1024
+    return Cost(seconds, cpu, int(added), kilobytes / 1024)
 
 
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def timed(work: Callable[[], object]) -> Cost:
+    """For work that other processes do."""
+    before = os.times()
     work()
-    return time.perf_counter() - start
+    after = os.times()
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return Cost(after.elapsed - before.elapsed, cpu)
 
 
 if __name__ == "__main__":

@@ -46,14 +46,14 @@ def lightroom_lines(catalogue: Catalogue) -> Iterator[str]:
 
 
 def _paths(catalogue: Catalogue) -> Iterator[tuple[Facet | None, list[Node]]]:
-    """The way down to each offered concept, depth first. Dates that no tag names are left to the other tool."""
+    """The way down to each keyword and its ancestors, depth first."""
     children: _Children = defaultdict(list)
     for parent, child, facet in catalogue.links():
         children[facet, parent.id if parent else ""].append(child)
     children[None, ""] = catalogue.children(None, None)
     for one in (*Facet, None):
         paths = list(_depth_first(children, one))
-        keywords = {node.id for path in paths if not _is_date(catalogue, path[-1]) for node in path}
+        keywords = {node.id for path in paths if _is_keyword(catalogue, path[-1]) for node in path}
         yield from ((one, path) for path in paths if path[-1].id in keywords)
 
 
@@ -67,8 +67,11 @@ def _depth_first(children: _Children, facet: Facet | None) -> Iterator[list[Node
             yield path
 
 
-def _is_date(catalogue: Catalogue, node: Node) -> bool:
-    return node.id.startswith("date:") and not catalogue.spellings(node.id)
+def _is_keyword(catalogue: Catalogue, node: Node) -> bool:
+    """A date that no tag names is not, nor is an empty heading of our own."""
+    if node.id.startswith("date:"):
+        return bool(catalogue.spellings(node.id))
+    return not node.seeded or catalogue.size(node.id) > 0
 
 
 def _synonyms(catalogue: Catalogue, node: Node) -> list[str]:

@@ -133,6 +133,12 @@ def test_the_vocabulary_comes_back_as_the_same_trees(served, library, tmp_path, 
     assert exported("vocabulary", format).count(b"herons") == 1
 
 
+def test_empty_shelves_are_not_keywords(library):
+    shelf = Concept("shelf:animals", "Animals", ("shelf:animals",), Category.ANIMAL, seeded=True)
+    library([["cat"]], Vocabulary(concepts=[shelf], shelves={Category.ANIMAL: shelf.id}))
+    assert exported("vocabulary", "lightroom") == b"cat\n"
+
+
 def test_skos_keeps_odd_labels_as_text(library):
     labels = ['a "b" \\ <c> .', "🐕"]
     library([labels])
