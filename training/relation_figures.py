@@ -1,11 +1,13 @@
-"""Figures of the relation model on labels that it has not seen, through the whole building of the trees."""
+"""Figures of the relation model on labels that it has not seen."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pipeline.categories import Facet
 from pipeline.evaluation.labels import RelationLabel
@@ -27,34 +29,42 @@ Outcomes = Counter[tuple[str, str]]
 """How many labels of each verdict were "asserted", "merged" or "left"."""
 
 
-def cross_validate(study: Study, examples: Examples, labels: Sequence[RelationLabel], without: str = "") -> str:
-    """A fold holds out every label of its children, the project's own too."""
+def cross_validate(study: Study, examples: Examples, labels: Sequence[RelationLabel]) -> str:
+    """Through the whole building of the trees. A fold holds out every label of its children."""
     found: Outcomes = Counter()
     for fold in range(FOLDS):
-        model = examples.fit(partial(_outside, fold), without)
-        found += outcomes(best_vocabulary(study, model, Thresholds()), [x for x in labels if _fold(x) == fold])
+        vocabulary = best_vocabulary(study, examples.fit(partial(_outside, fold)), Thresholds())
+        found += outcomes(vocabulary, [label for label in labels if _fold(label) == fold])
     return _summary(found)
 
 
-def ablation(study: Study, examples: Examples, labels: Sequence[RelationLabel]) -> Iterator[str]:
-    for kind in EVIDENCE:
-        yield f"Without {kind}: {cross_validate(study, examples, labels, kind)}"
+def ablation(examples: Examples) -> Iterator[str]:
+    """How many pairs each judge gets wrong at even odds."""
+    for kind in ("nothing", *EVIDENCE):
+        judged = _held_out(examples, kind)
+        errors = (f"{name} {np.mean((p > 0.5) != right):.1%} of {len(p)}" for name, (p, right) in judged.items())
+        yield f"Errors without {kind}: {', '.join(errors)}"
 
 
 def calibration(examples: Examples) -> Iterator[str]:
-    """Of the labelled relations as the whole library proposes them, each judged by a model that did not see it."""
-    chances, answers = [], []
-    for fold in range(FOLDS):
-        model = examples.fit(partial(_outside, fold))
-        for judge, seen in ((model.within, examples.within), (model.kind, examples.kind)):
-            held = [example for example in seen if _fold(example.label) == fold and example.weight == 1]
-            evidence = {name: np.array([example.evidence[name] for example in held]) for name in judge.weights}
-            chances += judge.probabilities(evidence, np.arange(len(held)), np.arange(len(held)), {}).tolist()
-            answers += [example.answer for example in held]
-    bands = np.minimum(np.array(chances) * 5, 4).astype(int)
+    judged = _held_out(examples, "nothing")
+    chances, right = np.hstack([judged["within"], judged["kind"]])
     for band in range(5):
-        right = np.array(answers)[bands == band]
-        yield f"Probability {band / 5:.1f}-{band / 5 + 0.2:.1f}: {right.mean():.0%} of {len(right)} are correct"
+        inside = right[np.minimum(chances * 5, 4).astype(int) == band]
+        yield f"Probability {band / 5:.1f}-{band / 5 + 0.2:.1f}: {inside.mean():.0%} of {len(inside)} are correct"
+
+
+def _held_out(examples: Examples, without: str) -> dict[str, NDArray[Any]]:
+    """For each judge, the probabilities and the answers of the whole library's labelled pairs, fold by fold."""
+    parts = defaultdict(list)
+    for fold in range(FOLDS):
+        model = examples.fit(partial(_outside, fold), without)
+        for name in model.__struct_fields__:
+            held = [e for e in getattr(examples, name) if _fold(e.label) == fold and e.weight == 1]
+            judge, rows = getattr(model, name), np.arange(len(held))
+            evidence = {feature: np.array([e.evidence[feature] for e in held]) for feature in judge.weights}
+            parts[name].append([judge.probabilities(evidence, rows, rows, {}), [e.answer for e in held]])
+    return {name: np.hstack(found) for name, found in parts.items()}
 
 
 def replay(study: Study, examples: Examples, labels: Sequence[RelationLabel]) -> Iterator[str]:
@@ -76,7 +86,7 @@ def outcomes(vocabulary: Vocabulary, labels: Sequence[RelationLabel]) -> Outcome
     trees = [{r.child: r.parent for r in vocabulary.relations if r.confident and r.facet == facet} for facet in Facet]
 
     def outcome(label: RelationLabel) -> str:
-        parent, child = concepts.get(_term(label.parent)), concepts.get(_term(label.child), "")
+        parent, child = (concepts.get(_term(tag), tag) for tag in (label.parent, label.child))
         if parent == child:
             return "merged"
         return "asserted" if any(parent in line(child, tree) for tree in trees) else "left"

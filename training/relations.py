@@ -1,5 +1,6 @@
 """Refits the relation model and reports its figures: `python -m training.relations --help`."""
 
+import gc
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,7 +23,7 @@ from training.relation_fitting import Setting, collect
 
 OWN_LABELS = Path(__file__).parent / "relation-labels.tsv"
 SAMPLES = (1000, 12_000)  # photos
-PROLIFIC_OWNERS = 6
+PROLIFIC_OWNERS = 3
 
 
 def main() -> None:
@@ -31,22 +32,20 @@ def main() -> None:
     add("--library", nargs="+", action="append", type=Path, required=True, help="the JSON Lines files of one library")
     add("--labels", type=Path, help="further relation labels for the first library, to fit to and to validate on")
     add("--output", type=Path, default=WEIGHTS)
-    add("--ablate", action="store_true", help="also cross-validate without each kind of evidence")
-    add("--replay", action="store_true", help="also replay the further labels as decisions")
     arguments = parser.parse_args()
+    gc.disable()  # millions of small objects, and no cycles among them
 
     further = relation_labels(arguments.labels) if arguments.labels else []
     first, *others = map(read_library, arguments.library)
-    settings = [Setting(study_of(photos), weight) for photos, weight in (*views(first), *((c, 0.5) for c in others))]
+    seen = [*views(first), *((sample(corpus, max(SAMPLES)), 0.5) for corpus in others)]
+    settings = [Setting(study_of(photos), weight) for photos, weight in seen]
     examples = collect(settings, relation_labels(OWN_LABELS) + further)
     arguments.output.write_bytes(msgspec.json.encode(examples.fit()))
+    print(*ablation(examples), *calibration(examples), sep="\n")
     if further:
-        study = settings[0].study
-        print("Cross-validated:", cross_validate(study, examples, further))
-        print(*calibration(examples), sep="\n")
-        for wanted, report in ((arguments.ablate, ablation), (arguments.replay, replay)):
-            if wanted:
-                print(*report(study, examples, further), sep="\n")
+        print("Cross-validated:", cross_validate(settings[0].study, examples, further))
+        for line in replay(settings[0].study, examples, further):
+            print(line)
 
 
 def relation_labels(path: Path) -> list[RelationLabel]:
@@ -56,13 +55,16 @@ def relation_labels(path: Path) -> list[RelationLabel]:
 def views(corpus: Corpus) -> Iterator[tuple[Corpus, float]]:
     """The library, then as poorer libraries would show its tags, so that the model leans on no one kind of evidence."""
     yield corpus, 1
-    nowhere = np.full_like(corpus.lat, np.nan)
-    yield replace(corpus, lat=nowhere, lon=nowhere), 0.3
-    random = np.random.default_rng(0)
-    for size in (size for size in SAMPLES if size < len(corpus)):
-        yield corpus.subset(np.sort(random.choice(len(corpus), size, replace=False))), 0.3
+    for size in SAMPLES:
+        yield (photos := sample(corpus, size)), 0.3
+    nowhere = np.full_like(photos.lat, np.nan)
+    yield replace(photos, lat=nowhere, lon=nowhere), 0.3
     for owner in np.argsort(-np.bincount(corpus.owner[corpus.owner >= 0]), kind="stable")[:PROLIFIC_OWNERS]:
         yield corpus.subset(corpus.owner == owner), 0.3
+
+
+def sample(corpus: Corpus, size: int) -> Corpus:
+    return corpus.subset(np.sort(np.random.default_rng(0).permutation(len(corpus))[:size]))
 
 
 def study_of(corpus: Corpus) -> Study:

@@ -100,7 +100,7 @@ def write_tables(folder: Path) -> None:
 
 
 def _read(package: str, name: str) -> bytes:
-    return distribution(package).locate_file(f"{package}/{name}").read_bytes()
+    return Path(str(distribution(package).locate_file(f"{package}/{name}"))).read_bytes()
 
 
 def _translations(domain: str) -> list[gettext.NullTranslations]:

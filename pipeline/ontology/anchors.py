@@ -122,16 +122,7 @@ def _senses(name: str, category: Category, named: bool, head: str) -> tuple[_Cho
         heading = ascent(sense.synset)[1]
         # Things under the everyday headings are photographed more than they are written about.
         weight = _prominence(sense, rank) * (1 if heading and not is_catch_all(heading) else 0.4)
-        fit = _fit(sense.synset, category)
-        if not head and (
-            not _may_name(sense, category) if named else sense.synset.instance and sense.lemma[0].isupper()
-        ):
-            fit = 0
-        root = heading.seeds[-1].term if heading else None
-        if named and category in SITES and root not in (None, *_LANDMARKS):
-            fit = 0  # Spruce Tree House is no toy
-        if category == Category.PLANT and root == "wn:materials":
-            fit = 0  # WordNet files the wood with the tree, and often first
+        fit = _fit(sense.synset, category) * _plausible(sense, category, named, whole=not head)
         total += weight * max(fit, 0.25 if head else 0.1)
         if fit:
             number = headings().paths.index(heading) if heading else -1
@@ -143,10 +134,21 @@ def _senses(name: str, category: Category, named: bool, head: str) -> tuple[_Cho
     return tuple(sorted(found, key=lambda choice: -choice.weight))
 
 
-def _may_name(sense: WordSense, category: Category) -> bool:
-    """A proper name does not take the sense of an everyday word, though the name of a species may."""
+def _plausible(sense: WordSense, category: Category, named: bool, whole: bool) -> bool:
+    """`whole` says that it is a sense of the whole name, not of its head noun."""
+    heading = ascent(sense.synset)[1]
+    root = heading.seeds[-1].term if heading else None
+    if category == Category.PLANT and root == "wn:materials":
+        return False  # WordNet files the wood with the tree, and often first
+    if named and category in SITES and root not in (None, *_LANDMARKS):
+        return False  # Spruce Tree House is no toy
+    if not whole:
+        return True
+    if not named:
+        return not (sense.synset.instance and sense.lemma[0].isupper())
     if sense.synset.instance and any(other.startswith(f"{sense.lemma} Falls") for other in sense.synset.lemmas):
         return False  # Yosemite and Niagara are more than their waterfalls
+    # A proper name does not take the sense of an everyday word, though the name of a species may.
     species = category in (Category.ANIMAL, Category.PLANT, Category.FOOD)
     return species or not sense.lemma.islower() or " " in sense.lemma
 

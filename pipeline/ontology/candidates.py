@@ -17,7 +17,7 @@ from scipy.sparse import csr_array
 from pipeline.progress import Progress, silent
 from pipeline.shards import FanOut, in_turn
 from pipeline.usage.arrays import offsets, ranges, run_starts
-from pipeline.usage.counting import cooccurrences
+from pipeline.usage.counting import CROWDED, cooccurrences
 
 
 class Candidates(NamedTuple):
@@ -36,9 +36,8 @@ def find_candidates(
     fan_out: FanOut = in_turn,
     progress: Progress = silent,
 ) -> Candidates:
-    """Photos with fewer than two tags do not count. A photo whose owner is unknown (-1) counts as an owner."""
-    tagged = np.diff(uses.indptr) >= 2
-    postings = _postings(uses, tagged)
+    """A photo whose owner is unknown (-1) counts as an owner."""
+    postings = _postings(uses)
     photos = np.diff(postings.indptr)
     owner = np.where(owner < 0, -1 - np.arange(len(owner), dtype=np.int32), owner)
     eligible = _widely_used(postings, owner, photos >= min_photos, min_owners)
@@ -56,10 +55,12 @@ def find_candidates(
     return Candidates(parent[holds], child[holds], together[holds], photos[child[holds]])
 
 
-def _postings(uses: csr_array, kept: NDArray[np.bool_]) -> csr_array:
-    """Tags × photos."""
+def _postings(uses: csr_array) -> csr_array:
+    """Tags × photos, without the photos that have fewer than two tags or are crowded."""
+    lengths = np.diff(uses.indptr)
+    ignored = np.flatnonzero((lengths < 2) | (lengths > CROWDED))
     flags = np.ones(uses.nnz, bool)
-    flags[uses.indptr[:-1][~kept & (np.diff(uses.indptr) > 0)]] = False
+    flags[ranges(uses.indptr[ignored], lengths[ignored])] = False
     postings = csr_array((flags, uses.indices, uses.indptr), shape=uses.shape).T.tocsr()
     postings.eliminate_zeros()
     return postings

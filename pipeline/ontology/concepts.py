@@ -12,7 +12,7 @@ from pipeline.ontology.survey import Column, Proposals, Survey, as_pairs
 from pipeline.ontology.synonyms import popularity
 from pipeline.terms import tag_of
 
-SURE = 0.7
+SURE = 0.75
 
 
 def group_terms(survey: Survey, proposals: Proposals, chances: Column, decided: Decided) -> list[list[int]]:

@@ -8,39 +8,15 @@ import numpy as np
 from pipeline.categories import Category
 from pipeline.knowledge.gazetteer import Level, distance_km, gazetteer, unit_vectors
 from pipeline.knowledge.wordnet import wordnet
-from pipeline.ontology.headings import ascent
 from pipeline.ontology.nodes import Node
+from pipeline.ontology.placehood import described, fragments, is_area, known_place, only_one_word, placelike
 from pipeline.ontology.positions import lineage
 from pipeline.ontology.survey import Column, Proposals, Survey, as_columns, as_pairs
 from pipeline.ontology.thresholds import Scope
 from pipeline.ontology.toponyms import CITY
 
-# What a name ends with says whether it is likely to hold other places.
-_AREAS: tuple[str, ...] = (
-    "park",
-    "np",
-    "island",
-    "islands",
-    "county",
-    "valley",
-    "mountains",
-    "peninsula",
-    "desert",
-    "forest",
-)
-_AREAS += ("wilderness", "preserve", "district", "city", "coast", "region", "lakeshore", "seashore", "basin", "range")
-
 Homes = list[dict[int, float]]
 """For each node, the share of its photos that lie in each of the gazetteer's places."""
-
-
-def placelike(survey: Survey) -> Column:
-    """The nodes that may be one particular place."""
-    unknown = survey.within(None) & ~survey.common & (survey.gathered > 0.3)
-    particular = survey.named | ~survey.common & (survey.gathered > 0.3) | (survey.gathered > 0.5)
-    located = survey.within(Category.LOCATION) & ~survey.common
-    heading = survey.column(lambda node: (node.seed is not None and node.place < 0) or _in_the_sky(node))
-    return ((survey.site & particular) | located | unknown | (survey.place >= 0)) & ~heading
 
 
 def propose_containment(survey: Survey, homes: Homes, scope: Scope) -> Proposals:
@@ -76,10 +52,10 @@ def propose_containment(survey: Survey, homes: Homes, scope: Scope) -> Proposals
     share, back = usage.share(p, c), usage.share(c, p)
     narrow = ~wide | (extent < 40)
     split, shortened = fragments(survey)
-    area = survey.column(_is_area)
-    known = survey.column(_known_place)
+    area = survey.column(is_area)
+    known = survey.column(known_place)
     headed = survey.column(lambda node: bool(node.anchor and node.anchor.head))
-    one_word = survey.column(_only_one_word) & ~listed
+    one_word = survey.column(only_one_word) & ~listed
     location, unsure = survey.within(Category.LOCATION), (1 - survey.confidence) * (1 - survey.gathered)
     larger = np.log10(usage.voices[p].clip(1) / usage.voices[c]).clip(-1, 1.5)
     destination = survey.gathered[p] * (np.log10(usage.voices[p].clip(1)) / 2).clip(0, 1) * narrow * larger.clip(0, 1)
@@ -126,7 +102,7 @@ def propose_containment(survey: Survey, homes: Homes, scope: Scope) -> Proposals
         "wordnet: child is a known place, parent small": known[c] * narrow * (level[p] != Level.TOWN),
         "words: child has a head noun": headed[c],
         "words: child is a name with a head noun": headed[c] & survey.named[c] & ~area[c],
-        "words: child is described": survey.column(_described)[c],
+        "words: child is described": survey.column(described)[c],
         "words: child is one word": one_word[c],
         "words: child is half a name": split[c],
         "words: child is a shortened name": shortened[c],
@@ -153,43 +129,6 @@ def find_homes(survey: Survey, photo_places: Column) -> Homes:
     return homes
 
 
-def fragments(survey: Survey) -> tuple[Column, Column]:
-    """How often each word comes with the other half of a name (`san` `diego`), and with a name that has it in it."""
-    names = {node.name for node in survey.nodes if len(node.words) > 1}
-    x, y = survey.usage.companions(0.2)
-    single = survey.column(lambda node: _only_one_word(node) and node.place < 0) & placelike(survey)
-    x, y = x[single[y]], y[single[y]]
-    shares = survey.usage.share(x, y)
-    joined = survey.each(lambda a, b: a.name + b.name in names or b.name + a.name in names, x, y)
-    inside = survey.each(lambda a, b: b.name in a.words and len(a.words) > 1, x, y)
-    split, shortened = np.zeros((2, len(survey.nodes)))
-    np.maximum.at(split, y, shares * joined)
-    np.maximum.at(shortened, y, shares * inside)
-    return split, shortened
-
-
-def _only_one_word(node: Node) -> bool:
-    """Not so for a short name that its full name has merged with."""
-    return len(node.words) == 1 and not any(
-        term.startswith(f"tag:{node.name}") and len(term) > len(node.name) + 8 for term in node.terms
-    )
-
-
-def _is_area(node: Node) -> bool:
-    kinds = node.anchor.synset.hypernyms if node.anchor and node.anchor.synset.instance else ()
-    heads = [*node.words[1:][-1:], *(wordnet().synset(kind).lemmas[0] for kind in kinds)]
-    return any(head.endswith(_AREAS) for head in heads)
-
-
-def _in_the_sky(node: Node) -> bool:
-    heading = node.anchor and not node.anchor.head and ascent(node.anchor.synset)[1]
-    return bool(heading and heading.seeds[-1].term == "wn:skyandweather")
-
-
-def _known_place(node: Node) -> bool:
-    return bool(node.anchor and node.anchor.synset.instance and not node.anchor.head)
-
-
 def _part_of(whole: Node, part: Node) -> bool:
     wholes = part.anchor.synset.part_of if part.anchor and not part.anchor.head else ()
     return any(whole.label in wordnet().synset(known).lemmas for known in wholes)
@@ -203,11 +142,6 @@ def _has_namesake(region: Node, node: Node) -> bool:
 def _regions_with(name: str) -> set[int]:
     towns = (match.place for match in gazetteer().find(name)[:20] if match.primary)
     return {place.index for town in towns for place in lineage(town.index) if place.level == Level.REGION}
-
-
-def _described(node: Node) -> bool:
-    """All its words are everyday ones, and the first is an adjective: `beautiful beach`, but also `Grand Wash`."""
-    return len(node.words) > 1 and bool(wordnet().senses(node.words[0], "a"))
 
 
 def _overlap(a: Node, b: Node) -> float:

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from pipeline.categories import Facet
-from pipeline.ontology.containment import placelike
 from pipeline.ontology.decided import Decided
 from pipeline.ontology.draft import seeded_relation
 from pipeline.ontology.kinds import kind_facet
 from pipeline.ontology.model import Judge, Model
+from pipeline.ontology.placehood import placelike
 from pipeline.ontology.reasons import Explainer
 from pipeline.ontology.survey import Proposals, Survey, as_pairs
 from pipeline.ontology.thresholds import Scope

@@ -1,6 +1,6 @@
 """A survey: nodes with their usage and footprints, as the columns that evidence about pairs is drawn from."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -36,7 +36,7 @@ def as_columns(pairs: Iterable[tuple[int, int]]) -> tuple[Column, Column]:
     return table[:, 0], table[:, 1]
 
 
-def as_pairs(first: Column, second: Column) -> Iterable[tuple[int, int]]:
+def as_pairs(first: Column, second: Column) -> Iterator[tuple[int, int]]:
     return zip(first.tolist(), second.tolist(), strict=True)
 
 

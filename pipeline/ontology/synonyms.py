@@ -65,6 +65,7 @@ def propose_synonyms(survey: Survey) -> Proposals:
     places = survey.site[a] & survey.site[b] & (survey.named[a] | survey.named[b])
     core = np.maximum(each(lambda x, y: core_words(x.words) == core_words(y.words)), among(qualified)) * plain
     initials = each(abbreviates) * plain * (1 - core) * (1 - typo)
+    contained = each(lambda x, y: x.name in y.name or y.name in x.name)
     short = among(shortened) * plain
     located = survey.located[a] & survey.located[b] & places
     radius = survey.footprints.radius
@@ -87,10 +88,7 @@ def propose_synonyms(survey: Survey) -> Proposals:
         "words: shortened, same spot": short * together,
         "words: shortened": short,
         "words: abbreviation": initials,
-        "words: one adds a word": each(lambda x, y: x.name in y.name or y.name in x.name)
-        * plain
-        * (1 - core)
-        * (1 - typo),
+        "words: one adds a word": contained * plain * (1 - core) * (1 - typo),
         "wordnet: same sense": synset,
         "wordnet: same usual sense": synset * each(lambda x, y: in_usual_sense(x) and in_usual_sense(y)),
         "wordnet: same only sense": synset * each(lambda x, y: min(len(wordnet().lookup(n.name)) for n in (x, y)) == 1),

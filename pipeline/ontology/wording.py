@@ -1,6 +1,5 @@
 """How two names are related as words: by spelling, number, language, sense or abbreviation (Schmitz 5.3)."""
 
-import unicodedata
 from functools import cache
 
 from rapidfuzz.distance import LCSseq
@@ -17,14 +16,11 @@ _SHORT_FORMS = {"mt": "mount", "mtn": "mountain", "mtns": "mountain", "st": "sai
 
 
 def spelling(node: Node) -> str:
-    """Its letters alone. Marks stay in short words and outside the Latin script, and punctuation in numbers."""
+    """Its letters alone. Short tags stay whole; marks stay outside the Latin script, and punctuation in numbers."""
     tag = tag_of(node.terms[0]) or node.name
-    harmless = (
-        node.name.isascii()
-        and not node.name.isdigit()
-        and (len(node.name) > 3 or (len(node.name) == 3 and tag.isascii()))
-    )
-    return node.name if harmless else unicodedata.normalize("NFC", tag.replace(" ", ""))
+    if len(node.name) <= 3:
+        return tag
+    return node.name if node.name.isascii() and not node.name.isdigit() else tag.replace(" ", "")
 
 
 @cache

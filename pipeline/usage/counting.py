@@ -14,6 +14,7 @@ from pipeline.progress import Progress
 from pipeline.shards import FanOut, shard_job
 from pipeline.stores import SHARDS
 
+CROWDED = 500  # tags; a photo with more says nothing about any pair of them, and would make millions of pairs
 SHARD_SIZE = 4_000_000  # entries of the sample
 
 

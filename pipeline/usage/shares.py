@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, vstack
 from pipeline.progress import Progress
 from pipeline.shards import FanOut
 from pipeline.usage.arrays import offsets, run_starts, spaced
-from pipeline.usage.counting import SHARD_SIZE, cooccurrences
+from pipeline.usage.counting import CROWDED, SHARD_SIZE, cooccurrences
 
 WITNESSES = 128  # photos sampled for a column; enough to know a share within a few points
 PER_VOICE = 12
@@ -44,7 +44,10 @@ def measure_usage(uses: csr_array, voice: NDArray[np.int32], fan_out: FanOut, pr
     photos = np.diff(postings.indptr)
     del postings
     witnesses = vstack([sample for sample, _ in parts], format="csr")
-    shares = cooccurrences(witnesses, uses, np.full(len(photos), FLOOR, np.float32), fan_out, progress)
+    telling = witnesses.copy()
+    telling.data *= (np.diff(uses.indptr) <= CROWDED)[telling.indices]
+    telling.eliminate_zeros()
+    shares = cooccurrences(telling, uses, np.full(len(photos), FLOOR, np.float32), fan_out, progress)
     return Usage(photos, np.concatenate([voices for _, voices in parts]), witnesses, shares)
 
 

@@ -11,8 +11,11 @@ from pipeline.ontology.forest import choose_parents
 from pipeline.ontology.headings import headings
 from pipeline.ontology.model import Judge
 from pipeline.ontology.placement import place
+from pipeline.progress import silent
 from pipeline.records import PhotoRecord
 from pipeline.rulings import Action, Ruling
+from pipeline.shards import in_turn
+from pipeline.usage.shares import measure_usage
 from pipeline.usage.voices import voices
 from pipeline.vocabulary import Vocabulary
 
@@ -125,3 +128,10 @@ def test_voices_are_owners_in_a_community_and_shoots_otherwise():
 def test_placing_makes_new_tags_unclassified_concepts():
     vocabulary, _ = place(Corpus.from_records([PhotoRecord(id="1", tags=["Grey Heron"])]), Vocabulary())
     assert [(c.id, c.label, c.category) for c in vocabulary.concepts] == [("tag:grey heron", "Grey Heron", None)]
+
+
+def test_a_photo_with_thousands_of_tags_makes_no_pairs():
+    corpus = Corpus.from_records(
+        [PhotoRecord(id="1", tags=[f"tag{n}" for n in range(5000)]), PhotoRecord(id="2", tags=["a", "b"])]
+    )
+    assert measure_usage(corpus.uses, voices(corpus)[0], in_turn, silent).shares.nnz == 4
