@@ -3,10 +3,11 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import FileLock
 from platformdirs import user_cache_path, user_data_path
 
 
@@ -17,6 +18,18 @@ def data_folder() -> Path:
 def cache_folder() -> Path:
     """Quick-loading forms of WordNet and GeoNames: nothing of any library, so all libraries share it."""
     return Path(os.environ.get("CLASSTAG_CACHE") or user_cache_path("classtag")).expanduser().resolve()
+
+
+def cached(name: str, write: Callable[[Path], None]) -> Path:
+    """A folder in the cache, which the first process to ask for it writes while the others wait."""
+    folder = cache_folder() / name
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if not folder.exists():
+                with atomic(folder) as partial:
+                    write(partial)
+    return folder
 
 
 @contextmanager

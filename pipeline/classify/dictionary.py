@@ -10,7 +10,7 @@ from pipeline.classify.evidence import Clue, Evidence, hear, note
 from pipeline.classify.phrases import Phrase
 from pipeline.knowledge.wordnet import PartOfSpeech, Synset, squash, wordnet
 
-_CACHED = 1 << 17
+_CACHED = 1 << 19  # above a large library's tags, which are read in several passes
 _PARTS_OF_SPEECH: dict[PartOfSpeech, float] = {"n": 1, "a": 1, "v": 0.15, "r": 0.3}  # tags are seldom verbs
 _BY_CLASS = {"noun.event": Category.ACT, "noun.process": Category.PHENOMENON}
 # Where WordNet's class is not what a photographer would say, or is only `noun.Tops`.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -83,9 +84,16 @@ def _pool(beliefs: Beliefs, asks: Keys, offers: Keys, lead: str) -> Witness:
     heard = (asking @ (offering.T @ said) - asking.multiply(offering).sum(axis=1)[:, None] * said).clip(0)
     members = offering.T.tocsr()
 
+    @cache
+    def loudest(key: int, column: int) -> list[int]:
+        """Two, as one may be the tag that asks. Thousands of tags can share a key."""
+        rows = columns_of(members, key)
+        return rows[np.argsort(-said[rows, column], kind="stable")[:2]].tolist()
+
     def explain(row: int, category: Category) -> Clue:
-        others = np.concatenate([columns_of(members, key) for key in columns_of(asking, row)])
-        example = others[np.argmax(said[others, COLUMN[category]] * (others != row))]
+        column = COLUMN[category]
+        others = [other for key in columns_of(asking, row).tolist() for other in loudest(key, column)]
+        example = max(others, key=lambda other: said[other, column] * (other != row))
         return Clue(category, 1, f"{lead} “{beliefs.tags[example]}”, which is {described(category)}", "library")
 
     return Witness((heard[:, :-1] / (heard[:, -1:] + 0.5)).astype(np.float16), explain)
