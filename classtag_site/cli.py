@@ -5,6 +5,9 @@ import sys
 
 from pipeline.folders import data_folder
 
+# Our own commands create the database on first use; these of Django's should too.
+DJANGO_COMMANDS_ON_DATA = {"changepassword", "createsuperuser", "dumpdata", "runserver", "shell"}
+
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "classtag_site.settings")
@@ -26,6 +29,10 @@ def main() -> None:
 
         print(f"ClassTag {version('classtag')}")
     else:
+        if sys.argv[1] in DJANGO_COMMANDS_ON_DATA:
+            from pipeline.management.base import migrate
+
+            migrate()
         execute_from_command_line(sys.argv)
 
 
