@@ -22,6 +22,12 @@ class User(AbstractUser):
     # Terms of the branches that a moderator is limited to; empty for no limit.
     branches = models.JSONField(default=list, blank=True)
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        # Django's `createsuperuser` knows nothing of roles.
+        if self._state.adding and self.is_superuser:
+            self.role = self.Role.ADMIN
+        super().save(*args, **kwargs)
+
     @property
     def is_admin(self) -> bool:
         return self.role == self.Role.ADMIN

@@ -61,3 +61,12 @@ def test_the_command_prints_a_link_for_a_moderator_of_branches(library, capsys, 
         call_command("invite", "moderator", "--branch", "fish")
     with pytest.raises(CommandError, match="Only a moderator"):
         call_command("invite", "admin", "--branch", "bird")
+
+
+def test_djangos_createsuperuser_makes_an_admin_who_can_be_demoted():
+    call_command("createsuperuser", "--noinput", "--username", "ada", "--email", "ada@example.org")
+    ada = User.objects.get()
+    assert ada.is_admin
+    ada.role = User.Role.VISITOR
+    ada.save()
+    assert not User.admins().exists()
