@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
-from pipeline.folders import atomic, cache_folder
+from pipeline.folders import cached
 from pipeline.knowledge.wordnet import squash
 
 EARTH_KM = 6371.0
@@ -107,13 +106,10 @@ class Gazetteer:
 
 @cache
 def gazetteer() -> Gazetteer:
-    folder = cache_folder() / "geonames-3"
-    if not folder.exists():
-        from pipeline.knowledge.geonames import write_tables
+    return Gazetteer(cached("geonames-3", _write_tables))
 
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.parent / "geonames.lock"):
-            if not folder.exists():
-                with atomic(folder) as partial:
-                    write_tables(partial)
-    return Gazetteer(folder)
+
+def _write_tables(folder: Path) -> None:
+    from pipeline.knowledge.geonames import write_tables
+
+    write_tables(folder)
