@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import signal
 import time
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Iterator
@@ -125,8 +124,6 @@ def _crowd(library: Library, url: str, paths: list[str], seconds: float) -> None
         elapsed, status = time.perf_counter() - start, training.popen.poll()
         if status:
             raise SystemExit(f"The retraining failed: {training.log.read_text()}")
-        training.signal(signal.SIGINT)
-        training.popen.wait()
     share = "the first" if status is None else "all"
     print(f"\n{_VISITORS} visitors who never pause, for {share} {elapsed:.0f} s of a retraining:\n")
     print_table(["replies a second", *_FIGURES], [[len(replies) / elapsed, *_figures(replies)]])

@@ -2,7 +2,8 @@
 
 import sys
 from array import array
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
 
 import numpy as np
 from pyroaring import AbstractBitMap, BitMap
@@ -34,6 +35,15 @@ def serialize(bitmap: Rows) -> bytes:
 
 def rows_of(bitmap: Rows) -> Array:
     return np.frombuffer(bitmap.to_array(), np.int32)
+
+
+def chunks(bitmap: Rows, size: int) -> Iterator[Array]:
+    """The rows, so many at a time, so that a request never holds a list of millions."""
+    if len(bitmap) <= size:
+        yield rows_of(bitmap)
+    else:
+        for start, stop in pairwise([*every(bitmap, 0, size).tolist(), bitmap.max() + 1]):
+            yield rows_of(bitmap & span(start, stop))
 
 
 def every(bitmap: Rows, start: int, step: int) -> Array:

@@ -1,8 +1,11 @@
 """Finding, exactly, the few of many sets that share the most photos with a selection."""
 
+from functools import reduce
+from operator import iadd
+
 import numpy as np
 
-from pipeline.index.bitmaps import Rows, rows_of
+from pipeline.index.bitmaps import Rows, chunks
 from pipeline.index.sets import Sets
 from pipeline.index.storage import Array
 
@@ -52,11 +55,7 @@ class Group:
 
     def counts(self, rows: Rows) -> Array:
         """How many of these rows each member has."""
-        numbers, step = rows_of(rows), self.sets.rows_at_once
-        counts = self.sets.scan(self.members, numbers[:step])
-        for start in range(step, len(numbers), step):
-            counts += self.sets.scan(self.members, numbers[start : start + step])
-        return counts
+        return reduce(iadd, (self.sets.scan(self.members, chunk) for chunk in chunks(rows, self.sets.rows_at_once)))
 
     def _top_by_scan(self, rows: Rows, limit: int) -> Counted:
         counts = self.counts(rows)

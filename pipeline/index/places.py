@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pipeline.index.bitmaps import Rows, bitmap_of, every, rows_of
+from pipeline.index.bitmaps import Rows, bitmap_of, chunks, every, rows_of
 from pipeline.index.filters import WORLD, Area
 from pipeline.index.results import Cluster
 from pipeline.index.snapshot import Snapshot
@@ -57,13 +57,12 @@ def clusters(snapshot: Snapshot, rows: Rows, view: Area, across: int) -> list[Cl
     longest = min(max(width, view.north - view.south), 360)
     size = 2.0 ** math.ceil(math.log2(max(longest / min(max(across, 1), _MOST_ACROSS), _FINEST)))
     covered = _whole_cells(view, size)
-    numbers = rows_of(inside(snapshot, covered, rows))
-    if not len(numbers):
+    shown = inside(snapshot, covered, rows)
+    if not shown:
         return []
     grid = _Grid(covered, size)
     counts, firsts = np.zeros(grid.cells, np.int64), np.zeros(grid.cells, np.int32)
-    for start in range(0, len(numbers), _ROWS_AT_ONCE):
-        chunk = numbers[start : start + _ROWS_AT_ONCE]
+    for chunk in chunks(shown, _ROWS_AT_ONCE):
         cells = grid.locate(snapshot.lat.take(chunk), snapshot.lon.take(chunk))
         found = np.bincount(cells, minlength=grid.cells)
         if (new := (found > 0) & (counts == 0)).any():
@@ -72,7 +71,7 @@ def clusters(snapshot: Snapshot, rows: Rows, view: Area, across: int) -> list[Cl
         counts += found
     occupied = counts.nonzero()[0]
     # Counts are exact; a sample is enough to say where in its cell a cluster is drawn.
-    sample = np.concatenate([firsts[occupied], numbers[:: 1 + len(numbers) // _SAMPLE]])
+    sample = np.concatenate([firsts[occupied], every(shown, 0, 1 + len(shown) // _SAMPLE)])
     lat, lon = snapshot.lat[sample], snapshot.lon[sample]
     cells = grid.locate(lat, lon)
     lat, lon = (np.bincount(cells, values)[occupied] / np.bincount(cells)[occupied] for values in (lat, lon))

@@ -42,7 +42,7 @@ class Sets(ABC):
 class Column(Sets):
     """Owners or licences: a photo has one at most."""
 
-    rows_at_once, scan_cost = 1 << 20, 0.006
+    rows_at_once, scan_cost = 1 << 19, 0.006
 
     def __init__(self, snapshot: Snapshot, values: Labelled, codes: Array) -> None:
         super().__init__(snapshot, values.hashes, np.diff(values.postings.starts))
@@ -73,7 +73,7 @@ class Subtrees(Sets):
         self.terms = Lists(self.reach.indptr, self.reach.indices)
         self._concept_of = concepts.concept_of
         self._has_postings = concepts.by_term(snapshot.carried) > 0
-        self._slots: Memo[int, tuple[Array, Array, Lists]] = Memo(32)
+        self._slots: Memo[int, tuple[Array, Array, Lists]] = Memo(16)
         keys = self.reach @ (concepts.by_term(snapshot.terms.hashes) * self._has_postings)
         super().__init__(snapshot, keys, self.reach @ carried)
 
