@@ -86,6 +86,8 @@ def supervise(calls: dict[str, tuple[Any, ...]], say: Callable[[str], None]) -> 
     """Run each function of this module in a process, and again if it dies, until Ctrl-C or SIGTERM."""
     # Python frees the semaphores of a killed child, and need not say so.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
+    # With a heap for each thread, as glibc has by default, a web worker holds twice the memory.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "1")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     children = {name: processes.start(f"{__name__}:{name}", *args) for name, args in calls.items()}
     try:
