@@ -43,14 +43,14 @@ def main() -> None:
 
 
 def compare(corpus: Corpus) -> list[list[object]]:
-    """Each engine starts from the photos in memory, in its own form, and has the best of three runs."""
+    """Each engine starts from the photos in memory, in its own form, and has the better of two runs."""
     engines: dict[str, Callable[[], Pairs]] = {
         "ClassTag": lambda: find_candidates(corpus.uses, corpus.owner, T, MIN_PHOTOS, MIN_OWNERS)[:2],
         "SciPy product": partial(scipy_product, corpus),
         "DuckDB self-join": partial(duckdb_self_join, load_duckdb(corpus)),
     }
     results = {
-        name: min((_timed(engine) for _ in range(3)), key=lambda run: run[0]) for name, engine in engines.items()
+        name: min((_timed(engine) for _ in range(2)), key=lambda run: run[0]) for name, engine in engines.items()
     }
     ours, _, expected = results["ClassTag"]
     for name, (_, _, pairs) in results.items():

@@ -70,6 +70,14 @@ def is_common_word(name: str) -> bool:
     return any(sense.lemma[0].islower() and (not rank or sense.count > 1) for rank, sense in enumerate(senses))
 
 
+def is_noun_phrase(words: tuple[str, ...]) -> bool:
+    """Of several words: not a saying (`on the road`), a list (`light and shadow`) or a view (`winters cape`)."""
+    if len(words) < 2 or words[0] in _PREPOSITIONS or words[0].isdigit():
+        return False
+    saying = words[-2] in ("the", "a", "and") and len(words) > 2 and words[-3] not in _PREPOSITIONS
+    return not saying and not "".join(words).endswith(("scape", "scapes"))
+
+
 def _seed(node: Node) -> bool:
     name = node.english or node.name
     if node.category == Category.TIME:
@@ -97,7 +105,7 @@ def _choices(node: Node) -> tuple[_Choice, ...]:
 
 def _heads(words: tuple[str, ...]) -> Iterator[str]:
     """The phrases that may say what kind of thing the name is, the most telling first."""
-    if len(words) < 2:
+    if not is_noun_phrase(words):
         return
     end = next((at for at in range(1, len(words)) if words[at] in _PREPOSITIONS), len(words))
     if words[0] in _OPENERS and end == 2:
@@ -143,7 +151,7 @@ def _plausible(sense: WordSense, category: Category, named: bool, whole: bool) -
     if named and category in SITES and root not in (None, *_LANDMARKS):
         return False  # Spruce Tree House is no toy
     if not whole:
-        return True
+        return not heading or heading.seeds[0].term != "wn:sunmoonandstars"  # brittle star, harvest moon
     if not named:
         return not (sense.synset.instance and sense.lemma[0].isupper())
     if sense.synset.instance and any(other.startswith(f"{sense.lemma} Falls") for other in sense.synset.lemmas):

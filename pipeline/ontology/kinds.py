@@ -9,6 +9,7 @@ import numpy as np
 
 from pipeline.categories import Category, Facet, facet_of
 from pipeline.knowledge.wordnet import Synset, wordnet
+from pipeline.ontology.anchors import is_noun_phrase
 from pipeline.ontology.headings import ascent, headings, is_catch_all, ranks_above
 from pipeline.ontology.nodes import Node
 from pipeline.ontology.survey import Proposals, Survey, as_columns, as_pairs
@@ -46,6 +47,10 @@ def propose_kinds(survey: Survey, scope: Scope) -> Proposals:
     kept = general[p] & (facet[p] == facet[c])
     # The second level is read by everyone, so a phrase is never filed directly under a root for its last word.
     kept &= ~(root[p] & headed[c])
+    # Nor is a code that names no maker, which is as often a locomotive or a file as a camera.
+    makers = _makers(survey)
+    made = survey.column(lambda node: node.source == "camera" and node.name.startswith(tuple(makers)))
+    kept &= ~(root[p] & gear[c] & numbered[c] & ~made[c])
     p, c = p[kept], c[kept]
 
     likelihood = survey.column(lambda node: node.anchor.likelihood if node.anchor else 0, float)
@@ -53,9 +58,8 @@ def propose_kinds(survey: Survey, scope: Scope) -> Proposals:
     bare = (above == 0) & (ending == 0) & ~gear[c]
     share = usage.share(p, c) * np.sqrt(survey.trust[c])
     both_gear, both_living = gear[p] & (gear | numbered)[c], living[p] & living[c]
-    toponyms, makers = {node.name for node in survey.nodes if node.place >= 0}, _makers(survey)
+    toponyms = {node.name for node in survey.nodes if node.place >= 0}
     maker = gear & survey.column(lambda node: node.name in makers)
-    with_maker = (usage.shares @ maker).clip(0, 1) + survey.column(lambda node: node.name.startswith(tuple(makers)))
     broad = survey.column(_breadth, float)
     larger = np.log10(usage.voices[p].clip(1) / usage.voices[c].clip(1)).clip(0, 2)
     evidence = {
@@ -90,7 +94,6 @@ def propose_kinds(survey: Survey, scope: Scope) -> Proposals:
         "category: gear under a maker": both_gear & maker[p] & ~maker[c],
         "category: gear, child is a maker": both_gear & maker[c],
         "category: gear under its heading": gear[c] & seeded[p],
-        "category: gear, a bare code": gear[c] * seeded[p] * numbered[c] * (1 - with_maker[c]).clip(0),
         "category: gear, parent is a model": both_gear & numbered[p],
         "category: gear, child is no model": both_gear & ~numbered[c],
         "co-occurrence: share": share,
@@ -133,7 +136,8 @@ def _by_words(survey: Survey, children: list[int]) -> Iterator[tuple[int, int]]:
     called = {node.name: index for index, node in reversed(list(enumerate(survey.nodes)))}
     for index in children:
         node = survey.nodes[index]
-        for cut in range(1, min(len(node.words), 6)):
+        phrase = node.source == "camera" or is_noun_phrase(node.words)
+        for cut in range(1, min(len(node.words), 6)) if phrase else ():
             part = "".join(node.words[:cut] if node.source == "camera" else node.words[cut:])
             parent = called.get(part)
             if parent is not None and node.category and survey.nodes[parent].category == node.category:
@@ -166,7 +170,8 @@ def _ancestry(synset: Synset) -> frozenset[str]:
 
 
 def _ends_with(parent: Node, child: Node) -> bool:
-    return len(child.words) > len(parent.words) and child.words[-1].removesuffix("s") == parent.name.removesuffix("s")
+    longer = len(child.words) > len(parent.words) and is_noun_phrase(child.words)
+    return longer and child.words[-1].removesuffix("s") == parent.name.removesuffix("s")
 
 
 def _vague(node: Node) -> bool:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from pipeline.ontology.survey import Column, Survey
 
 LEAST_SHARE = 0.15
-SURE, SURE_OF_ONE, SURE_OF_RARE = 0.62, 0.75, 0.88
+SURE, SURE_OF_ONE, SURE_OF_RARE = 0.6, 0.75, 0.88
 WELL_USED = 5  # voices
 LARGE = 5000  # photos; in a library this large, a tag used once is not worth the risk of a wrong parent
 

@@ -1,5 +1,6 @@
 """How two names are related as words: by spelling, number, language, sense or abbreviation (Schmitz 5.3)."""
 
+import re
 from functools import cache
 
 from rapidfuzz.distance import LCSseq
@@ -12,13 +13,14 @@ from pipeline.terms import tag_of
 # Words that a place's name is written with or without.
 _DESIGNATIONS = {"the", "of", "and", "national", "natl", "nat", "state", "park", "parks", "np", "nps", "nm", "sp"}
 _DESIGNATIONS |= {"nationalpark", "statepark", "monument", "preserve", "mount", "el", "la", "le", "de", "di", "del"}
+_DECIMAL = re.compile(r"\d[.,/]\d")
 _SHORT_FORMS = {"mt": "mount", "mtn": "mountain", "mtns": "mountain", "st": "saint", "ft": "fort", "pt": "point"}
 
 
 def spelling(node: Node) -> str:
     """Its letters alone. Short tags stay whole; marks stay outside the Latin script, and punctuation in numbers."""
     tag = tag_of(node.terms[0]) or node.name
-    if len(node.name) <= 3:
+    if len(node.name) <= 3 or _DECIMAL.search(tag):
         return tag
     return node.name if node.name.isascii() and not node.name.isdigit() else tag.replace(" ", "")
 
@@ -47,7 +49,11 @@ def in_usual_sense(node: Node) -> bool:
 def distinct(x: Node, y: Node) -> bool:
     """Whatever else speaks for them: two senses of one tag, `año` and `ano`, `glass` and `glasses`."""
     if x.name == y.name:
-        return tag_of(x.terms[0]) == tag_of(y.terms[0]) or (len(x.name) <= 3 and spelling(x) != spelling(y))
+        one, other = (tag_of(node.terms[0]) or "" for node in (x, y))
+        # Only a spelling without accents can be a lazy one: `pâte` is not `pâté`.
+        accented = not (one.isascii() or other.isascii() or x.named) and one.replace(" ", "") != other.replace(" ", "")
+        exact = len(x.name) <= 3 or any(map(_DECIMAL.search, (one, other)))
+        return one == other or accented or (exact and spelling(x) != spelling(y))
     singular, plural = sorted((x, y), key=lambda node: len(node.name))
     if singular.name not in singulars(plural.name) or not own_plural(plural):
         return False
@@ -70,7 +76,9 @@ def translates(x: Node, y: Node) -> bool:
 
 def both_real(x: Node, y: Node) -> bool:
     """A misspelling is no word, and does not split into words as well as the right spelling does."""
-    return bool(y.place >= 0 or y.english or all(word in wordnet() and len(word) > 2 for word in y.words))
+    return bool(
+        y.place >= 0 or y.english or all(word in wordnet() and len(word) > 2 for word in set(y.words) - set(x.words))
+    )
 
 
 def numbers_differ(x: Node, y: Node) -> bool:

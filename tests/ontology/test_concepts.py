@@ -17,7 +17,10 @@ def test_spellings_merge_under_the_usual_one(learn, usual, other):
     assert learned[other].id == f"tag:{usual}"
 
 
-@pytest.mark.parametrize(("one", "other"), [("glass", "glasses"), ("reading", "read"), ("año", "ano"), ("ab", "a/b")])
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("glass", "glasses"), ("reading", "read"), ("año", "ano"), ("ab", "a/b"), ("50mm", "5.0mm"), ("pâte", "pâté")],
+)
 def test_different_meanings_stay_apart(learn, one, other):
     learned = learn([{"tags": f"{one} bridge"}] * 9 + [{"tags": f"{other} blue"}] * 4)
     assert learned[one] != learned[other]
