@@ -1,13 +1,16 @@
 """Reading what is typed in the search box as filters: `birds in hawaii but not on maui` is three of them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from browse.query.notation import any_of, terms_of
 from browse.query.typed_dates import joined, typed_dates
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import AnyOf, Dates, Filter, Not, Under, Words
+from pipeline.index.names import squash
+from pipeline.index.results import Node
+from pipeline.terms import normalise, tag_of
 
 _MOST_WORDS = 24
 _LONGEST_NAME = 7
@@ -44,7 +47,10 @@ def interpret(catalogue: Catalogue, text: str) -> list[Filter]:
             filters[filters.index(earlier[0])] = joined(earlier[0], reading)
         else:
             filters.append(reading)
-    return filters or ([Words(text)] if text else [])
+    if filters or not text:
+        return filters
+    # It has only joining words, and one of those may be a tag.
+    return _named(catalogue, [text])[:1] or [Words(text)]
 
 
 def _pieces(catalogue: Catalogue, words: list[str]) -> Iterator[_Piece]:
@@ -90,8 +96,19 @@ def _could_be_a_name(phrase: list[str]) -> bool:
 
 
 def _named(catalogue: Catalogue, phrase: list[str]) -> list[Filter]:
-    concepts = catalogue.lookup(" ".join(phrase))
-    return [Under(concept.id) for concept in concepts if catalogue.size(concept.id)]
+    text = " ".join(phrase)
+    concepts = [concept for concept in catalogue.lookup(text) if catalogue.size(concept.id)]
+    return [Under(concept.id) for concept in _without_lookalikes(catalogue, concepts, text)]
+
+
+def _without_lookalikes(catalogue: Catalogue, concepts: list[Node], text: str) -> list[Node]:
+    """Names are looked up without accents and signs, but `c++` is not `c`, nor `año` `ano`, where both are there."""
+
+    def spelt(concept: Node, form: Callable[[str], str]) -> bool:
+        return form(text) in map(form, [concept.label, *filter(None, map(tag_of, catalogue.terms(concept.id)))])
+
+    exact = [concept for concept in concepts if spelt(concept, lambda name: normalise(name).replace(" ", ""))]
+    return [concept for concept in concepts if concept in exact or not (exact and spelt(concept, squash))]
 
 
 def _splits(catalogue: Catalogue, phrase: list[str], named: list[Filter]) -> bool:

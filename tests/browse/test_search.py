@@ -40,6 +40,14 @@ def test_one_squashed_tag_does_not_hide_the_photos_of_its_parts(get, library):
     assert reading(get, "bird alaska") == ["Bird", "Alaska"]
 
 
+def test_a_tag_as_typed_is_not_taken_for_a_commoner_lookalike(get, library):
+    tags = ["c", "c++", "c#", "ano", "año", "bär", "bar", "15", "1.5", "the"]
+    library([[tag] for tag in [*tags, "c", "ano", "bär", "15", "zürich"]])
+    for tag in tags:
+        assert {photo["tags"][0] for photo in get("/api/browse/", q=tag)["photos"]} == {tag}
+    assert get("/api/browse/", q="zurich")["photos"][0]["tags"] == ["zürich"]
+
+
 def test_the_page_redirects_to_the_filters(client, sample):
     assert client.get("/photos/", {"q": "birds not maui"}).url == "/photos/?in=tag:bird&not=tag:maui"
 
