@@ -1,4 +1,4 @@
-"""Links, shares and strips of sample photos."""
+"""Links and strips of sample photos."""
 
 from django import template
 from django.template import RequestContext
@@ -15,14 +15,6 @@ register = template.Library()
 @register.filter
 def editor(concept: Node) -> str:
     return reverse("moderation:concept", query={"term": concept.id})
-
-
-@register.filter
-def percent(share: float | None) -> str:
-    """Only none is 0%, and only all is 100%."""
-    if share is None:
-        return "–"
-    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 @register.inclusion_tag("moderation/samples.html", takes_context=True)
