@@ -34,6 +34,7 @@ class ImportReport(Struct):
     skipped: int = 0
     warnings: int = 0
     pictures: int = 0  # joined to the records of a Flickr export
+    joined_before: int = 0
     videos: int = 0  # left out
     terms: int = 0  # in a vocabulary
     rulings_changed: bool = False
@@ -53,6 +54,7 @@ class ImportReport(Struct):
             "dropped": self.dropped,
             "out of reach and kept": self.missing,
             "pictures joined": self.pictures,
+            "pictures joined before": self.joined_before,
             "videos left out": self.videos,
             "terms": self.terms,
             "skipped": self.skipped,

@@ -71,6 +71,8 @@ def decoded(data: bytes) -> str:
     """By its byte order mark, or else in the first encoding that fits: statistics would misread lists of tags."""
     from bs4 import UnicodeDammit
 
+    if not data:  # which it would complain of on the console
+        return ""
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 

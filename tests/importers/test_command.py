@@ -43,3 +43,10 @@ def test_a_killed_import_loses_and_doubles_nothing(tmp_path):
         process.signal(signal.SIGKILL)
     assert f"{stored():,} unchanged" in site.run("import", path).stderr
     assert stored() == total == sum(row["photos"] for row in site.export("tags"))
+
+
+@pytest.mark.django_db
+def test_an_empty_table_gets_our_message_alone(tmp_path, caplog):
+    with pytest.raises(CommandError, match=r"empty\.csv"):
+        call_command("import", write(tmp_path / "empty.csv", ""))
+    assert not [record for record in caplog.records if record.name.startswith("bs4")]

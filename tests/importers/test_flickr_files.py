@@ -61,6 +61,7 @@ def test_the_parts_join_in_any_order_and_nothing_private_shows_between(tmp_path,
         assert set(Photo.objects.visible(admin=False).values_list("key", flat=True)) <= {PUBLIC}
     assert_whole()
     assert not any(run(location).changed for location in (*parts, tmp_path))
+    assert run(parts[::order][1]).summary == "2 pictures joined before"
     assert Source.objects.count() == 1
 
 

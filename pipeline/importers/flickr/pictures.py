@@ -46,7 +46,9 @@ def join_pictures(pictures: Iterable[Path], report: ImportReport, progress: Prog
         joined.add(str(picture))
         path = stored_path(str(picture), data)
         current = photo.stamp == stamp(picture.stat()) if photo.path == path else _is_reachable(photo)
-        if not current and photo.id not in done:
+        if current:
+            report.joined_before += 1
+        elif photo.id not in done:
             columns = picture_columns(picture, partial(report.warn, picture))
             Photo.objects.filter(pk=photo.id).update(path=path, **columns)
             forget([(photo.id, photo.stamp)])

@@ -36,7 +36,7 @@ def settle_order(dates: Iterable[tuple[int, str]], file: object) -> DateOrder:
     if doubtful and len(orders) != 1:
         raise ClassTagError(
             f"{file}, line {doubtful[0]}: {doubtful[1]:.40} is ambiguous, as its day or its month may come first. "
-            "Say which, with --date-order dmy or --date-order mdy."
+            "Say which, with --date-order dmy or --date-order mdy, or under Options on the import page."
         )
     return orders.pop() if len(orders) == 1 else "dmy"
 
