@@ -14,7 +14,8 @@ from tests.services import postgres
 class PostgreSQL:
     def __init__(self, documents: Documents, connection: psycopg.Connection) -> None:
         self._documents, self._connection = documents, connection
-        self._children = dict(connection.execute("SELECT branch, sort(array_agg(child))::text FROM tree GROUP BY 1"))
+        listed = connection.execute("SELECT branch, sort(array_agg(child))::text FROM tree GROUP BY 1")
+        self._children: dict[int, str] = dict(listed)
 
     def answer(self, step: Step) -> Answer:
         def under(terms: tuple[str, ...]) -> str:

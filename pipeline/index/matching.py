@@ -8,6 +8,7 @@ from typing import assert_never
 from pipeline.index import dates, places
 from pipeline.index.bitmaps import NOTHING, Rows
 from pipeline.index.filters import AnyOf, Area, Dates, Filter, Lacking, License, Not, Only, Owner, Tagged, Under, Words
+from pipeline.index.names import squash
 from pipeline.index.outline import Outline
 from pipeline.terms import normalise, tag_of, tag_term
 
@@ -28,7 +29,7 @@ def match(outline: Outline, one: Filter, rows: Rows) -> Rows:
         case Only(term):
             return NOTHING if (concept := outline.find(term)) is None else rows & outline.own_rows(concept)
         case Tagged(text):
-            concepts = _senses(outline, text) or called(outline, text)[:1]
+            concepts = _senses(outline, text) or _namesake(outline, text)
             return _either(_both(outline, rows, concept) for concept in concepts)
         case Dates():
             return rows & dates.taken_in(snapshot, one)
@@ -64,6 +65,14 @@ def _senses(outline: Outline, text: str) -> list[int]:
     terms = [tag_term(tag), *map(outline.concepts.term, outline.snapshot.terms.names.exact(tag).tolist())]
     concepts = {outline.find(term) for term in terms if tag_of(term) == tag}
     return [concept for concept in concepts if concept is not None]
+
+
+def _namesake(outline: Outline, text: str) -> list[int]:
+    """In a short name or a number every sign matters: `c#` is not `c`, nor `1,5` `15`."""
+    name = squash(text)
+    if (len(name) < 4 or name.isdigit()) and name != normalise(text).replace(" ", ""):
+        return []
+    return called(outline, text)[:1]
 
 
 def _both(outline: Outline, rows: Rows, concept: int) -> Rows:

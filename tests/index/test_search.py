@@ -72,7 +72,9 @@ def test_a_phrase_is_looked_up_as_a_whole(catalogue, phrase, ids):
     assert [node.id for node in catalogue.lookup(phrase)] == ids
 
 
-@pytest.mark.parametrize(("text", "count"), [("New York City", 2), ("NYC", 2), ("C++", 1), ("birds", 2), ("york", 0)])
+@pytest.mark.parametrize(
+    ("text", "count"), [("New York City", 2), ("NYC", 2), ("C++", 1), ("c#", 0), ("birds", 2), ("york", 0)]
+)
 def test_a_tag_filter_falls_back_on_names(catalogue, text, count):
     assert catalogue.select([Tagged(text)]).count == count
 
