@@ -36,7 +36,7 @@ def refresh_hierarchies() -> bool:
         above: list[str] = []
         for tag in path:
             # The calendar already holds a date, and Italy is not part of 2019.
-            is_date = _calendar_term(tag) is not None
+            is_date = calendar_term(tag) is not None
             if tag not in above and (above or is_date):
                 ancestors[tag, facet] = [step for step in ancestors.get((tag, facet), above) if step in above]
                 if not is_date or (tag == path[-1] and facet != Facet.WHEN):
@@ -69,14 +69,14 @@ def _public_paths() -> Iterator[tuple[int, Facet | None, list[str]]]:
 
 
 def _placing(tag: str, facet: Facet | None, parent: str) -> Iterator[Ruling]:
-    if date := _calendar_term(tag):
+    if date := calendar_term(tag):
         # Or every photo taken in 2019 would be under `holidays|sylt|2019`.
         yield Ruling(Action.SPLIT, tag_term(tag), date)
     yield Ruling(Action.APPROVE, tag_term(tag), tag_term(parent), facet)
 
 
 @lru_cache(10_000)
-def _calendar_term(tag: str) -> str | None:
+def calendar_term(tag: str) -> str | None:
     from pipeline.ontology.dates import named_date  # slow to load, and most imports have no hierarchies
 
     path = named_date("".join(filter(str.isalnum, tag)))

@@ -3,10 +3,13 @@ from rdflib import Graph
 
 from pipeline.errors import ClassTagError
 from pipeline.importers.vocabularies.seeds import Keyword, seed_rulings
-from pipeline.index.filters import Tagged
-from pipeline.models import Source
+from pipeline.index.filters import Tagged, Under
+from pipeline.models import Run, Source
 from pipeline.rulings import Action
+from pipeline.runs.execute import run_now
+from pipeline.serving import current
 from tests.importers.making import run, write
+from tests.libraries import add_photos
 from tests.support import sample
 
 pytestmark = pytest.mark.django_db
@@ -61,3 +64,15 @@ def test_a_cycle_is_cut_and_depth_is_bounded():
     parents = {ruling.term: ruling.other for ruling in seed_rulings(ring + chain) if ruling.action == Action.APPROVE}
     assert {"tag:0", "tag:a", "tag:50"}.isdisjoint(parents)
     assert len(parents) == 59
+
+
+@pytest.mark.parametrize("year_tag", [[], ["2019"]])
+def test_a_year_among_keywords_is_not_the_calendars(tmp_path, year_tag):
+    run(write(tmp_path / "a.txt", "Trips\n\t2019\n\t\tItaly\n"))
+    add_photos([{"tags": ["italy"], "taken": "2012-05-05"}, {"tags": ["cat"], "taken": "2019-05-05"}, year_tag])
+    run_now(Run.Kind.TRAIN)
+    catalogue = current().tree.catalogue(admin=False)
+    assert catalogue.select([Tagged("trips")]).count == 1 + len(year_tag)
+    assert catalogue.select([Tagged("trips"), Tagged("cat")]).count == 0
+    assert catalogue.select([Under("date:2019"), Tagged("italy")]).count == 0
+    assert catalogue.select([Under("date:2019"), Tagged("cat")]).count == 1

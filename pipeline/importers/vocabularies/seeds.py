@@ -1,16 +1,16 @@
 """From a vocabulary's keywords to the rulings that seed the trees with them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from pipeline.categories import Facet
 from pipeline.importers.entries import MAX_TAG
-from pipeline.importers.hierarchies import MAX_DEPTH
+from pipeline.importers.hierarchies import MAX_DEPTH, calendar_term
 from pipeline.importers.text import one_line
 from pipeline.rulings import Action, Ruling
-from pipeline.terms import normalise, tag_term
+from pipeline.terms import normalise, tag_of, tag_term
 
 MAX_KEYWORDS = 200_000
 
@@ -43,8 +43,17 @@ def seed_rulings(keywords: Sequence[Keyword]) -> list[Ruling]:
             rulings += [Ruling(Action.ADD, synonym, label=label)] if label else []
             rulings.append(Ruling(Action.MERGE, synonym, term))
     _cut_overlong(parents)
-    links = ((term, parent, facet) for (term, facet), parent in parents.items() if parent in labels)
-    return rulings + [Ruling(Action.APPROVE, *link) for link in links]
+    links = [Ruling(Action.APPROVE, t, parent, facet) for (t, facet), parent in parents.items() if parent in labels]
+    return [*rulings, *dict.fromkeys(_apart_from_the_calendar(links)), *links]
+
+
+def _apart_from_the_calendar(links: list[Ruling]) -> Iterator[Ruling]:
+    """With `Trips > 2019 > Italy`, all photos taken in 2019 would be trips, and all of Italy taken in 2019."""
+    for link in links:
+        tags = {term: tag_of(term) or "" for term in (link.term, link.other)}
+        dates = [(t, date) for t, tag in tags.items() if any(map(str.isdigit, tag)) and (date := calendar_term(tag))]
+        if len(dates) == 1 and link.facet != Facet.WHEN:
+            yield Ruling(Action.SPLIT, *dates[0])
 
 
 def _cut_overlong(parents: dict[tuple[str, Facet | None], str]) -> None:
