@@ -9,6 +9,7 @@ from pipeline.index.forest import lift, lineage
 from pipeline.index.snapshot import FACET_NUMBERS, FACETS, HOME_FACET
 from pipeline.index.storage import Array
 from pipeline.rulings import Action
+from pipeline.terms import tag_of
 
 Link = tuple[int, int, int]  # child, parent, facet
 
@@ -35,9 +36,12 @@ class Links:
         suggested = _suggested_facets(imported, home)
         for top in set(imported.values()).difference(imported):
             self.roots[suggested[top]][top] = True
+        # A vocabulary may name its facets, as our exports do. Its keywords stand where it put them.
+        keywords = {concepts.concept_of.item(term) for term in concepts.added if tag_of(concepts.term(term))}
         for child, parent, facet, approved in ruled:
             where = FACETS.index(facet) if facet else suggested.get(child, max(home.item(child), 0))
             if approved:
+                self.roots[where][parent] |= parent in keywords
                 self.rejected.pop((child, parent), None)
                 self.approved.pop((child, parent, where), None)
                 self.approved[child, parent, where] = None

@@ -190,6 +190,7 @@ def test_an_imported_hierarchy_stays_whole_in_the_facet_of_most_of_its_concepts(
 def test_the_top_of_an_imported_hierarchy_is_a_root_but_a_moderators_parent_stays_shelved(ruled):
     assert path(ruled(approve("owl", "fox", facet=None)), "owl") == "Fox"
     assert path(ruled(approve("owl", "fox")), "owl") == "Animals > Fox"
+    assert path(ruled(ruling("add", "fox"), approve("owl", "fox")), "owl") == "Fox"
 
 
 def test_an_imported_heading_joins_the_seeded_concept_with_its_label(ruled):
