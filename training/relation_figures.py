@@ -23,7 +23,7 @@ from training.relation_fitting import Examples
 
 FOLDS = 5
 EVIDENCE = ("co-occurrence", "geography", "category", "wordnet", "words")
-DECISIONS, REPLAYS = 300, 3
+DECISIONS, REPLAYS = 300, 5
 
 Outcomes = Counter[tuple[str, str]]
 """How many labels of each verdict were "asserted", "merged" or "left"."""

@@ -43,9 +43,9 @@ def main() -> None:
     arguments.output.write_bytes(msgspec.json.encode(examples.fit()))
     print(*ablation(examples), *calibration(examples), sep="\n")
     if further:
-        print("Cross-validated:", cross_validate(settings[0].study, examples, further))
         for line in replay(settings[0].study, examples, further):
             print(line)
+        print("Cross-validated:", cross_validate(settings[0].study, examples, further))
 
 
 def relation_labels(path: Path) -> list[RelationLabel]:

@@ -82,6 +82,7 @@ def _seed(node: Node) -> bool:
     name = node.english or node.name
     if node.category == Category.TIME:
         node.seed = named_date(name)
+    node.seed = node.seed or headings().by_label.get(node.name)  # as exported keywords bring them back
     for form in (name, *wordnet().base_forms(name)) if node.category and not node.seed else ():
         path, synset = headings().by_name.get(form, (None, None))
         if path and synset and node.category and _fit(synset, node.category) and path.facet == facet_of(node.category):

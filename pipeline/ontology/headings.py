@@ -17,6 +17,7 @@ class Headings:
     paths: list[SeedPath] = field(default_factory=list)
     shelves: dict[Category, SeedPath] = field(default_factory=dict)
     by_sense: dict[str, SeedPath] = field(default_factory=dict)  # the heading that is, or holds, each listed sense
+    by_label: dict[str, SeedPath] = field(default_factory=dict)  # squashed, for the labels of several words
     by_name: dict[str, tuple[SeedPath, Synset]] = field(default_factory=dict)  # the words that mean a heading itself
 
     @cached_property
@@ -40,6 +41,8 @@ def headings() -> Headings:
             seed = Seed(f"{kind}:{shelved or squash(label)}", label, shelved)
             above[(len(line) - len(line.lstrip())) // 2 :] = [seed]
             found.paths.append(path := SeedPath(above[::-1], facet, _SOURCES[facet]))
+            if " " in label:
+                found.by_label[squash(label)] = path
             found.by_sense |= {synset.id: path for _, synset in _senses(held)}
             if shelved:
                 found.shelves[shelved] = path

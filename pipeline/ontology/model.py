@@ -14,7 +14,7 @@ from scipy.special import expit
 
 WEIGHTS = Path(__file__).parent / "data" / "weights.json"
 TRUST = 0.5  # in the labels behind the shipped weights, against a decision made in this library
-QUIRK = 1.0  # how far, in log odds, one concept's relations are expected to stray from the rest
+QUIRK = 0.5  # how far, in log odds, one concept's relations are expected to stray from the rest
 
 Evidence = Mapping[str, NDArray[Any]]
 """One value for each pair, under each feature's name."""

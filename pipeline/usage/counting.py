@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, load_npz, save_npz, vstack
 
 from pipeline.folders import atomic
 from pipeline.progress import Progress
-from pipeline.shards import FanOut, shard_job
+from pipeline.shards import FanOut, in_turn, shard_job
 from pipeline.stores import SHARDS
 
 CROWDED = 500  # tags; a photo with more says nothing about any pair of them, and would make millions of pairs
@@ -22,9 +22,15 @@ def cooccurrences(
     sample: csr_array, uses: csr_array, floors: NDArray[Any], fan_out: FanOut, progress: Progress
 ) -> csr_array:
     """`sample` (tags × photos) times `uses` (photos × tags), without the entries below their row's floor."""
-    if sample.nnz <= SHARD_SIZE:
-        return _product(sample, uses, floors)
     cuts = np.unique([0, *sample.indptr.searchsorted(range(SHARD_SIZE, sample.nnz, SHARD_SIZE)), sample.shape[0]])
+    if len(cuts) <= 2:
+        return _product(sample, uses, floors)
+    if fan_out is in_turn:  # no other process has to read the tables, so they need not be written
+        parts = []
+        for start, stop in pairwise(cuts):
+            parts.append(_product(sample[start:stop], uses, floors[start:stop]))
+            progress(stop / sample.shape[0])
+        return vstack(parts, format="csr")
     folder = SHARDS[SHARDS.new_name()]
     folder.mkdir(parents=True)
     try:

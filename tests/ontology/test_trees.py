@@ -31,6 +31,10 @@ def test_a_heading_with_one_thing_under_it_is_left_out(learn):
     assert learn(BIRDS).path("gull") == ["Animals", "Birds", "gull"]
 
 
+def test_a_tag_with_the_label_of_a_heading_is_that_heading(learn):
+    assert "wn:foodanddrink" in learn([{"tags": "foodanddrink"}])["foodanddrink"].terms
+
+
 def test_what_has_at_most_a_dozen_roots():
     assert sum(len(path.seeds) == 1 and path.facet == Facet.WHAT for path in headings().paths) <= 12
 
@@ -111,7 +115,7 @@ def test_lessons_about_a_parent_move_its_other_children_most():
     parents, children = np.array([0, 0, 0, 0, 1]), np.arange(2, 7)
     before = judge.probabilities({"bias": np.ones(5)}, parents, children, {})
     after = judge.probabilities({"bias": np.ones(5)}, parents, children, {0: False, 1: False, 2: False})
-    assert after[3] < 0.55 < after[4] < before[4]
+    assert after[3] + 0.05 < after[4] < before[4]
 
 
 def test_voices_are_owners_in_a_community_and_shoots_otherwise():
