@@ -150,7 +150,9 @@ def _by_companions(node: Node, matches: list[Match], support: dict[int, float], 
         return fame - 2 * outgrown + 6 * math.sqrt(backing(match.place))
 
     best = max(matches, key=score)
-    needed = 0.45 if elsewhere or is_common_word(node.name) else 0.2
+    # Photos from just across a border are often tagged with the region on the other side.
+    unlikely = elsewhere and best.place.level > Level.REGION
+    needed = 0.45 if unlikely or is_common_word(node.name) else 0.2
     backed = node.category == Category.LOCATION and backing(best.place) >= needed
     plain = best.primary or best.place.level < Level.COUNTY or best.place.population >= CITY
     famous = _famous(best, node) and (not elsewhere or best.place.level <= Level.COUNTRY)
