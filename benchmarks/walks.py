@@ -37,7 +37,8 @@ class Step:
 
     def filters(self) -> list[Filter]:
         chosen = [Under(group[0]) if len(group) == 1 else AnyOf(tuple(map(Under, group))) for group in self.all_of]
-        return [*chosen, *(Not(Under(term)) for term in self.none_of), *filter(None, (self.dates, self.area))]
+        ranges: list[Filter] = [one for one in (self.dates, self.area) if one]
+        return [*chosen, *(Not(Under(term)) for term in self.none_of), *ranges]
 
 
 def steps(catalogue: Catalogue, count: int, seed: int) -> list[Step]:

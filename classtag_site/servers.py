@@ -22,11 +22,8 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
-        cause = (
-            os.strerror(error.errno)
-            if isinstance(error, OSError) and (error.errno or 0) > 0
-            else str(error).rstrip(".")
-        )
+        # Python's own message repeats the address.
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0].rstrip(".")
         raise ClassTagError(
             f"Cannot listen on {host} port {port}: {cause}. Choose another --port or --host."
         ) from error

@@ -122,7 +122,7 @@ class _Canvas:
         xs = np.linspace(0, 1, 90)
         waves = [np.sin(xs * self.random.uniform(2, 6) * 2**n + self.random.uniform(0, 7)) for n in range(4)]
         if jagged:
-            heights = sum((1 - 2 * abs(wave)) / 2**n for n, wave in enumerate(waves)) * 0.55
+            heights = np.sum([(1 - 2 * abs(wave)) / 2**n for n, wave in enumerate(waves)], axis=0) * 0.55
         else:
             heights = waves[0] * 0.7 + waves[1] * 0.3
         self.polygon([(0, 1), *zip(xs, level - rise * heights, strict=True), (1, 1)], self.lit(colour, haze))

@@ -4,6 +4,7 @@ Each step runs in a forked process, which kills itself just before its nth write
 database. Another process then starts on what is left, and checks it.
 """
 
+# ruff: noqa: E402
 import json
 import os
 import random
@@ -15,20 +16,20 @@ import django
 
 django.setup()
 
-from django.db import connection  # noqa: E402
+from django.db import connection
 
-from moderation import deciding  # noqa: E402
-from moderation.questions import Verdict  # noqa: E402
-from pipeline import serving  # noqa: E402
-from pipeline.classify.tags import classify_texts  # noqa: E402
-from pipeline.folders import data_folder  # noqa: E402
-from pipeline.importers.options import ImportOptions  # noqa: E402
-from pipeline.index.filters import Tagged  # noqa: E402
-from pipeline.models import Decision, Photo, Run, User  # noqa: E402
-from pipeline.runs import learning, publishing, queue, report  # noqa: E402, F401
-from pipeline.runs.execute import run_now  # noqa: E402
-from pipeline.runs.options import TrainOptions  # noqa: E402
-from pipeline.wikipedia.model import TagModel  # noqa: E402
+from moderation import deciding
+from moderation.questions import Verdict
+from pipeline import serving
+from pipeline.classify.tags import classify_texts
+from pipeline.folders import data_folder
+from pipeline.importers.options import ImportOptions
+from pipeline.index.filters import Tagged
+from pipeline.models import Decision, Photo, Run, User
+from pipeline.runs import learning, publishing, queue, report  # noqa: F401 (imported once, for every child)
+from pipeline.runs.execute import run_now
+from pipeline.runs.options import TrainOptions
+from pipeline.wikipedia.model import TagModel
 
 WRITES = {"os.rename", "os.mkdir", "os.remove", "os.rmdir"}
 BATCH = 20
@@ -40,8 +41,8 @@ def import_batch(step):
     photos = [
         {"id": f"{step}-{n}", "owner": str(n), "tags": [f"batch{step}", *SUBJECTS[n % 3 :]]} for n in range(BATCH)
     ]
-    with open(path, "w") as file:  # noqa: PTH123
-        file.writelines(json.dumps(photo) + "\n" for photo in photos)
+    path.write_text("".join(json.dumps(photo) + "
+" for photo in photos))
     run_now(Run.Kind.IMPORT, ImportOptions(locations=[str(path)]))
 
 
@@ -58,12 +59,12 @@ def decide(step):
     deciding.edit(moderator, deciding.Edit(Verdict.RENAME, "tag:heron", label=f"Heron {step}"))
 
 
-def in_child(work):
+def in_child(work, *arguments):
     """The work's result, or None if it was killed."""
     reading, writing = os.pipe()
     if not (pid := os.fork()):
         try:
-            os.write(writing, json.dumps(work()).encode())
+            os.write(writing, json.dumps(work(*arguments)).encode())
             os._exit(0)
         except BaseException:
             traceback.print_exc()
@@ -113,7 +114,6 @@ def check(imported, decided):
     labels = [decision.rulings[0]["label"] for decision in Decision.objects.order_by("id")]
     assert {f"Heron {step}" for step in decided} <= set(labels)
     assert not labels or catalogue.concept("tag:heron").label == labels[-1]
-    return True
 
 
 def pending_import(imported):
@@ -124,21 +124,22 @@ def main(kills):
     classify_texts(SUBJECTS, TagModel.starter(), "best")  # loaded once, for every child
     chance = random.Random(0)
     actions = [import_batch, train, switch, decide]
-    points = {action: in_child(lambda action=action: attempt(action, 0)) for action in actions}
+    points = {action: in_child(attempt, action, 0) for action in actions}
     imported, decided, killed, step = [0], [0], 0, 0
     while killed < kills:
         step += 1
         action = actions[step % len(actions)]
         die_at = chance.randint(1, points[action])
-        survived = in_child(lambda: attempt(action, step, die_at))  # noqa: B023
+        survived = in_child(attempt, action, step, die_at)
         points[action] = survived or points[action]
         killed += not survived
         decided += [step] * bool(survived and action is decide)
-        in_child(lambda: check(imported, decided))
+        in_child(check, imported, decided)
         if action is import_batch:
-            in_child(lambda: attempt(import_batch, step))  # noqa: B023
+            in_child(attempt, import_batch, step)
             imported.append(step)
-    in_child(lambda: attempt(train, step + 1) and check(imported, decided))
+    in_child(attempt, train, step + 1)
+    in_child(check, imported, decided)
     print(f"{killed} kills survived")
 
 
