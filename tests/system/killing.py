@@ -41,8 +41,7 @@ def import_batch(step):
     photos = [
         {"id": f"{step}-{n}", "owner": str(n), "tags": [f"batch{step}", *SUBJECTS[n % 3 :]]} for n in range(BATCH)
     ]
-    path.write_text("".join(json.dumps(photo) + "
-" for photo in photos))
+    path.write_text("".join(json.dumps(photo) + "\n" for photo in photos))
     run_now(Run.Kind.IMPORT, ImportOptions(locations=[str(path)]))
 
 
