@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import tantivy
@@ -24,14 +25,15 @@ class Tantivy:
         self._documents, self._schema, self._searcher = documents, index.schema, index.searcher()
 
     def answer(self, step: Step) -> Answer:
-        query, searcher = self._query(step), self._searcher
+        query = self._query(step)
+        searcher: Any = self._searcher  # its type stubs lack a result's count
         size = {"size": VALUES, "segment_size": VALUES if searcher.num_segments == 1 else _EXACT}
         branches = list(map(str, self._documents.branches(step)))
         counted = searcher.aggregate(query, {one: {"terms": {"field": f"branch.{one}", **size}} for one in branches})
         found = searcher.search(query, PAGE, count=True, order_by_field="position", order=tantivy.Order.Asc)
         page = searcher.fast_field_values("id", [address for _, address in found.hits])
         facets = [[(int(value["key"]), value["doc_count"]) for value in counted[one]["buckets"]] for one in branches]
-        return Answer(found.count, page, facets)  # type: ignore[attr-defined, arg-type]
+        return Answer(found.count, page, facets)
 
     def _query(self, step: Step) -> Query:
         def under(term: str) -> Query:

@@ -1,6 +1,7 @@
 """Fingerprints of a stage's inputs. Its result is stored under that name, so an unchanged stage is skipped."""
 
 import hashlib
+import time
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
@@ -28,8 +29,9 @@ def of_corpus(corpus: Corpus) -> str:
 
 
 def of_dumps(dumps: list[str]) -> str:
-    files = [Path(dump) for dump in dumps if Path(dump).is_file()]
-    return digest(dumps, [(file.stat().st_size, file.stat().st_mtime_ns) for file in files])
+    """A wiki's name may stand for a newer dump each time."""
+    states = [Path(dump).stat() if Path(dump).is_file() else None for dump in dumps]
+    return digest(dumps, [(state.st_size, state.st_mtime_ns) if state else time.time_ns() for state in states])
 
 
 @cache

@@ -11,7 +11,7 @@ from pipeline.folders import atomic, data_folder
 from pipeline.ontology.build import Thresholds, build_vocabulary
 from pipeline.rulings import Action, Ruling
 from pipeline.runs import digests
-from pipeline.runs.grafting import graft
+from pipeline.runs.grafting import graft, note_private_tags
 from pipeline.runs.job import Job
 from pipeline.runs.options import TrainOptions
 from pipeline.serving import current_rulings, tag_model
@@ -55,7 +55,7 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
         job.stage("Learning categories and trees", end, end)
         job.log(UNCHANGED)
     else:
-        previous = stored_vocabulary(job.site.vocabulary)
+        previous = _earlier_concepts(job)
         passes = _passes(corpus)
         span = (end - start) / len(passes)
         learned, readings_used = [], []
@@ -75,8 +75,15 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
         shutil.rmtree(VOCABULARIES[name], ignore_errors=True)
         with atomic(VOCABULARIES[name]) as folder:
             vocabulary.save(folder)
+            note_private_tags(corpus, folder)
     job.site.vocabulary = name
     return vocabulary
+
+
+def _earlier_concepts(job: Job) -> Vocabulary | None:
+    """They keep their ids. The rest of that vocabulary would only take up memory."""
+    served = stored_vocabulary(job.site.vocabulary)
+    return Vocabulary(concepts=served.concepts) if served else None
 
 
 def _passes(corpus: Corpus) -> list[tuple[str, Corpus]]:

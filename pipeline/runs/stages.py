@@ -8,12 +8,13 @@ from pipeline.corpus import Corpus
 from pipeline.errors import Cancelled, ClassTagError
 from pipeline.library import load_corpus, text_batches
 from pipeline.models import Run
+from pipeline.runs.grafting import privacy_has_changed
 from pipeline.runs.job import Job
 from pipeline.runs.options import RestoreOptions, TrainOptions
 from pipeline.runs.queue import usual_training
 from pipeline.runs.staleness import needs_publishing
 from pipeline.serving import current_rulings
-from pipeline.stores import SNAPSHOTS, stored_vocabulary
+from pipeline.stores import SNAPSHOTS, VOCABULARIES, stored_vocabulary
 from pipeline.vocabulary import Vocabulary
 
 # Imports inside the functions keep an import that changes nothing from loading the learning code.
@@ -65,10 +66,11 @@ def publish(job: Job, start: float = 0) -> None:
     read = start + (1 - start) * 0.3
     corpus = _read_photos(job, start, read)
     vocabulary = stored_vocabulary(job.site.vocabulary) if job.site.vocabulary else Vocabulary()
-    if vocabulary is None:
+    if vocabulary is None or privacy_has_changed(corpus, vocabulary, VOCABULARIES[job.site.vocabulary]):
         from pipeline.runs.learning import learn_vocabulary
 
-        job.log("What the last training learned is missing or damaged, so it is learned again")
+        cause = "Tags have turned private or public" if vocabulary else "The last training's files are damaged"
+        job.log(f"{cause}, so the trees are learned again")
         vocabulary = learn_vocabulary(job, corpus, usual_training(), read, 0.9)
     _index(job, corpus, vocabulary, max(read, job.run.progress))
 
@@ -77,8 +79,11 @@ def restore(job: Job) -> None:
     earlier = Run.objects.filter(pk=msgspec.convert(job.run.options, RestoreOptions).run).first()
     if not earlier or not (vocabulary := stored_vocabulary(earlier.vocabulary)):
         raise ClassTagError("What that run learned is no longer kept. Train again with its settings instead.")
+    corpus = _read_photos(job, 0, 0.3)
+    if privacy_has_changed(corpus, vocabulary, VOCABULARIES[earlier.vocabulary]):
+        raise ClassTagError("Tags have turned private or public since that run. Train again with its settings instead.")
     job.site.vocabulary = earlier.vocabulary
-    _index(job, _read_photos(job, 0, 0.3), vocabulary, 0.3)
+    _index(job, corpus, vocabulary, 0.3)
 
 
 def _read_photos(job: Job, start: float, end: float) -> Corpus:

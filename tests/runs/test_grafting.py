@@ -1,11 +1,12 @@
 import pytest
 
 from pipeline import serving
+from pipeline.errors import ClassTagError
 from pipeline.index.filters import Tagged
 from pipeline.models import Photo, Run
 from pipeline.runs.execute import run_now
 from pipeline.runs.grafting import graft
-from pipeline.runs.options import TrainOptions
+from pipeline.runs.options import RestoreOptions, TrainOptions
 from pipeline.simulation.community import Community
 from tests.libraries import add_photos, vocabulary_of
 
@@ -44,3 +45,15 @@ def test_private_photos_change_nothing_that_visitors_see():
     tree = serving.current().tree
     assert tree.catalogue(admin=True).select([Tagged("reykjavik")]).count == Photo.objects.filter(private=True).count()
     assert tree.catalogue(admin=False).select([Tagged("reykjavik")]).count == 0
+
+
+@pytest.mark.django_db
+def test_a_tag_that_turns_private_is_unlearned_before_it_is_served_again():
+    add_photos([["zumwalt meadow"], ["tuolumne meadow", "secret meadow"], ["tuolumne meadow"]])
+    training = run_now(Run.Kind.TRAIN, TrainOptions())
+    assert "learned again" not in run_now(Run.Kind.PUBLISH).log
+    Photo.objects.filter(tags__contains="secret").update(private=True)
+    assert "learned again" in run_now(Run.Kind.PUBLISH).log
+    assert "secret" not in repr(list(serving.current().tree.catalogue(admin=False).tag_entries())).lower()
+    with pytest.raises(ClassTagError, match="turned private"):
+        run_now(Run.Kind.RESTORE, RestoreOptions(run=training.pk))
