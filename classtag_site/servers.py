@@ -3,7 +3,6 @@
 import os
 import signal
 import socket
-import sys
 import threading
 import time
 import warnings
@@ -85,7 +84,9 @@ def supervise(calls: dict[str, tuple[Any, ...]], say: Callable[[str], None]) -> 
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     # With a heap for each thread, as glibc has by default, a web worker holds twice the memory.
     os.environ.setdefault("MALLOC_ARENA_MAX", "1")
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    # SIGINT too, as a shell's background job starts with it ignored.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     children = {name: processes.start(f"{__name__}:{name}", *args) for name, args in calls.items()}
     try:
         while True:
