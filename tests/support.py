@@ -19,7 +19,7 @@ def program(name, *folders):
 
 def sample(name):
     """Real data that the project does not distribute; the test skips without it."""
-    path = Path(os.environ.get("CLASSTAG_SAMPLES", ROOT.parent / "shared" / "data")) / name
+    path = Path(os.environ.get("CLASSTAG_SAMPLES", ROOT.parent / "shared" / "data")).resolve() / name
     if not path.exists():
         pytest.skip(f"the sample {name} is not at hand")
     return path

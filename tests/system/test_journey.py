@@ -46,7 +46,7 @@ def test_browse_reject_retrain_and_find_the_rejection_kept(page, tmp_path):
 
         page.get_by_role("link", name="Admin", exact=True).click()
         page.get_by_role("button", name="Start training").click()
-        expect(page.locator("h1 .badge")).to_have_text("done", timeout=PATIENCE)
+        expect(page.locator("h1 .badge").first).to_have_text("done", timeout=PATIENCE)
         page.goto(f"{site.url}/moderate/?kind=relation&facet=where&text={child}")
         expect(page.locator("main")).not_to_contain_text(question)
         assert standing(child, parent) == {("rejected", False)}
