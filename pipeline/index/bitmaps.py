@@ -17,7 +17,7 @@ NOTHING: Rows = BitMap()
 
 _RUNS_SAVE = 6
 _SPARSE = 200  # finding a row by its rank costs about as much as listing so many
-_CACHE_BYTES = 96 << 20
+_CACHE_BYTES = 80 << 20
 _CONTAINER_BYTES = 64  # what memory holds for each block of 65,536 rows, besides the rows
 
 
