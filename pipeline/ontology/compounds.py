@@ -54,12 +54,32 @@ def compound_photos(corpus: Corpus, terms: Iterable[str]) -> Iterator[tuple[str,
             tags = rest.split() if kind == "words" else [tag_of(term) or ""]
             if all(tag in corpus.tag_index for tag in tags):
                 parts[term] = tags
-    column = {tag: index for index, tag in enumerate({tag: None for tags in parts.values() for tag in tags})}
-    postings = corpus.uses[:, [corpus.tag_index[tag] for tag in column]].tocsc()
+    wanted = dict.fromkeys(tag for tags in parts.values() for tag in (*tags, *_whole_names(corpus, tags)))
+    postings = corpus.uses[:, [corpus.tag_index[tag] for tag in wanted]].tocsc()
+    rows_of = dict(zip(wanted, np.split(postings.indices, postings.indptr[1:-1]), strict=False))
     for term, tags in parts.items():
-        lists = [postings.indices[postings.indptr[column[tag]] : postings.indptr[column[tag] + 1]] for tag in tags]
-        rows = reduce(_common, sorted(lists, key=len)).astype(np.int32)
-        yield term, rows if term.startswith("words:") else _near_namesake(corpus, rows, term)
+        rows = reduce(_common, sorted((rows_of[tag] for tag in tags), key=len)).astype(np.int32)
+        if term.startswith("words:"):
+            whole = np.concatenate([rows[:0], *(rows_of[name] for name in _whole_names(corpus, tags))])
+            yield term, _near_whole_name(corpus, rows, whole)
+        else:
+            yield term, _near_namesake(corpus, rows, term)
+
+
+def _whole_names(corpus: Corpus, words: list[str]) -> list[str]:
+    return [name for name in ("".join(words), " ".join(words)) if name in corpus.tag_index]
+
+
+def _near_whole_name(corpus: Corpus, rows: NDArray[np.int32], whole: NDArray[np.int32]) -> NDArray[np.int32]:
+    """`volcanoes`, `national` and `park` on a photo from California are not the park in Hawaii."""
+    known = whole[~np.isnan(corpus.lat[whole]) & ~corpus.private[whole]]
+    if not len(known):
+        return rows
+    points = unit_vectors(corpus.lat[known], corpus.lon[known])
+    middle = points[np.argmin(distance_km(points, np.median(points, axis=0)))]
+    reach = np.percentile(distance_km(points, middle), 90) + DAY_TRIP_KM
+    # A photo with no position is at no known distance, and stays.
+    return rows[~(distance_km(unit_vectors(corpus.lat[rows], corpus.lon[rows]), middle) > reach)]
 
 
 def _common(few: NDArray[np.int32], many: NDArray[np.int32]) -> NDArray[np.int32]:

@@ -1,7 +1,10 @@
 import pytest
 
 from pipeline.categories import Facet
+from pipeline.corpus import Corpus
 from pipeline.knowledge.gazetteer import Level, gazetteer
+from pipeline.ontology.compounds import compound_photos
+from pipeline.records import PhotoRecord
 from pipeline.rulings import Action, Ruling
 
 OREGON, MAINE = {"lat": 45.52, "lon": -122.68}, {"lat": 43.66, "lon": -70.26}
@@ -81,3 +84,10 @@ def test_an_approved_hierarchy_tells_the_state_from_the_city(learn):
     learned = learn(photos, rulings=[Ruling(Action.APPROVE, "tag:newyorkcity", "tag:newyork")])
     assert learned.path("newyorkcity", Facet.WHERE) == [*USA, "New York", "New York City"]
     assert learned["newyork"] == learned["geo:US.NY"]
+
+
+def test_a_split_name_is_not_rejoined_far_from_where_the_whole_name_is_used():
+    words, hawaii, california = ["volcanoes", "park"], {"lat": 19.4, "lon": -155.3}, {"lat": 40.5, "lon": -121.5}
+    photos = [(["volcanoespark"], hawaii), (words, hawaii), (words, california), (words, {})]
+    corpus = Corpus.from_records(PhotoRecord(id=str(n), tags=tags, **at) for n, (tags, at) in enumerate(photos))
+    assert dict(compound_photos(corpus, ["words:volcanoes park"]))["words:volcanoes park"].tolist() == [1, 3]
