@@ -52,7 +52,7 @@ def test_two_workers_learn_what_one_machine_does_through_a_kill_and_a_broker_res
 
         def start_training():
             run = site.request("/api/admin/runs/", {"wikipedia": dumps}, token)[1]
-            wait_until(lambda: list((cluster.data / "shards").glob("*/*.result")))
+            wait_until(lambda: list((cluster.data / "shards").glob("*/*.shard")))
             return run
 
         run = start_training()
