@@ -14,7 +14,7 @@ import msgspec
 from pipeline.folders import data_folder
 from pipeline.index.snapshot import Snapshot
 from pipeline.index.tree import Tree
-from pipeline.models import Decision, Run, SiteSettings, Source
+from pipeline.models import Decision, SiteSettings, Source
 from pipeline.rulings import Ruling
 from pipeline.stores import SNAPSHOTS, TAG_MODELS
 
@@ -36,12 +36,6 @@ class Served:
     def vocabulary(self) -> Path:
         """For `Vocabulary.load_part`: what was learned, as fitted to this snapshot's photos."""
         return self.folder / "vocabulary"
-
-    @property
-    def run_id(self) -> int | None:
-        """The training that learned it."""
-        trainings = Run.objects.filter(vocabulary=self.site.vocabulary).exclude(vocabulary="")
-        return trainings.values_list("id", flat=True).first()
 
 
 def current() -> Served:

@@ -93,13 +93,13 @@ def test_restoring_serves_the_earlier_training_with_later_decisions(api, signed_
     earlier, later = trained(api, work, method="paper"), trained(api, work)
     with SiteSettings.changing_rulings():
         Decision.objects.create(by=admin, rulings=[{"action": "rename", "term": "tag:gull", "label": "Seagull"}])
-    assert current().run_id == later["id"]
+    assert current().site.vocabulary == Run.objects.get(pk=later["id"]).vocabulary
     assert f"/admin/runs/{earlier['id']}/restore/" in signed_in.get("/admin/").text
     signed_in.post(f"/admin/runs/{earlier['id']}/restore/")
     restoring = api.post(f"{RUNS}{earlier['id']}/restore/").json()
     assert Run.objects.filter(kind="restore").count() == 1
     work()
-    assert current().run_id == earlier["id"]
+    assert current().site.vocabulary == Run.objects.get(pk=earlier["id"]).vocabulary
     assert current().tree.catalogue(admin=False).concept("tag:gull").label == "Seagull"
     assert api.post(f"{RUNS}{restoring['id']}/restore/").status_code == 409
 

@@ -72,7 +72,7 @@ def test_an_earlier_training_is_restored_over_todays_photos(photos):
     assert shown() != trees
     add_photos([["new"]])
     run_now(Run.Kind.RESTORE, RestoreOptions(run=first.pk))
-    assert (shown(), everything().select().count, serving.current().run_id) == (trees, 301, first.pk)
+    assert (shown(), everything().select().count, SiteSettings.load().vocabulary) == (trees, 301, first.vocabulary)
 
 
 def test_a_cancelled_run_leaves_the_site_as_it_was(photos):
