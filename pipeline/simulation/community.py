@@ -92,7 +92,7 @@ class Community:
         owner = by_shoot(zipf(max(self.photos // PHOTOS_AN_OWNER, 1), 10))
         place = by_shoot(zipf(len(self._names), 12))
         light = by_shoot(random.choice(len(LIGHTS), size + 1, p=LIGHT_SHARES))
-        day = np.datetime64("2008-01-01") + by_shoot(random.integers(0, 17 * 365, size + 1))
+        day = np.datetime64("2008-01-01") + by_shoot(random.integers(0, 17 * 365, size + 1)).astype("m8[D]")
         taken = day + (np.array([*LIGHTS.values()])[light] * 3600 + random.integers(0, 3600, size)).astype("m8[s]")
         lat, lon = (self._position[place] + by_shoot(random.normal(0, 0.012, (size + 1, 2)))).round(5).T
         month = day.astype("M8[M]").astype(int) % 12

@@ -53,7 +53,7 @@ def measure_footprints(corpus: Corpus, usage: Usage) -> Footprints:
 
     outwards = np.lexsort((km, column))
     reached = np.cumsum(weights[outwards], dtype=float)
-    before, km = np.append(0, reached)[offsets(taken)[:-1]], np.append(km[outwards], 0)
+    before, km = np.append([0], reached)[offsets(taken)[:-1]], np.append(km[outwards], [0])
     core, radius = (km[reached.searchsorted(before + share)] * (taken > 0) for share in (0.5, 0.79))
     sample = csr_array((weights, rows, offsets(taken)), shape=located.shape)
     return Footprints(sample, points, voices, centre, core, radius)
