@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from benchmarks.tables import print_table
-from pipeline.corpus import Corpus
+from pipeline.core.corpus import Corpus
 from pipeline.ontology.candidates import find_candidates
 from pipeline.ontology.paper import MIN_OWNERS, MIN_PHOTOS, T
 from pipeline.simulation.community import Community

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from pipeline.categories import Method
 from pipeline.classify.tags import classify_tags
+from pipeline.core.categories import Method
 from pipeline.wikipedia.model import TagModel
 from training.libraries import read_library
 

@@ -13,10 +13,10 @@ from typing import Any
 import mwparserfromhell
 import mwxml
 
-from pipeline.progress import silent
-from pipeline.shards import in_turn, on_every_core
+from pipeline.core.progress import silent
+from pipeline.core.shards import in_turn, on_every_core
 from pipeline.wikipedia import wikitext
-from pipeline.wikipedia.dumps import Page, read_pages, read_site
+from pipeline.wikipedia.dumps import WikiPage, read_pages, read_site
 from pipeline.wikipedia.extraction import extract, extract_piece
 from pipeline.wikipedia.wikitext import ARTICLE, CATEGORY, TEMPLATE, Site
 
@@ -53,13 +53,13 @@ def theirs(written: Written, site: Site) -> list[set[str]]:
     ]
 
 
-def ours(page: Page, site: Site) -> list[set[str]]:
+def ours(page: WikiPage, site: Site) -> list[set[str]]:
     markup = wikitext.parse(page.text, site)
     links = {wikitext.title_of(target) for target, _, _ in markup.links} - {""}
     return [links, set(markup.categories), set(markup.templates)]
 
 
-def agreement(pages: Iterable[Page], peers: Iterable[Written], site: Site) -> dict[str, float]:
+def agreement(pages: Iterable[WikiPage], peers: Iterable[Written], site: Site) -> dict[str, float]:
     """Of what either reader finds on a page, the share that both find."""
     both: Counter[str] = Counter()
     either: Counter[str] = Counter()

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from benchmarks import walks
 from benchmarks.engines import postgres_peer
 from benchmarks.engines.classtag import ClassTag
-from benchmarks.engines.common import Answer, Documents, Engine
+from benchmarks.engines.common import Documents, Engine, EngineResult
 from benchmarks.engines.duckdb_peer import DuckDB
 from benchmarks.engines.tantivy_peer import Tantivy
-from benchmarks.libraries import Library, add_library_arguments, open_library, say
+from benchmarks.libraries import BenchmarkLibrary, add_library_arguments, open_library, say
 from benchmarks.tables import print_table
 from pipeline.index.snapshot import Snapshot
 from pipeline.index.tree import Tree
@@ -42,7 +42,7 @@ def main() -> None:
         compare(open_library(given, options.work, options.seed), options.steps, options.seed, not options.no_postgres)
 
 
-def compare(library: Library, count: int, seed: int, with_postgres: bool) -> None:
+def compare(library: BenchmarkLibrary, count: int, seed: int, with_postgres: bool) -> None:
     catalogue = Tree(Snapshot(library.snapshot())).catalogue(admin=False)
     documents, steps = Documents(catalogue.outline), walks.steps(catalogue, count, seed)
     expected = list(map(ClassTag(documents).answer, steps))
@@ -54,7 +54,7 @@ def compare(library: Library, count: int, seed: int, with_postgres: bool) -> Non
     _report(steps, timings)
 
 
-def _peer_folder(library: Library, documents: Documents) -> Path:
+def _peer_folder(library: BenchmarkLibrary, documents: Documents) -> Path:
     """Peers' indexes are kept for as long as the snapshot that they were made from."""
     folder = library.installation.folder / "peers" / documents.snapshot.folder.parent.name
     if not folder.exists():
@@ -71,7 +71,7 @@ def _engines(documents: Documents, folder: Path, with_postgres: bool) -> Iterato
             yield engine
 
 
-def _time(engine: Engine, steps: list[walks.Step], expected: list[Answer]) -> Timing:
+def _time(engine: Engine, steps: list[walks.WalkStep], expected: list[EngineResult]) -> Timing:
     passes: list[list[float]] = []
     while len(passes) < 2 or (len(passes) < _PASSES and np.sum(passes) < _PATIENCE):
         passes.append([])
@@ -86,7 +86,7 @@ def _time(engine: Engine, steps: list[walks.Step], expected: list[Answer]) -> Ti
     return Timing(np.array(passes[0]) * 1000, np.min(passes, axis=0) * 1000)
 
 
-def _report(steps: list[walks.Step], timings: dict[str, Timing]) -> None:
+def _report(steps: list[walks.WalkStep], timings: dict[str, Timing]) -> None:
     def geometric_mean(times: Milliseconds) -> float:
         return float(np.exp(np.log(times).mean()))
 
@@ -96,7 +96,7 @@ def _report(steps: list[walks.Step], timings: dict[str, Timing]) -> None:
     kinds = np.array([step.kind for step in steps])
     warm, first = ({name: getattr(one, which) for name, one in timings.items()} for which in ("warm", "first"))
     rows = {}
-    for kind in filter(kinds.__contains__, walks.Kind):
+    for kind in filter(kinds.__contains__, walks.StepKind):
         rows[f"{kind} ({sum(kinds == kind)})"] = {name: geometric_mean(ms[kinds == kind]) for name, ms in warm.items()}
     for label, times in (("", warm), (", first pass", first)):
         rows[f"geometric mean{label}"] = {name: geometric_mean(ms) for name, ms in times.items()}

@@ -6,19 +6,21 @@ from argparse import ArgumentParser
 from dataclasses import dataclass
 from pathlib import Path
 
-from pipeline.folders import cache_folder
+from pipeline.core.folders import cache_folder
 from pipeline.simulation.community import Community
 from tests.installation import Installation
 
 
 @dataclass(frozen=True)
-class Library:
+class BenchmarkLibrary:
     name: str
     installation: Installation
 
     def snapshot(self) -> Path:
         """The folder of the index that it serves."""
-        return Path(self.installation.python("from pipeline.serving import current; print(current().snapshot.folder)"))
+        return Path(
+            self.installation.python("from pipeline.library.serving import current; print(current().snapshot.folder)")
+        )
 
 
 def add_library_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +34,7 @@ def add_library_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0)
 
 
-def open_library(given: str, work: Path, seed: int) -> Library:
+def open_library(given: str, work: Path, seed: int) -> BenchmarkLibrary:
     """Import and train it, unless that has been done."""
     sources = [] if given.isdecimal() else [Path(path).resolve() for path in given.split(",")]
     name = "+".join(path.name.partition(".")[0] for path in sources) or f"{given}-seed-{seed}"
@@ -49,7 +51,7 @@ def open_library(given: str, work: Path, seed: int) -> Library:
             installation.run(*command)
             say(f"{name}: {command[0]} took {time.perf_counter() - start:.0f} s")
         done.touch()
-    return Library(name, installation)
+    return BenchmarkLibrary(name, installation)
 
 
 def say(message: str) -> None:

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 from moderation import deciding, queue
 from moderation.answers import Answer
-from moderation.desk import Desk
+from moderation.context import Context
 from moderation.questions import SCHMITZ, Question, Verdict
 from moderation.refusals import Refused
-from pipeline.doubts import Kind
+from pipeline.core.terms import normalise, tag_term
 from pipeline.evaluation.labels import RelationLabel
 from pipeline.index.catalogue import Catalogue
+from pipeline.index.doubts import QuestionKind
 from pipeline.models import User
-from pipeline.terms import normalise, tag_term
 
 # The project's own labels do not tell related from noise.
 _VERDICTS: dict[str, Verdict] = {verdict: verdict for verdict in SCHMITZ} | {"wrong": Verdict.NOISE}
 
 
-class Labelled(NamedTuple):
+class LabelledQuestion(NamedTuple):
     question: Question
     verdict: Verdict
     photos: int  # under the child, before any decision
@@ -32,22 +32,22 @@ class Labelled(NamedTuple):
 
 
 class Replay(NamedTuple):
-    answers: list[tuple[Labelled, int]]  # in the queue's order, each with the photos that it mended
+    answers: list[tuple[LabelledQuestion, int]]  # in the queue's order, each with the photos that it mended
     open_relations: int  # labelled or not
     mean_photos: float  # of those, or a little more
 
 
 def replay(labels: list[RelationLabel]) -> Replay:
-    desk = Desk(User.objects.create_user("replay", role=User.Role.MODERATOR))
-    questions = [proposal.question for proposal in queue.doubts(desk, queue.Scope(Kind.RELATION))]
-    photos = desk.catalogue.sizes([question.term for question in questions])
-    answers = list(_answer(desk.user, _labelled(desk.catalogue, questions, labels)))
+    context = Context(User.objects.create_user("replay", role=User.Role.MODERATOR))
+    questions = [proposal.question for proposal in queue.doubts(context, queue.Scope(QuestionKind.RELATION))]
+    photos = context.catalogue.sizes([question.term for question in questions])
+    answers = list(_answer(context.user, _labelled(context.catalogue, questions, labels)))
     return Replay(answers, len(questions), float(photos.mean()))
 
 
-def _answer(user: User, labelled: list[Labelled]) -> Iterator[tuple[Labelled, int]]:
+def _answer(user: User, labelled: list[LabelledQuestion]) -> Iterator[tuple[LabelledQuestion, int]]:
     def misplaced() -> int:
-        catalogue = Desk(user).catalogue
+        catalogue = Context(user).catalogue
         return sum(item.misplaced(catalogue) for item in labelled)
 
     before = misplaced()
@@ -59,7 +59,7 @@ def _answer(user: User, labelled: list[Labelled]) -> Iterator[tuple[Labelled, in
         before = after
 
 
-def _labelled(catalogue: Catalogue, questions: list[Question], labels: list[RelationLabel]) -> list[Labelled]:
+def _labelled(catalogue: Catalogue, questions: list[Question], labels: list[RelationLabel]) -> list[LabelledQuestion]:
     """A label may name its ends by any of their tags or terms."""
     verdicts: dict[tuple[str, ...], Verdict] = {}
     for label in labels:
@@ -68,7 +68,7 @@ def _labelled(catalogue: Catalogue, questions: list[Question], labels: list[Rela
         if child and parent and label.verdict in _VERDICTS:
             verdicts[child.id, parent.id] = _VERDICTS[label.verdict]
     return [
-        Labelled(question, verdicts.pop(question.terms), catalogue.size(question.term))
+        LabelledQuestion(question, verdicts.pop(question.terms), catalogue.size(question.term))
         for question in questions
         if question.terms in verdicts
     ]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.libraries import Library, add_library_arguments, open_library
+from benchmarks.libraries import BenchmarkLibrary, add_library_arguments, open_library
 from benchmarks.tables import print_table
 
 _SIGN_IN = """
@@ -27,7 +27,7 @@ def main() -> None:
     print_table(("library", "request", "median, ms", "95th percentile, ms"), rows)
 
 
-def measure(library: Library, answers: int) -> Iterator[tuple[str, str, float, float]]:
+def measure(library: BenchmarkLibrary, answers: int) -> Iterator[tuple[str, str, float, float]]:
     token, times = library.installation.python(_SIGN_IN), defaultdict(list)
     with library.installation.serving() as site:
 

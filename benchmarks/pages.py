@@ -17,11 +17,11 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from benchmarks import walks
-from benchmarks.libraries import Library, add_library_arguments, open_library, say
+from benchmarks.libraries import BenchmarkLibrary, add_library_arguments, open_library, say
 from benchmarks.tables import print_table
 from browse.query.notation import write_area
 from browse.query.state import Query, View
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.snapshot import Snapshot
 from pipeline.index.tree import Tree
@@ -43,7 +43,7 @@ def main() -> None:
         measure(library, options.steps, options.seed, options.seconds, options.port)
 
 
-def measure(library: Library, steps: int, seed: int, seconds: float, port: int) -> None:
+def measure(library: BenchmarkLibrary, steps: int, seed: int, seconds: float, port: int) -> None:
     addresses = _addresses(Tree(Snapshot(library.snapshot())).catalogue(admin=False), steps, seed)
     start = time.perf_counter()
     with library.installation.serving("--no-worker", "--port", port) as server:
@@ -65,7 +65,7 @@ def _addresses(catalogue: Catalogue, count: int, seed: int) -> dict[str, list[st
     """For each endpoint, what the steps of random walks would ask of it, starting with the whole library."""
     random = Random(seed)
     addresses: dict[str, list[str]] = {}
-    for step in [walks.Step(), *walks.steps(catalogue, count - 1, seed)]:
+    for step in [walks.WalkStep(), *walks.steps(catalogue, count - 1, seed)]:
         filters, selection = tuple(step.filters()), catalogue.select(step.filters())
         query, photo = Query(filters), selection.page(size=1).ids[0]
         concepts = [filing.concept for filing in catalogue.filings(photo) if filing.concept.offered]
@@ -114,7 +114,7 @@ def _figures(replies: list[Reply]) -> list[float | int]:
     return [*np.percentile(times, [50, 95, 100]).tolist(), sum(not fine for _, fine in replies)]
 
 
-def _crowd(library: Library, url: str, paths: list[str], seconds: float) -> None:
+def _crowd(library: BenchmarkLibrary, url: str, paths: list[str], seconds: float) -> None:
     # A stage whose input has not changed would be skipped; without their stored results all are run.
     shutil.rmtree(library.installation.data / "readings", ignore_errors=True)
     threshold = f"{0.8 + Random().random() / 1e6:.12f}"

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_safe
 
-from classtag_site.accounts.permissions import is_admin
+from accounts.permissions import is_admin
 from pipeline.models import Photo
 from pipeline.pictures.thumbnails import NoPicture, Size, thumbnail
 

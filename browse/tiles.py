@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from django.urls import reverse
 from msgspec import Struct
 
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.index.catalogue import Catalogue
 from pipeline.models import Photo
 from pipeline.pictures.thumbnails import Size

@@ -9,15 +9,15 @@ from django.http import HttpRequest
 from django.urls import reverse
 from msgspec import Struct
 
+from accounts.permissions import is_admin
 from browse.query.narrowing import narrowed
 from browse.query.search import interpret
 from browse.query.state import Query
 from browse.tiles import Tile, tiles
-from classtag_site.accounts.permissions import is_admin
-from pipeline import serving
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import Filter
 from pipeline.index.selection import Selection
+from pipeline.library import serving
 
 
 class Link(Struct):

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from pipeline.folders import data_folder
+from pipeline.core.folders import data_folder
 
 # Our own commands create the database on first use; these of Django's should too.
 DJANGO_COMMANDS_ON_DATA = {"changepassword", "createsuperuser", "dumpdata", "runserver", "shell"}
@@ -46,6 +46,10 @@ def _overview() -> str:
     """Our commands alone: Django's own list would bury them."""
     from django.core.management import get_commands, load_command_class
 
-    ours = {name: app for name, app in sorted(get_commands().items()) if app.startswith(("pipeline", "classtag_site"))}
+    ours = {
+        name: app
+        for name, app in sorted(get_commands().items())
+        if app.startswith(("pipeline", "accounts", "classtag_site"))
+    }
     lines = [f"  {name:<16}{load_command_class(app, name).help}" for name, app in ours.items()]
     return "\n".join(["usage: classtag COMMAND [options]", "", *lines, "", "`classtag COMMAND --help` tells more."])

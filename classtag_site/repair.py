@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
-from pipeline.errors import CorruptSnapshot
+from pipeline.core.errors import CorruptSnapshot
 from pipeline.models import Run
 from pipeline.runs import queue
 

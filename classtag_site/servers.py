@@ -10,8 +10,8 @@ from collections.abc import Callable
 from multiprocessing.connection import wait
 from typing import Any
 
-from pipeline import processes
-from pipeline.errors import ClassTagError
+from pipeline.core import processes
+from pipeline.core.errors import ClassTagError
 
 STOP_SECONDS = 5
 
@@ -61,7 +61,7 @@ def worker() -> None:
     from celery.exceptions import SecurityWarning
 
     from classtag_site.celery import app
-    from pipeline.runs.upkeep import keep_up
+    from pipeline.runs.scheduler import keep_up
 
     # Its warning about root points to an option that we do not have.
     warnings.simplefilter("ignore", SecurityWarning)

@@ -8,8 +8,8 @@ import environ
 from filelock import FileLock
 from xstatic.pkg import leaflet
 
-from classtag_site.accounts.addresses import allowed_hosts, site_origin
-from pipeline.folders import data_folder
+from accounts.addresses import allowed_hosts, site_origin
+from pipeline.core.folders import data_folder
 
 env = environ.Env()
 PACKAGE = Path(__file__).parent
@@ -72,11 +72,12 @@ INSTALLED_APPS = [
     "pipeline",
     "browse",
     "moderation",
-    "moderation.administration",
-    "classtag_site.accounts",
+    "administration",
+    "accounts",
+    "classtag_site",
 ]
 MIDDLEWARE = [
-    "classtag_site.accounts.middleware.known_host",
+    "accounts.middleware.known_host",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -87,14 +88,13 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "classtag_site.accounts.middleware.access",
+    "accounts.middleware.access",
     "classtag_site.repair.RebuildSnapshotMiddleware",
 ]
 ROOT_URLCONF = "classtag_site.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [PACKAGE / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -134,7 +134,7 @@ TIME_ZONE = env.str("CLASSTAG_TIME_ZONE", "UTC")
 STATIC_URL = "/static/"
 # A wheel holds the folder inside this package; a checkout holds it beside.
 STATICFILES_DIRS = [
-    PACKAGE / "static" if (PACKAGE / "static").is_dir() else PACKAGE.parent / "static",
+    PACKAGE / "assets" if (PACKAGE / "assets").is_dir() else PACKAGE.parent / "static",
     ("leaflet", leaflet.BASE_DIR),
 ]
 WHITENOISE_USE_FINDERS = True
@@ -143,10 +143,10 @@ MAP_CREDIT = env.str("CLASSTAG_MAP_CREDIT", "")
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "classtag_site.accounts.tokens.BearerAuthentication",
+        "accounts.tokens.BearerAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_THROTTLE_CLASSES": ["classtag_site.accounts.throttles.PerMinute"],
+    "DEFAULT_THROTTLE_CLASSES": ["accounts.throttles.PerMinute"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
 }
@@ -160,7 +160,7 @@ SPECTACULAR_SETTINGS = {
     "SORT_OPERATION_PARAMETERS": False,
     "ENUM_NAME_OVERRIDES": {
         "RunKind": "pipeline.models.Run.Kind",
-        "QuestionKind": "pipeline.doubts.Kind",
+        "QuestionKindChoice": "pipeline.index.doubts.QuestionKind",
     },
 }
 

@@ -3,8 +3,8 @@
 from django.urls import include, path
 
 urlpatterns = [
-    path("", include("classtag_site.accounts.urls")),
+    path("", include("accounts.urls")),
     path("", include("browse.urls")),
     path("", include("moderation.urls")),
-    path("", include("moderation.administration.urls")),
+    path("", include("administration.urls")),
 ]

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from moderation.cards import Card
 from moderation.questions import Verdict
-from pipeline.categories import Category
-from pipeline.doubts import Kind
+from pipeline.core.categories import Category
+from pipeline.index.doubts import QuestionKind
 
 
 class Button(NamedTuple):
@@ -36,7 +36,7 @@ CATEGORIES = [
     )
 ]
 _VERDICTS = {
-    Kind.RELATION: [
+    QuestionKind.RELATION: [
         Button("verdict", Verdict.CORRECT, "c 1", "Correct", "approve"),
         Button("verdict", Verdict.INVERTED, "i 2", "Inverted", "flip"),
         Button("verdict", Verdict.SYNONYM, "s 3", "Synonym", "merge"),
@@ -45,7 +45,7 @@ _VERDICTS = {
         Button("verdict", Verdict.HIDE, "h", "Hide", "a useless tag"),
     ],
     # The keys that mean yes and no on a relation do so on the other kinds too.
-    Kind.REPORT: [
+    QuestionKind.REPORT: [
         Button("verdict", Verdict.FIXED, "c 1", "Fixed", "close"),
         Button("verdict", Verdict.DISMISSED, "n r 4 5", "Not a mistake", "dismiss"),
     ],
@@ -55,7 +55,7 @@ _VERDICTS = {
 def buttons_for(card: Card) -> list[Button]:
     if card.category:
         return [Button("category", card.category, "c 1", "Correct", card.category), *CATEGORIES]
-    if card.other and card.question.kind == Kind.MERGE:
+    if card.other and card.question.kind == QuestionKind.MERGE:
         return [
             Button("verdict", Verdict.MERGE, "c s 1 3", "The same", f"call it {card.other.concept.label}"),
             Button("verdict", Verdict.INVERTED, "i 2", "The same", f"call it {card.subject.concept.label}"),

@@ -3,13 +3,13 @@
 from msgspec import Struct
 
 from moderation.answers import report_behind
-from moderation.desk import Desk
+from moderation.context import Context
 from moderation.proposals import proposals_of
 from moderation.questions import ANSWERS, Proposal, Question, Verdict
 from moderation.queue import is_open, report_proposal
 from moderation.trees import Place, place_of, places_of
-from pipeline.categories import Category
-from pipeline.doubts import Kind
+from pipeline.core.categories import Category
+from pipeline.index.doubts import QuestionKind
 from pipeline.index.filters import Filter, Not, Only
 from pipeline.index.results import Node, Order, Tally
 
@@ -57,55 +57,55 @@ class Card(Struct, frozen=True):
     rivals: list[Rival] = []
 
 
-def card_of(desk: Desk, proposal: Proposal) -> Card:
+def card_of(context: Context, proposal: Proposal) -> Card:
     question = proposal.question
-    concept, *others = (desk.concept(term) for term in question.terms)
+    concept, *others = (context.concept(term) for term in question.terms)
     case = (question, ANSWERS[question.kind], proposal.confidence, proposal.reasons, proposal.category)
-    affected = desk.catalogue.size(concept.id)
+    affected = context.catalogue.size(concept.id)
     if not others:
         shown = proposal.category is not None and proposal.category == concept.category
-        return Card(*case, affected, _side(desk, concept, None, SAMPLES), shown=shown)
+        return Card(*case, affected, _side(context, concept, None, SAMPLES), shown=shown)
     [other] = others
-    both = evidence(desk, Only(concept.id), Only(other.id))
+    both = evidence(context, Only(concept.id), Only(other.id))
     return Card(
         *case,
         affected,
-        _side(desk, concept, both, 0),
-        _side(desk, other, both, SAMPLES if question.kind == Kind.MERGE and not both.photos else 0),
+        _side(context, concept, both, 0),
+        _side(context, other, both, SAMPLES if question.kind == QuestionKind.MERGE and not both.photos else 0),
         both,
-        evidence(desk, Only(concept.id), Not(Only(other.id))),
-        place_of(desk, other, question.facet, including=True) if question.facet else None,
-        bool(question.facet and desk.catalogue.parent(concept.id, question.facet) == other),
-        _rivals(desk, question, other) if question.facet else [],
+        evidence(context, Only(concept.id), Not(Only(other.id))),
+        place_of(context, other, question.facet, including=True) if question.facet else None,
+        bool(question.facet and context.catalogue.parent(concept.id, question.facet) == other),
+        _rivals(context, question, other) if question.facet else [],
     )
 
 
-def proposal_for(desk: Desk, question: Question) -> Proposal | None:
+def proposal_for(context: Context, question: Question) -> Proposal | None:
     """The proposal behind a question that comes back, if it is still open."""
-    if not all(map(desk.catalogue.concept, question.terms)):
+    if not all(map(context.catalogue.concept, question.terms)):
         return None
-    if question.kind == Kind.REPORT:
-        return report_proposal(report_behind(desk, question))
-    return proposals_of(desk.served).find(question) if is_open(desk, question) else None
+    if question.kind == QuestionKind.REPORT:
+        return report_proposal(report_behind(context, question))
+    return proposals_of(context.served).find(question) if is_open(context, question) else None
 
 
-def evidence(desk: Desk, *filters: Filter, samples: int = SAMPLES) -> Evidence:
-    selection = desk.catalogue.select(filters)
+def evidence(context: Context, *filters: Filter, samples: int = SAMPLES) -> Evidence:
+    selection = context.catalogue.select(filters)
     shown = selection.page(Order.RELEVANCE, size=samples).ids if samples else []
     return Evidence(selection.count, selection.owner_count(), shown)
 
 
-def _rivals(desk: Desk, question: Question, proposed: Node) -> list[Rival]:
+def _rivals(context: Context, question: Question, proposed: Node) -> list[Rival]:
     rivals = {
-        desk.concept(proposal.question.other): proposal.confidence or 0
-        for proposal in proposals_of(desk.served).about(question.term)
-        if proposal.question.facet == question.facet and is_open(desk, proposal.question)
+        context.concept(proposal.question.other): proposal.confidence or 0
+        for proposal in proposals_of(context.served).about(question.term)
+        if proposal.question.facet == question.facet and is_open(context, proposal.question)
     }
     rivals.pop(proposed, None)
     return [Rival(*rival) for rival in sorted(rivals.items(), key=lambda rival: -rival[1])[:RIVALS]]
 
 
-def _side(desk: Desk, concept: Node, both: Evidence | None, samples: int) -> Side:
-    own = evidence(desk, Only(concept.id), samples=samples)
+def _side(context: Context, concept: Node, both: Evidence | None, samples: int) -> Side:
+    own = evidence(context, Only(concept.id), samples=samples)
     share = both.photos / own.photos if both and own.photos else None
-    return Side(concept, desk.catalogue.spellings(concept.id)[:SPELLINGS], places_of(desk, concept), own, share)
+    return Side(concept, context.catalogue.spellings(concept.id)[:SPELLINGS], places_of(context, concept), own, share)

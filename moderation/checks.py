@@ -4,20 +4,20 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from moderation.desk import Desk
-from moderation.ledger import Entry
+from moderation.context import Context
+from moderation.decision_cache import Entry
 from moderation.questions import Question
 from moderation.refusals import Refused
-from pipeline.categories import Category, Facet
-from pipeline.doubts import Kind
+from pipeline.core.categories import Category, Facet
+from pipeline.core.rulings import Action
+from pipeline.index.doubts import QuestionKind
 from pipeline.index.results import Node, Status
 from pipeline.models import Decision
-from pipeline.rulings import Action
 
 # Whoever gave a verdict on a relation was also offered "synonym", so the pair is not asked about again as a merge.
 _SETTLING = {
-    Kind.RELATION: (Action.APPROVE, Action.REJECT, Action.MERGE),
-    Kind.MERGE: (Action.APPROVE, Action.REJECT, Action.MERGE, Action.SPLIT),
+    QuestionKind.RELATION: (Action.APPROVE, Action.REJECT, Action.MERGE),
+    QuestionKind.MERGE: (Action.APPROVE, Action.REJECT, Action.MERGE, Action.SPLIT),
 }
 
 
@@ -25,98 +25,98 @@ class Objection(Struct, frozen=True):
     reason: str
     entry: Entry | None = None  # the ruling that it rests on
 
-    def refusal(self, desk: Desk, kind: type[Refused] = Refused) -> Refused:
+    def refusal(self, context: Context, kind: type[Refused] = Refused) -> Refused:
         decision = Decision.objects.get(pk=self.entry.decision) if self.entry else None
-        if decision is None or not desk.may_read(decision):
+        if decision is None or not context.may_read(decision):
             return kind(self.reason)
-        who = "You" if decision.by == desk.user else decision.by.get_username()
+        who = "You" if decision.by == context.user else decision.by.get_username()
         return kind(f"{self.reason} {who} decided: {decision.summary}.", [decision.pk])
 
 
-def uphold(desk: Desk, objection: Objection | None, kind: type[Refused] = Refused) -> None:
+def uphold(context: Context, objection: Objection | None, kind: type[Refused] = Refused) -> None:
     if objection:
-        raise objection.refusal(desk, kind)
+        raise objection.refusal(context, kind)
 
 
-def settled(desk: Desk, question: Question, concepts: list[Node]) -> Objection | None:
+def settled(context: Context, question: Question, concepts: list[Node]) -> Objection | None:
     """Concepts are compared, not terms, so an answer given under one spelling holds for all."""
-    if hidings := desk.said_of(concepts[0], Action.HIDE):
+    if hidings := context.said_of(concepts[0], Action.HIDE):
         return Objection(f"{concepts[0].label} is hidden now.", hidings[-1])
-    if question.kind == Kind.CATEGORY:
-        entry = next(reversed(desk.said_of(concepts[0], Action.CATEGORISE)), None)
+    if question.kind == QuestionKind.CATEGORY:
+        entry = next(reversed(context.said_of(concepts[0], Action.CATEGORISE)), None)
     elif concepts[0].id == concepts[1].id:
-        merges = desk.said_of(concepts[0], Action.MERGE)
+        merges = context.said_of(concepts[0], Action.MERGE)
         return Objection("These are one concept now.", next(reversed(merges), None))
     else:
-        entry = desk.said_between(concepts[0], concepts[1], _SETTLING[question.kind])
+        entry = context.said_between(concepts[0], concepts[1], _SETTLING[question.kind])
         if (
             not entry
             and question.facet
-            and desk.standing(concepts[0], question.facet) == (concepts[1], Status.APPROVED)
+            and context.standing(concepts[0], question.facet) == (concepts[1], Status.APPROVED)
         ):
             return Objection("This relation came with an imported hierarchy, and is approved already.")
     return Objection("This has been answered already.", entry) if entry else None
 
 
-def against_placing(desk: Desk, child: Node, parent: Node, facet: Facet) -> Objection | None:
+def against_placing(context: Context, child: Node, parent: Node, facet: Facet) -> Objection | None:
     if child.id == parent.id:
         return Objection(f"{child.label} cannot be its own parent.")
     if child.category == Category.NOISE:
         return Objection(f"{child.label} is noise, which stands in no tree. Give it another category first.")
-    if desk.catalogue.is_under(parent.id, child.id):
+    if context.catalogue.is_under(parent.id, child.id):
         return Objection(f"That would make a cycle: {parent.label} is under {child.label}.")
-    if entry := _rejection(desk, child, [*desk.catalogue.path(parent.id, facet), parent], facet):
+    if entry := _rejection(context, child, [*context.catalogue.path(parent.id, facet), parent], facet):
         return Objection(f"Putting {child.label} under {parent.label} would contradict a rejection.", entry)
     return None
 
 
-def against_displacing(desk: Desk, child: Node, parent: Node, facet: Facet) -> Objection | None:
+def against_displacing(context: Context, child: Node, parent: Node, facet: Facet) -> Objection | None:
     """An answer may bring an approved concept to a nearer parent; taking it elsewhere needs an edit of the tree."""
-    held = desk.standing(child, facet)
-    if held and held[1] == Status.APPROVED and not desk.catalogue.is_under(parent.id, held[0].id, facet):
-        entry = desk.said_between(child, held[0], [Action.APPROVE])
+    held = context.standing(child, facet)
+    if held and held[1] == Status.APPROVED and not context.catalogue.is_under(parent.id, held[0].id, facet):
+        entry = context.said_between(child, held[0], [Action.APPROVE])
         return Objection(f"{child.label} has an approved parent already, and can have only one.", entry)
     return None
 
 
-def against_skipping_levels(desk: Desk, child: Node, parent: Node, facet: Facet) -> Objection | None:
+def against_skipping_levels(context: Context, child: Node, parent: Node, facet: Facet) -> Objection | None:
     """A relation that a chain of others implies can be neither added nor rejected."""
-    nearest = desk.catalogue.parent(child.id, facet)
-    if nearest and nearest.id != parent.id and desk.catalogue.is_under(nearest.id, parent.id, facet):
-        entry = desk.said_between(child, nearest, [Action.APPROVE])
+    nearest = context.catalogue.parent(child.id, facet)
+    if nearest and nearest.id != parent.id and context.catalogue.is_under(nearest.id, parent.id, facet):
+        entry = context.said_between(child, nearest, [Action.APPROVE])
         return Objection(f"{child.label} is under {parent.label} already, by way of a nearer parent.", entry)
     return None
 
 
-def against_approving(desk: Desk, child: Node, parent: Node, facet: Facet) -> Objection | None:
+def against_approving(context: Context, child: Node, parent: Node, facet: Facet) -> Objection | None:
     checks = (against_skipping_levels, against_displacing, against_placing)
-    return next(filter(None, (check(desk, child, parent, facet) for check in checks)), None)
+    return next(filter(None, (check(context, child, parent, facet) for check in checks)), None)
 
 
-def against_merging(desk: Desk, concept: Node, into: Node) -> Objection | None:
+def against_merging(context: Context, concept: Node, into: Node) -> Objection | None:
     if concept.id == into.id:
         return Objection("These are one concept already.")
-    if entry := desk.said_between(concept, into, [Action.SPLIT]):
+    if entry := context.said_between(concept, into, [Action.SPLIT]):
         return Objection("Merging them would contradict a split.", entry)
     for facet in into.facets:
-        above = desk.catalogue.path(into.id, facet)
+        above = context.catalogue.path(into.id, facet)
         if concept in above[:-1]:
             return Objection(f"That would make a cycle: {into.label} is several levels under {concept.label}.")
         others = [ancestor for ancestor in above if ancestor != concept]
-        if entry := _rejection(desk, concept, others, facet) or _rejection(desk, into, [concept], facet):
+        if entry := _rejection(context, concept, others, facet) or _rejection(context, into, [concept], facet):
             return Objection("Merging them would contradict a rejection.", entry)
     return None
 
 
-def _rejection(desk: Desk, branch: Node, ancestors: Iterable[Node], facet: Facet) -> Entry | None:
+def _rejection(context: Context, branch: Node, ancestors: Iterable[Node], facet: Facet) -> Entry | None:
     """A rejection that would be overruled by putting these concepts above that branch."""
     for ancestor in ancestors:
-        if desk.catalogue.is_under(branch.id, ancestor.id, facet):
+        if context.catalogue.is_under(branch.id, ancestor.id, facet):
             continue
-        terms = set(desk.catalogue.terms(ancestor.id))
-        for entry in desk.ledger.naming(terms):
+        terms = set(context.catalogue.terms(ancestor.id))
+        for entry in context.decisions.naming(terms):
             ruling = entry.ruling
             rejected = ruling.action == Action.REJECT and ruling.other in terms
-            if rejected and desk.catalogue.is_under(ruling.term, branch.id, facet):
+            if rejected and context.catalogue.is_under(ruling.term, branch.id, facet):
                 return entry
     return None

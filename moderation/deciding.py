@@ -9,17 +9,17 @@ from msgspec import Struct
 from moderation import edits
 from moderation.answers import Answer, draft_answer
 from moderation.checks import Objection
-from moderation.desk import Desk
+from moderation.context import Context
 from moderation.edits import Draft
 from moderation.proposals import proposals_of
 from moderation.questions import Question, Verdict
 from moderation.refusals import AlreadyDecided, NotAllowed, Refused
-from pipeline import serving
-from pipeline.categories import Category, Facet
-from pipeline.doubts import Kind
+from pipeline.core.categories import Category, Facet
+from pipeline.core.rulings import Action
+from pipeline.index.doubts import QuestionKind
 from pipeline.index.results import Node
+from pipeline.library import serving
 from pipeline.models import Decision, Report, SiteSettings, Skip, User
-from pipeline.rulings import Action
 
 
 class Edit(Struct, frozen=True):
@@ -38,19 +38,19 @@ class Ticked(Struct, frozen=True):
 
 
 @contextmanager
-def turn(user: User) -> Iterator[Desk]:
+def turn(user: User) -> Iterator[Context]:
     """The tree with every earlier decision in it, which no one else can change until the block ends."""
     # Loading a changed tree takes a moment, and must not keep the others waiting.
     serving.current().tree.catalogue(user.is_admin)
     with SiteSettings.changing_rulings():
-        yield Desk(user)
+        yield Context(user)
 
 
 def answer(user: User, given: Answer) -> Decision:
-    with turn(user) as desk:
-        decision = _store(desk, draft_answer(desk, given), given.question)
+    with turn(user) as context:
+        decision = _store(context, draft_answer(context, given), given.question)
         Skip.objects.filter(question=given.question.key).delete()
-        if given.question.kind == Kind.REPORT:
+        if given.question.kind == QuestionKind.REPORT:
             Report.objects.filter(pk=int(given.question.other)).update(decision=decision)
         return decision
 
@@ -62,70 +62,70 @@ def tick_off(user: User, parent: str, facet: Facet, correct: Sequence[str], wron
     """
     verdicts = dict.fromkeys(wrong, Verdict.RELATED) | dict.fromkeys(correct, Verdict.CORRECT)
     ticked = Ticked([], [])
-    with turn(user) as desk:
-        desk.require_own(desk.concept(parent))
+    with turn(user) as context:
+        context.require_own(context.concept(parent))
         for child, verdict in verdicts.items():
-            question = Question(Kind.RELATION, child, parent, facet)
+            question = Question(QuestionKind.RELATION, child, parent, facet)
             try:
-                draft = draft_answer(desk, Answer(question, verdict))
+                draft = draft_answer(context, Answer(question, verdict))
                 if all(draft.term != decision.term for decision in ticked.decisions):
-                    ticked.decisions.append(_store(desk, draft, question))
+                    ticked.decisions.append(_store(context, draft, question))
             except Refused as refusal:
                 ticked.refusals.append(refusal)
     return ticked
 
 
 def edit(user: User, wanted: Edit) -> Decision:
-    with turn(user) as desk:
+    with turn(user) as context:
         if wanted.action == Verdict.ADD:
-            return _store(desk, _draft_heading(desk, wanted))
-        concept = desk.concept(wanted.term)
-        _require_unchanged(desk, concept, wanted.seen)
-        desk.require_own(concept)
-        return _store(desk, _draft_edit(desk, concept, wanted))
+            return _store(context, _draft_heading(context, wanted))
+        concept = context.concept(wanted.term)
+        _require_unchanged(context, concept, wanted.seen)
+        context.require_own(concept)
+        return _store(context, _draft_edit(context, concept, wanted))
 
 
-def _draft_heading(desk: Desk, wanted: Edit) -> Draft:
-    parent = desk.concept(wanted.term) if wanted.term else None
+def _draft_heading(context: Context, wanted: Edit) -> Draft:
+    parent = context.concept(wanted.term) if wanted.term else None
     if parent:
-        desk.require_own(parent)
-    elif desk.branches:
+        context.require_own(parent)
+    elif context.branches:
         raise NotAllowed("You can add headings only inside the branches that you moderate.")
-    return edits.add(desk, wanted.label, parent, wanted.facet, wanted.category)
+    return edits.add(context, wanted.label, parent, wanted.facet, wanted.category)
 
 
-def _draft_edit(desk: Desk, concept: Node, wanted: Edit) -> Draft:
+def _draft_edit(context: Context, concept: Node, wanted: Edit) -> Draft:
     match wanted:
         case Edit(Verdict.MOVE | Verdict.MERGE):
-            other = desk.concept(wanted.other)
-            desk.require_own(other)
+            other = context.concept(wanted.other)
+            context.require_own(other)
             if wanted.action == Verdict.MOVE:
-                return edits.move(desk, concept, other, wanted.facet)
-            return edits.merge(desk, concept, other)
+                return edits.move(context, concept, other, wanted.facet)
+            return edits.merge(context, concept, other)
         case Edit(Verdict.DETACH, facet=Facet() as facet):
-            return edits.detach(desk, concept, facet)
+            return edits.detach(context, concept, facet)
         case Edit(Verdict.SPLIT):
-            return edits.split(desk, concept, wanted.other)
+            return edits.split(context, concept, wanted.other)
         case Edit(Verdict.RECATEGORISE, category=Category() as category):
-            return edits.recategorise(desk, concept, category)
+            return edits.recategorise(context, concept, category)
         case Edit(Verdict.RENAME):
             return edits.rename(concept, wanted.label)
         case Edit(Verdict.HIDE):
-            return edits.hide(desk, concept)
+            return edits.hide(context, concept)
     raise ValueError(f"not an edit: {wanted}")
 
 
-def _require_unchanged(desk: Desk, concept: Node, seen: int | None) -> None:
+def _require_unchanged(context: Context, concept: Node, seen: int | None) -> None:
     """Of two people who edit a concept from the same page, the second is told."""
-    newest = next(reversed(desk.said_of(concept, *Action)), None)
+    newest = next(reversed(context.said_of(concept, *Action)), None)
     if seen is not None and newest and newest.decision > seen:
-        raise Objection(f"{concept.label} has changed since you looked.", newest).refusal(desk, AlreadyDecided)
+        raise Objection(f"{concept.label} has changed since you looked.", newest).refusal(context, AlreadyDecided)
 
 
-def _store(desk: Desk, draft: Draft, question: Question | None = None) -> Decision:
-    proposal = proposals_of(desk.served).find(question) if question else None
+def _store(context: Context, draft: Draft, question: Question | None = None) -> Decision:
+    proposal = proposals_of(context.served).find(question) if question else None
     return Decision.objects.create(
-        by=desk.user,
+        by=context.user,
         verdict=draft.verdict,
         term=draft.term,
         summary=draft.summary,

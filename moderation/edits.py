@@ -5,13 +5,13 @@ import secrets
 from msgspec import Struct
 
 from moderation.checks import against_merging, against_placing, uphold
-from moderation.desk import ADDED, Desk
+from moderation.context import ADDED, Context
 from moderation.questions import Verdict
 from moderation.refusals import Refused
-from pipeline.categories import Category, Facet, facet_of
+from pipeline.core.categories import Category, Facet, facet_of
+from pipeline.core.rulings import Action, Ruling
+from pipeline.core.terms import normalise, tag_of, tag_term
 from pipeline.index.results import Node, Status
-from pipeline.rulings import Action, Ruling
-from pipeline.terms import normalise, tag_of, tag_term
 
 SPELLINGS_REJECTED = 3
 
@@ -29,42 +29,46 @@ def approval(child: Node, parent: Node, facet: Facet) -> Ruling:
     return Ruling(Action.APPROVE, child.id, parent.id, facet)
 
 
-def rejections(desk: Desk, child: Node, parent: Node, facet: Facet) -> list[Ruling]:
+def rejections(context: Context, child: Node, parent: Node, facet: Facet) -> list[Ruling]:
     """One for each pair of common spellings, so that the relation stays out even if a later run parts them."""
-    return [Ruling(Action.REJECT, term, other, facet) for term in _names(desk, child) for other in _names(desk, parent)]
+    return [
+        Ruling(Action.REJECT, term, other, facet)
+        for term in _names(context, child)
+        for other in _names(context, parent)
+    ]
 
 
-def move(desk: Desk, concept: Node, parent: Node, facet: Facet | None) -> Draft:
+def move(context: Context, concept: Node, parent: Node, facet: Facet | None) -> Draft:
     facet = facet_under(parent, facet or next((own for own in concept.facets if own in parent.facets), None))
-    held = desk.standing(concept, facet)
+    held = context.standing(concept, facet)
     if held == (parent, Status.APPROVED):
         raise Refused(f"{concept.label} is under {parent.label} already.")
-    uphold(desk, against_placing(desk, concept, parent, facet))
+    uphold(context, against_placing(context, concept, parent, facet))
     rulings = [approval(concept, parent, facet)]
-    if held and held[0] != parent and desk.catalogue.is_under(held[0].id, parent.id, facet):
+    if held and held[0] != parent and context.catalogue.is_under(held[0].id, parent.id, facet):
         # Otherwise the queue would offer the old parent again, as a nearer one.
-        rulings += rejections(desk, concept, held[0], facet)
+        rulings += rejections(context, concept, held[0], facet)
     return Draft(Verdict.MOVE, concept.id, f"Moved {concept.label} under {parent.label}", rulings)
 
 
-def detach(desk: Desk, concept: Node, facet: Facet) -> Draft:
-    held = desk.standing(concept, facet)
+def detach(context: Context, concept: Node, facet: Facet) -> Draft:
+    held = context.standing(concept, facet)
     if not held:
         raise Refused(f"{concept.label} has no parent to leave in {facet.title()}.")
     parent = held[0]
     summary = f"Took {concept.label} out of {parent.label}"
-    return Draft(Verdict.DETACH, concept.id, summary, rejections(desk, concept, parent, facet))
+    return Draft(Verdict.DETACH, concept.id, summary, rejections(context, concept, parent, facet))
 
 
-def merge(desk: Desk, concept: Node, into: Node) -> Draft:
-    uphold(desk, against_merging(desk, concept, into))
+def merge(context: Context, concept: Node, into: Node) -> Draft:
+    uphold(context, against_merging(context, concept, into))
     summary = f"Merged {concept.label} into {into.label}"
     return Draft(Verdict.MERGE, concept.id, summary, [Ruling(Action.MERGE, concept.id, into.id)])
 
 
-def split(desk: Desk, concept: Node, term: str) -> Draft:
+def split(context: Context, concept: Node, term: str) -> Draft:
     """Make a concept of one of its terms."""
-    terms = desk.catalogue.terms(concept.id)
+    terms = context.catalogue.terms(concept.id)
     if term not in terms or len(terms) < 2:
         raise Refused(f"That is not one of several spellings of {concept.label}.")
     stays = concept.id if term != concept.id else next(other for other in terms if other != term)
@@ -72,8 +76,8 @@ def split(desk: Desk, concept: Node, term: str) -> Draft:
     return Draft(Verdict.SPLIT, concept.id, summary, [Ruling(Action.SPLIT, term, stays)])
 
 
-def recategorise(desk: Desk, concept: Node, category: Category) -> Draft:
-    if concept.category == category and desk.said_of(concept, Action.CATEGORISE):
+def recategorise(context: Context, concept: Node, category: Category) -> Draft:
+    if concept.category == category and context.said_of(concept, Action.CATEGORISE):
         raise Refused(f"{concept.label} is in the category “{category}” already.")
     summary = f"Put {concept.label} in the category “{category}”"
     return Draft(Verdict.RECATEGORISE, concept.id, summary, [Ruling(Action.CATEGORISE, concept.id, category=category)])
@@ -86,20 +90,20 @@ def rename(concept: Node, label: str) -> Draft:
     return Draft(Verdict.RENAME, concept.id, summary, [Ruling(Action.RENAME, concept.id, label=label)])
 
 
-def hide(desk: Desk, concept: Node) -> Draft:
-    if desk.said_of(concept, Action.HIDE):
+def hide(context: Context, concept: Node) -> Draft:
+    if context.said_of(concept, Action.HIDE):
         raise Refused(f"{concept.label} is hidden already.")
     return Draft(Verdict.HIDE, concept.id, f"Hid {concept.label}", [Ruling(Action.HIDE, concept.id)])
 
 
-def add(desk: Desk, label: str, parent: Node | None, facet: Facet | None, category: Category | None) -> Draft:
+def add(context: Context, label: str, parent: Node | None, facet: Facet | None, category: Category | None) -> Draft:
     """A heading under a parent, or else at the top of its category."""
     category = category or (parent.category if parent else None)
     facet = facet_under(parent, facet) if parent else facet_of(category)
     if facet is None:
         raise Refused("A heading needs a parent, or a category that belongs to What, Where or When.")
-    for namesake in desk.catalogue.lookup(label):
-        beside = desk.catalogue.parent(namesake.id, facet) == parent if parent else namesake.category == category
+    for namesake in context.catalogue.lookup(label):
+        beside = context.catalogue.parent(namesake.id, facet) == parent if parent else namesake.category == category
         if beside and namesake.offered:
             raise Refused(f"{namesake.label} is there already.")
     term = ADDED + secrets.token_hex(6)
@@ -118,7 +122,7 @@ def facet_under(parent: Node, facet: Facet | None) -> Facet:
     return facet or parent.facets[0]
 
 
-def _names(desk: Desk, concept: Node) -> list[str]:
-    terms = desk.catalogue.terms(concept.id)
-    commonest = (tag_term(normalise(spelling.name)) for spelling in desk.catalogue.spellings(concept.id))
+def _names(context: Context, concept: Node) -> list[str]:
+    terms = context.catalogue.terms(concept.id)
+    commonest = (tag_term(normalise(spelling.name)) for spelling in context.catalogue.spellings(concept.id))
     return list(dict.fromkeys([concept.id, *(term for term in commonest if term in terms)]))[:SPELLINGS_REJECTED]

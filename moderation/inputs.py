@@ -10,10 +10,10 @@ from moderation.answers import Answer
 from moderation.deciding import Edit
 from moderation.questions import ANSWERS, Question, Verdict
 from moderation.queue import Scope
-from pipeline.categories import Category, Facet
-from pipeline.doubts import Kind
+from pipeline.core.categories import Category, Facet
+from pipeline.core.terms import tidy
+from pipeline.index.doubts import QuestionKind
 from pipeline.models import Report
-from pipeline.terms import tidy
 
 LONGEST_TERM = 2000
 LONGEST_LABEL = 100
@@ -62,18 +62,18 @@ def _require(attrs: dict[str, Any], why: str, *names: str) -> None:
 
 
 class AskedSerializer(serializers.Serializer[Any]):
-    kind = choice(Kind)
+    kind = choice(QuestionKind)
     term = term("The child of a relation, or the concept to merge, categorise or look into.")
     other = optional_term("The parent, the concept to merge into, or the report's number.")
     facet = choice(Facet, required=False, allow_null=True, help_text="Of a relation.")
 
     def validate(self, attrs: dict[str, Any]) -> Any:
         kind = attrs["kind"]
-        needs = {Kind.RELATION: ("other", "facet"), Kind.CATEGORY: ()}.get(kind, ("other",))
+        needs = {QuestionKind.RELATION: ("other", "facet"), QuestionKind.CATEGORY: ()}.get(kind, ("other",))
         _require(attrs, f"for a {kind}", *needs)
         if any("\t" in attrs.get(name, "") for name in ("term", "other")):
             raise ValidationError({"term": "No term holds a tab."})
-        if kind == Kind.REPORT and not (attrs["other"].isdecimal() and int(attrs["other"]) <= LARGEST_KEY):
+        if kind == QuestionKind.REPORT and not (attrs["other"].isdecimal() and int(attrs["other"]) <= LARGEST_KEY):
             raise ValidationError({"other": "This must be the report's number."})
         return Question(kind, attrs["term"], **{name: attrs[name] for name in needs})
 
@@ -93,7 +93,7 @@ class AnswerSerializer(AskedSerializer):
 
 
 class ScopeSerializer(serializers.Serializer[Any]):
-    kind = choice(Kind, required=False)
+    kind = choice(QuestionKind, required=False)
     facet = choice(Facet, required=False)
     branch = optional_term("Only questions at or below this concept.")
     text = serializers.CharField(max_length=200, required=False, allow_blank=True, help_text="Part of a name.")

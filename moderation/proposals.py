@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from moderation.questions import Proposal, Question
-from pipeline.categories import Category, Facet
-from pipeline.doubts import FILE, Doubt, Kind, searchable
-from pipeline.errors import CorruptSnapshot
-from pipeline.serving import Served
+from pipeline.core.categories import Category, Facet
+from pipeline.core.errors import CorruptSnapshot
+from pipeline.index.doubts import FILE, Doubt, QuestionKind, searchable
+from pipeline.library.serving import Served
 
 # A wrong category often leaves a tag in the right facet, and choosing among fourteen takes longer than yes or no.
 CATEGORY_WEIGHT = 1 / 3
@@ -28,8 +28,8 @@ class Proposals:
 
     def __getitem__(self, number: int) -> Proposal:
         row = Doubt(**self.table.slice(number, 1).to_pylist()[0])
-        kind = Kind(row.kind)
-        facet = Facet(row.facet) if row.facet and kind == Kind.RELATION else None
+        kind = QuestionKind(row.kind)
+        facet = Facet(row.facet) if row.facet and kind == QuestionKind.RELATION else None
         category = Category(row.category) if row.category else None
         return Proposal(Question(kind, row.term, row.other, facet), row.confidence, tuple(row.reasons), category)
 
@@ -50,9 +50,9 @@ class Proposals:
         """The probability that a row's photos are wrongly placed now, and that its answer would mend that."""
         confidence, in_force, rival = (self.table[name].to_numpy() for name in ("confidence", "in_force", "rival"))
         if approved_only:
-            in_force, rival = in_force & ~self.having("kind", [Kind.RELATION]), 0
+            in_force, rival = in_force & ~self.having("kind", [QuestionKind.RELATION]), 0
         doubt = np.where(in_force, 1 - confidence, confidence * (1 - rival))
-        return np.where(self.having("kind", [Kind.CATEGORY]), CATEGORY_WEIGHT * doubt, doubt)
+        return np.where(self.having("kind", [QuestionKind.CATEGORY]), CATEGORY_WEIGHT * doubt, doubt)
 
 
 def proposals_of(served: Served) -> Proposals:

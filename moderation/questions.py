@@ -5,8 +5,8 @@ from typing import Self
 
 from msgspec import Struct
 
-from pipeline.categories import Category, Facet
-from pipeline.doubts import Kind
+from pipeline.core.categories import Category, Facet
+from pipeline.index.doubts import QuestionKind
 
 
 class Verdict(StrEnum):
@@ -32,24 +32,24 @@ class Verdict(StrEnum):
 
 SCHMITZ = (Verdict.CORRECT, Verdict.INVERTED, Verdict.SYNONYM, Verdict.RELATED, Verdict.NOISE)
 ANSWERS = {
-    Kind.RELATION: (*SCHMITZ, Verdict.MOVE, Verdict.HIDE),
-    Kind.MERGE: (Verdict.MERGE, Verdict.INVERTED, Verdict.SPLIT),  # inverted merges them the other way round
-    Kind.CATEGORY: (Verdict.RECATEGORISE,),
-    Kind.REPORT: (Verdict.FIXED, Verdict.DISMISSED),
+    QuestionKind.RELATION: (*SCHMITZ, Verdict.MOVE, Verdict.HIDE),
+    QuestionKind.MERGE: (Verdict.MERGE, Verdict.INVERTED, Verdict.SPLIT),  # inverted merges them the other way round
+    QuestionKind.CATEGORY: (Verdict.RECATEGORISE,),
+    QuestionKind.REPORT: (Verdict.FIXED, Verdict.DISMISSED),
 }
 
 
 class Question(Struct, frozen=True):
     """It names terms, so it can still be answered after a retraining."""
 
-    kind: Kind
+    kind: QuestionKind
     term: str
     other: str = ""
     facet: Facet | None = None
 
     @property
     def terms(self) -> tuple[str, ...]:
-        return (self.term, self.other) if self.kind in (Kind.RELATION, Kind.MERGE) else (self.term,)
+        return (self.term, self.other) if self.kind in (QuestionKind.RELATION, QuestionKind.MERGE) else (self.term,)
 
     @property
     def key(self) -> str:
@@ -60,7 +60,7 @@ class Question(Struct, frozen=True):
     def from_key(cls, key: str) -> Self:
         """Raises ValueError."""
         kind, term, other, facet = key.split("\t")
-        return cls(Kind(kind), term, other, Facet(facet) if facet else None)
+        return cls(QuestionKind(kind), term, other, Facet(facet) if facet else None)
 
 
 class Proposal(Struct, frozen=True):

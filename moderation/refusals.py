@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from http import HTTPStatus
 
-from pipeline.errors import ClassTagError
+from pipeline.core.errors import ClassTagError
 
 
 class Refused(ClassTagError):

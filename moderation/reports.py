@@ -8,10 +8,10 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from classtag_site.accounts.addresses import client_address
-from classtag_site.accounts.permissions import is_admin
+from accounts.addresses import client_address
+from accounts.permissions import is_admin
 from moderation.refusals import Refused, Unknown
-from pipeline import serving
+from pipeline.library import serving
 from pipeline.models import Report
 
 AN_HOUR = 20

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from moderation.desk import Desk
+from moderation.context import Context
 from moderation.questions import Question
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
+from pipeline.core.rulings import Action
+from pipeline.core.terms import tag_of
 from pipeline.index.filters import Only
 from pipeline.index.results import Node, Status
-from pipeline.rulings import Action
-from pipeline.terms import tag_of
 
 CHILDREN = 100
 MATCHES = 8
@@ -55,27 +55,29 @@ class Outline(Struct, frozen=True):
     seen: int  # the newest decision, for an edit to send back
 
 
-def place_of(desk: Desk, concept: Node, facet: Facet, *, including: bool = False) -> Place:
-    return Place(facet, desk.catalogue.path(concept.id, facet) + ([concept] if including else []))
+def place_of(context: Context, concept: Node, facet: Facet, *, including: bool = False) -> Place:
+    return Place(facet, context.catalogue.path(concept.id, facet) + ([concept] if including else []))
 
 
-def places_of(desk: Desk, concept: Node) -> list[Place]:
-    return [place_of(desk, concept, facet) for facet in concept.facets]
+def places_of(context: Context, concept: Node) -> list[Place]:
+    return [place_of(context, concept, facet) for facet in concept.facets]
 
 
-def locate(desk: Desk, concept: Node) -> Located:
-    return Located(concept, desk.catalogue.size(concept.id), places_of(desk, concept))
+def locate(context: Context, concept: Node) -> Located:
+    return Located(concept, context.catalogue.size(concept.id), places_of(context, concept))
 
 
-def search(desk: Desk, text: str) -> list[Located]:
+def search(context: Context, text: str) -> list[Located]:
     """An exact name also finds what is empty or hidden."""
-    suggested = (value.concept for value in desk.catalogue.select().suggest(text, MATCHES))
-    return [locate(desk, concept) for concept in dict.fromkeys([*desk.catalogue.lookup(text), *suggested])][:MATCHES]
+    suggested = (value.concept for value in context.catalogue.select().suggest(text, MATCHES))
+    return [locate(context, concept) for concept in dict.fromkeys([*context.catalogue.lookup(text), *suggested])][
+        :MATCHES
+    ]
 
 
-def likely_parents(desk: Desk, question: Question) -> list[Located]:
+def likely_parents(context: Context, question: Question) -> list[Located]:
     """The model's other candidates, the branch that most of the child's photos are in, and the parent's siblings."""
-    catalogue, facet = desk.catalogue, question.facet or Facet.WHAT
+    catalogue, facet = context.catalogue, question.facet or Facet.WHAT
     photos = catalogue.select([Only(question.term)])
 
     def below(parent: Node | None, least: float) -> list[Node]:
@@ -88,40 +90,42 @@ def likely_parents(desk: Desk, question: Question) -> list[Located]:
     edges = sorted(catalogue.relations(question.term), key=lambda edge: -edge.confidence)
     candidates = [edge.parent for edge in edges if edge.status != Status.REJECTED]
     likely = dict.fromkeys([*candidates, *reversed(trail), *below(catalogue.parent(question.other, facet), 1)])
-    return [locate(desk, concept) for concept in likely if concept != catalogue.concept(question.other)]
+    return [locate(context, concept) for concept in likely if concept != catalogue.concept(question.other)]
 
 
-def outline(desk: Desk, concept: Node) -> Outline:
-    terms = desk.catalogue.terms(concept.id)
+def outline(context: Context, concept: Node) -> Outline:
+    terms = context.catalogue.terms(concept.id)
     return Outline(
         concept,
-        desk.catalogue.size(concept.id),
-        [family(desk, concept, facet) for facet in concept.facets],
+        context.catalogue.size(concept.id),
+        [family(context, concept, facet) for facet in concept.facets],
         [Spelling(term, tag) for term in terms if (tag := tag_of(term))] if len(terms) > 1 else [],
-        next((entry.decision for entry in desk.said_of(concept, Action.HIDE)), None),
-        desk.may_change(concept.id),
-        desk.ledger.newest,
+        next((entry.decision for entry in context.said_of(concept, Action.HIDE)), None),
+        context.may_change(concept.id),
+        context.decisions.newest,
     )
 
 
-def family(desk: Desk, concept: Node | None, facet: Facet) -> Family:
+def family(context: Context, concept: Node | None, facet: Facet) -> Family:
     """Of no concept, the facet's roots."""
-    largest = desk.catalogue.select().branch(facet, concept.id if concept else None, limit=CHILDREN)
-    twigs = [Twig(value.concept, value.count, _status(desk, value.concept, facet)) for value in largest.values]
-    twigs += [Twig(heading, 0, _status(desk, heading, facet)) for heading in _empty_headings(desk, concept, facet)]
+    largest = context.catalogue.select().branch(facet, concept.id if concept else None, limit=CHILDREN)
+    twigs = [Twig(value.concept, value.count, _status(context, value.concept, facet)) for value in largest.values]
+    twigs += [
+        Twig(heading, 0, _status(context, heading, facet)) for heading in _empty_headings(context, concept, facet)
+    ]
     if concept is None:
         return Family(Place(facet, []), None, twigs, largest.more)
-    return Family(place_of(desk, concept, facet), _status(desk, concept, facet), twigs, largest.more)
+    return Family(place_of(context, concept, facet), _status(context, concept, facet), twigs, largest.more)
 
 
-def _empty_headings(desk: Desk, parent: Node | None, facet: Facet) -> Iterator[Node]:
-    for entry in desk.ledger.entries:
-        if entry.ruling.action == Action.ADD and (heading := desk.catalogue.concept(entry.ruling.term)):
-            here = facet in heading.facets and desk.catalogue.parent(heading.id, facet) == parent
-            if here and heading.offered and not desk.catalogue.size(heading.id):
+def _empty_headings(context: Context, parent: Node | None, facet: Facet) -> Iterator[Node]:
+    for entry in context.decisions.entries:
+        if entry.ruling.action == Action.ADD and (heading := context.catalogue.concept(entry.ruling.term)):
+            here = facet in heading.facets and context.catalogue.parent(heading.id, facet) == parent
+            if here and heading.offered and not context.catalogue.size(heading.id):
                 yield heading
 
 
-def _status(desk: Desk, concept: Node, facet: Facet) -> Status | None:
-    held = desk.standing(concept, facet)
+def _status(context: Context, concept: Node, facet: Facet) -> Status | None:
+    held = context.standing(concept, facet)
     return held[1] if held else None

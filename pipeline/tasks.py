@@ -1,21 +1,22 @@
 """The Celery tasks."""
 
-from classtag_site.celery import app
-from pipeline import processes
+from celery import shared_task
+
+from pipeline.core import processes
 from pipeline.runs import board
 
 
-@app.task
+@shared_task
 def work_through_queue() -> None:
     _in_background("pipeline.runs.execute:run_queued")
 
 
-@app.task
+@shared_task
 def make_thumbnails() -> None:
-    _in_background("pipeline.runs.upkeep:make_thumbnails")
+    _in_background("pipeline.runs.scheduler:make_thumbnails")
 
 
-@app.task
+@shared_task
 def take_shard(name: str, number: int) -> None:
     board.take(name, number)
 

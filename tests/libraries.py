@@ -2,14 +2,14 @@
 
 from itertools import pairwise
 
-from pipeline.categories import facet_of
-from pipeline.folders import atomic
+from pipeline.core.categories import facet_of
+from pipeline.core.folders import atomic
+from pipeline.core.terms import tag_term
+from pipeline.core.vocabulary import Concept, Reading, Relation, Vocabulary
+from pipeline.library.serving import current
+from pipeline.library.stores import VOCABULARIES
 from pipeline.models import Photo, Run, SiteSettings, Source
 from pipeline.runs.execute import run_now
-from pipeline.serving import current
-from pipeline.stores import VOCABULARIES
-from pipeline.terms import tag_term
-from pipeline.vocabulary import Concept, Reading, Relation, Vocabulary
 
 
 def add_photos(photos):

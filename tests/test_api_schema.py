@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
 from pipeline.models import ApiToken, Run
 from tests.libraries import vocabulary_of
 

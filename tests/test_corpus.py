@@ -2,9 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.corpus import Corpus
-from pipeline.records import PhotoRecord
-from pipeline.terms import normalise
+from pipeline.core.corpus import Corpus
+from pipeline.core.records import PhotoRecord
+from pipeline.core.terms import normalise
 
 
 def tags_by_photo(corpus):

@@ -7,7 +7,9 @@ from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
-COMMANDS = {name: app for name, app in get_commands().items() if app.startswith(("pipeline", "classtag_site"))}
+COMMANDS = {
+    name: app for name, app in get_commands().items() if app.startswith(("pipeline", "accounts", "classtag_site"))
+}
 
 
 def options_of(command):
@@ -16,7 +18,9 @@ def options_of(command):
 
 def test_every_environment_variable_is_listed():
     sources = [
-        path for name in ("classtag_site", "pipeline", "browse", "moderation") for path in (ROOT / name).rglob("*.py")
+        path
+        for name in ("classtag_site", "pipeline", "accounts", "browse", "moderation", "administration")
+        for path in (ROOT / name).rglob("*.py")
     ]
     read = {name for path in sources for name in re.findall(r'"(CLASSTAG_[A-Z_]+|[A-Z]+_URL)"', path.read_text())}
     assert read == set(re.findall(r"^\| `([A-Z_]+)`", (ROOT / "docs" / "settings.md").read_text(), re.MULTILINE))

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import msgspec
 
-from pipeline.corpus import Corpus
+from pipeline.core.corpus import Corpus
+from pipeline.core.progress import silent
+from pipeline.core.records import PhotoRecord
 from pipeline.importers.entries import checked
 from pipeline.importers.jsonlines import read_jsonlines
 from pipeline.importers.report import ImportReport
-from pipeline.progress import silent
-from pipeline.records import PhotoRecord
 
 
 def read_library(paths: Iterable[Path]) -> Corpus:

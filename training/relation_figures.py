@@ -9,17 +9,17 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
+from pipeline.core.rulings import Action, Ruling
+from pipeline.core.terms import normalise, tag_term
+from pipeline.core.vocabulary import Vocabulary
 from pipeline.evaluation.labels import RelationLabel
 from pipeline.evaluation.scores import share
 from pipeline.ontology.best import best_vocabulary
 from pipeline.ontology.forest import line
-from pipeline.ontology.study import Study
+from pipeline.ontology.library_features import LibraryFeatures
 from pipeline.ontology.thresholds import Thresholds
-from pipeline.rulings import Action, Ruling
-from pipeline.terms import normalise, tag_term
-from pipeline.vocabulary import Vocabulary
-from training.relation_fitting import Examples
+from training.relation_fitting import PairExamples
 
 FOLDS = 5
 EVIDENCE = ("co-occurrence", "geography", "category", "wordnet", "words")
@@ -29,16 +29,16 @@ Outcomes = Counter[tuple[str, str]]
 """How many labels of each verdict were "asserted", "merged" or "left"."""
 
 
-def cross_validate(study: Study, examples: Examples, labels: Sequence[RelationLabel]) -> str:
+def cross_validate(library_features: LibraryFeatures, examples: PairExamples, labels: Sequence[RelationLabel]) -> str:
     """Through the whole building of the trees. A fold holds out every label of its children."""
     found: Outcomes = Counter()
     for fold in range(FOLDS):
-        vocabulary = best_vocabulary(study, examples.fit(partial(_outside, fold)), Thresholds())
+        vocabulary = best_vocabulary(library_features, examples.fit(partial(_outside, fold)), Thresholds())
         found += outcomes(vocabulary, [label for label in labels if _fold(label) == fold])
     return _summary(found)
 
 
-def ablation(examples: Examples) -> Iterator[str]:
+def ablation(examples: PairExamples) -> Iterator[str]:
     """How many pairs each judge gets wrong at even odds."""
     for kind in ("nothing", *EVIDENCE):
         judged = _held_out(examples, kind)
@@ -46,7 +46,7 @@ def ablation(examples: Examples) -> Iterator[str]:
         yield f"Errors without {kind}: {', '.join(errors)}"
 
 
-def calibration(examples: Examples) -> Iterator[str]:
+def calibration(examples: PairExamples) -> Iterator[str]:
     judged = _held_out(examples, "nothing")
     chances, right = np.hstack([judged["within"], judged["kind"]])
     for band in range(5):
@@ -54,7 +54,7 @@ def calibration(examples: Examples) -> Iterator[str]:
         yield f"Probability {band / 5:.1f}-{band / 5 + 0.2:.1f}: {inside.mean():.0%} of {len(inside)} are correct"
 
 
-def _held_out(examples: Examples, without: str) -> dict[str, NDArray[Any]]:
+def _held_out(examples: PairExamples, without: str) -> dict[str, NDArray[Any]]:
     """For each judge, the probabilities and the answers of the whole library's labelled pairs, fold by fold."""
     parts = defaultdict(list)
     for fold in range(FOLDS):
@@ -67,15 +67,15 @@ def _held_out(examples: Examples, without: str) -> dict[str, NDArray[Any]]:
     return {name: np.hstack(found) for name, found in parts.items()}
 
 
-def replay(study: Study, examples: Examples, labels: Sequence[RelationLabel]) -> Iterator[str]:
+def replay(library_features: LibraryFeatures, examples: PairExamples, labels: Sequence[RelationLabel]) -> Iterator[str]:
     """Starts from a model that has seen none of `labels`, decides some, and counts the errors on the rest."""
     model = examples.fit(lambda label: label not in labels)
-    before = best_vocabulary(study, model, Thresholds())
+    before = best_vocabulary(library_features, model, Thresholds())
     for seed in range(REPLAYS):
         shuffled = [labels[index] for index in np.random.default_rng(seed).permutation(len(labels))]
         decided, rest = shuffled[:DECISIONS], shuffled[DECISIONS:]
         rulings = [ruling for label in decided for ruling in _rulings(label, before)]
-        after = best_vocabulary(study, model, Thresholds(), rulings)
+        after = best_vocabulary(library_features, model, Thresholds(), rulings)
         for name, vocabulary in (("before", before), ("after", after)):
             found = outcomes(vocabulary, rest)
             yield f"Replay {seed}, {name}: {_errors(found)} errors in {len(rest)}; {_summary(found)}"

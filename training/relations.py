@@ -9,17 +9,17 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from pipeline.categories import Method
 from pipeline.classify.senses import assign_senses
 from pipeline.classify.tags import classify_tags
-from pipeline.corpus import Corpus
+from pipeline.core.categories import Method
+from pipeline.core.corpus import Corpus
 from pipeline.evaluation.labels import RelationLabel, read_labels
+from pipeline.ontology.library_features import LibraryFeatures
 from pipeline.ontology.model import WEIGHTS
-from pipeline.ontology.study import Study
 from pipeline.wikipedia.model import TagModel
 from training.libraries import read_library
 from training.relation_figures import ablation, calibration, cross_validate, replay
-from training.relation_fitting import Setting, collect
+from training.relation_fitting import LibraryView, collect
 
 OWN_LABELS = Path(__file__).parent / "relation-labels.tsv"
 SAMPLES = (1000, 12_000)  # photos
@@ -38,14 +38,14 @@ def main() -> None:
     further = relation_labels(arguments.labels) if arguments.labels else []
     first, *others = map(read_library, arguments.library)
     seen = [*views(first), *((sample(corpus, max(SAMPLES)), 0.5) for corpus in others)]
-    settings = [Setting(study_of(photos), weight) for photos, weight in seen]
+    settings = [LibraryView(library_features_of(photos), weight) for photos, weight in seen]
     examples = collect(settings, relation_labels(OWN_LABELS) + further)
     arguments.output.write_bytes(msgspec.json.encode(examples.fit()))
     print(*ablation(examples), *calibration(examples), sep="\n")
     if further:
-        for line in replay(settings[0].study, examples, further):
+        for line in replay(settings[0].library_features, examples, further):
             print(line)
-        print("Cross-validated:", cross_validate(settings[0].study, examples, further))
+        print("Cross-validated:", cross_validate(settings[0].library_features, examples, further))
 
 
 def relation_labels(path: Path) -> list[RelationLabel]:
@@ -67,9 +67,9 @@ def sample(corpus: Corpus, size: int) -> Corpus:
     return corpus.subset(np.sort(np.random.default_rng(0).permutation(len(corpus))[:size]))
 
 
-def study_of(corpus: Corpus) -> Study:
+def library_features_of(corpus: Corpus) -> LibraryFeatures:
     readings = classify_tags(corpus, TagModel.starter(), Method.BEST)
-    return Study.of(corpus, readings, assign_senses(corpus, readings))
+    return LibraryFeatures.of(corpus, readings, assign_senses(corpus, readings))
 
 
 if __name__ == "__main__":

@@ -7,11 +7,11 @@ from random import Random
 
 import numpy as np
 
-from pipeline.categories import Category
 from pipeline.classify.best import Case
 from pipeline.classify.dictionary import meanings
-from pipeline.classify.evidence import CATEGORIES, COLUMN, Evidence
+from pipeline.classify.evidence import CATEGORIES, COLUMN, TagEvidence
 from pipeline.classify.species import LIVING, UNKNOWN_GENUS
+from pipeline.core.categories import Category
 from pipeline.evaluation.labels import TagLabel
 
 # What reference works say of a name as a whole.
@@ -28,7 +28,7 @@ _OF_THE_WORDS = frozenset(
 
 def sure_labels(tags: Sequence[str], case: Case) -> Iterator[TagLabel]:
     """Compounds that WordNet knows only as an animal or a plant, and towns in which their photos were taken."""
-    taken_there = case.evidence.witnesses.get("taken there")
+    taken_there = case.evidence.signals.get("taken there")
     for row, (tag, phrase) in enumerate(zip(tags, case.phrases, strict=True)):
         categories = {meaning.category for meaning in meanings(phrase.key)}
         if phrase.machine:
@@ -44,9 +44,9 @@ def sure_labels(tags: Sequence[str], case: Case) -> Iterator[TagLabel]:
             yield TagLabel(Category.LOCATION, tag)
 
 
-def as_if_unknown(evidence: Evidence) -> Evidence:
+def as_if_unknown(evidence: TagEvidence) -> TagEvidence:
     """The evidence if no reference work had the name: nor, for some tags, its genus or any of its words."""
-    votes = {name: witness.votes.copy() for name, witness in evidence.witnesses.items() if name not in _OF_THE_NAME}
+    votes = {name: signal.votes.copy() for name, signal in evidence.signals.items() if name not in _OF_THE_NAME}
     facts = {name: values.copy() for name, values in evidence.facts.items() if name not in _OF_THE_NAME}
     latin = np.flatnonzero(votes["species"].max(axis=1) == 1)[::2]
     votes["opener senses"][latin] = 0
@@ -55,7 +55,7 @@ def as_if_unknown(evidence: Evidence) -> Evidence:
     for name, values in (votes | facts).items():
         if name in _OF_THE_WORDS:
             values[::3] = 0
-    return Evidence({name: replace(evidence.witnesses[name], votes=values) for name, values in votes.items()}, facts)
+    return TagEvidence({name: replace(evidence.signals[name], votes=values) for name, values in votes.items()}, facts)
 
 
 def house_rules(tags: Sequence[str], case: Case) -> tuple[dict[str, Category], list[TagLabel]]:

@@ -11,38 +11,38 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from pipeline.classify.evidence import CATEGORIES
-from pipeline.classify.model import Inputs, Model
+from pipeline.classify.model import Inputs, TagClassifier
 from pipeline.evaluation.labels import TagLabel
 
 HIDDEN_UNITS = 48
 EPOCHS = 14
 DECAY = 0.03
-EASY_SHARE = 0.3  # of the wrong categories that no witness argues for, which teach little and are most of the rows
+EASY_SHARE = 0.3  # of the wrong categories that no signal argues for, which teach little and are most of the rows
 
 
 @dataclass(frozen=True)
-class Examples:
+class TagExamples:
     """A label appears once for each setting that its tag was seen in."""
 
-    witnesses: NDArray[Any]
+    signals: NDArray[Any]
     facts: NDArray[Any]
     inputs: Inputs
     labels: Sequence[TagLabel]
     weights: NDArray[Any]
 
-    def only(self, kept: NDArray[np.bool_]) -> "Examples":
+    def only(self, kept: NDArray[np.bool_]) -> "TagExamples":
         labels = [label for label, keep in zip(self.labels, kept, strict=True) if keep]
         inputs = Inputs(self.inputs.votes[kept], self.inputs.facts[kept])
-        return Examples(self.witnesses, self.facts, inputs, labels, self.weights[kept])
+        return TagExamples(self.signals, self.facts, inputs, labels, self.weights[kept])
 
 
-def fit(examples: Examples, networks: int) -> Model:
+def fit(examples: TagExamples, networks: int) -> TagClassifier:
     """The mean of several networks' log odds is itself a network, with all their hidden units side by side."""
     fitted = [_fit_one(examples, seed) for seed in range(networks)]
     hidden = np.hstack([network.coefs_[0] for network in fitted])
-    votes, facts, categories = np.split(hidden, [len(examples.witnesses), -len(CATEGORIES)])
-    return Model(
-        examples.witnesses,
+    votes, facts, categories = np.split(hidden, [len(examples.signals), -len(CATEGORIES)])
+    return TagClassifier(
+        examples.signals,
         examples.facts,
         votes,
         facts,
@@ -52,7 +52,7 @@ def fit(examples: Examples, networks: int) -> Model:
     )
 
 
-def _fit_one(examples: Examples, seed: int) -> MLPClassifier:
+def _fit_one(examples: TagExamples, seed: int) -> MLPClassifier:
     """A row is a tag with one category; its two targets are whether that is accepted and whether it is the best."""
     votes, facts = examples.inputs
     right = np.array([[category in label.accepted for category in CATEGORIES] for label in examples.labels])

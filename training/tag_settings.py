@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pipeline.categories import Category
 from pipeline.classify import best
-from pipeline.classify.evidence import Evidence
-from pipeline.classify.model import Model
-from pipeline.corpus import Corpus
+from pipeline.classify.evidence import TagEvidence
+from pipeline.classify.model import TagClassifier
+from pipeline.core.categories import Category
+from pipeline.core.corpus import Corpus
 from pipeline.evaluation.labels import TagLabel
 from pipeline.wikipedia.model import TagModel
 from training.tag_distant import as_if_unknown, house_rules, sure_labels
@@ -24,7 +24,7 @@ class Setting:
     name: str
     weight: float
     tags: Sequence[str]
-    evidence: Evidence
+    evidence: TagEvidence
     distant: Sequence[TagLabel] | None = None  # its own labels, in place of the given ones
 
 
@@ -32,11 +32,13 @@ def word_settings(corpus: Corpus, words: best.Case) -> list[Setting]:
     return [Setting("words alone", 0.4, corpus.tags, words.evidence), _unknown_names(0.4, corpus, words)]
 
 
-def library_settings(corpus: Corpus, words: best.Case, reader: Model, retrained: TagModel | None) -> Iterator[Setting]:
+def library_settings(
+    corpus: Corpus, words: best.Case, reader: TagClassifier, retrained: TagModel | None
+) -> Iterator[Setting]:
     """`reader` gives the first reading, on which the evidence from other tags rests."""
 
     def seen(name: str, weight: float, photos: Corpus, case: best.Case) -> Iterator[Setting]:
-        library = best.Library.measure(photos)
+        library = best.LibraryUsage.measure(photos)
         case = best.with_other_tags(best.with_photos(case, library), library, reader, {})
         yield Setting(name, weight, photos.tags, case.evidence)
         if name in ("whole library", "tags only"):
@@ -50,9 +52,11 @@ def library_settings(corpus: Corpus, words: best.Case, reader: Model, retrained:
         yield from seen(name, 0.3, photos, best.from_words(photos.spellings, TagModel.starter()))
 
 
-def moderated_settings(corpus: Corpus, words: best.Case, reader: Model, labels: Sequence[TagLabel]) -> list[Setting]:
+def moderated_settings(
+    corpus: Corpus, words: best.Case, reader: TagClassifier, labels: Sequence[TagLabel]
+) -> list[Setting]:
     """With the labels as moderators' decisions. A tag never hears its own, only those on its relatives."""
-    library = best.Library.measure(corpus)
+    library = best.LibraryUsage.measure(corpus)
     first = best.with_photos(words, library)
     decided = {label.tag: Category(label.accepted[0]) for label in (*sure_labels(corpus.tags, first), *labels)}
     case = best.with_other_tags(first, library, reader, decided)

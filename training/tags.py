@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from pipeline.classify import best
 from pipeline.classify.evidence import CATEGORIES
 from pipeline.classify.model import WEIGHTS, Inputs, inputs
-from pipeline.classify.verdicts import THRESHOLD
-from pipeline.corpus import Corpus
+from pipeline.classify.readings import THRESHOLD
+from pipeline.core.corpus import Corpus
 from pipeline.evaluation.labels import TagLabel, read_labels
 from pipeline.evaluation.scores import score_bands
 from pipeline.wikipedia.model import TagModel
 from training.libraries import read_library
-from training.tag_fitting import Examples, fit
+from training.tag_fitting import TagExamples, fit
 from training.tag_settings import Setting, library_settings, moderated_settings, word_settings
 
 OWN_LABELS = Path(__file__).parent / "tag-labels.tsv"
@@ -50,7 +50,7 @@ def tag_labels(path: Path) -> list[TagLabel]:
 
 def collect(
     corpora: Sequence[Corpus], own: list[TagLabel], further: list[TagLabel], retrained: TagModel | None
-) -> tuple[Examples, NDArray[np.str_]]:
+) -> tuple[TagExamples, NDArray[np.str_]]:
     """The examples, and the setting of each. The first reader never sees `further`, which would leak into the folds."""
     cases = [(corpus, best.from_words(corpus.spellings, TagModel.starter())) for corpus in corpora]
     settings = [setting for corpus, case in cases for setting in word_settings(corpus, case)]
@@ -61,8 +61,8 @@ def collect(
     return _examples(settings, own + further)
 
 
-def _examples(settings: Sequence[Setting], labels: Iterable[TagLabel]) -> tuple[Examples, NDArray[np.str_]]:
-    witnesses = np.array(sorted({name for setting in settings for name in setting.evidence.witnesses}))
+def _examples(settings: Sequence[Setting], labels: Iterable[TagLabel]) -> tuple[TagExamples, NDArray[np.str_]]:
+    signals = np.array(sorted({name for setting in settings for name in setting.evidence.signals}))
     facts = np.array(sorted({name for setting in settings for name in setting.evidence.facts}))
     given_labels, parts, found = {label.tag: label for label in labels}, [], []
     for setting in settings:
@@ -70,15 +70,15 @@ def _examples(settings: Sequence[Setting], labels: Iterable[TagLabel]) -> tuple[
         if setting.distant is not None:
             by_tag = {label.tag: label for label in setting.distant if label.tag not in given_labels}
         rows = [row for row, tag in enumerate(setting.tags) if tag in by_tag]
-        parts.append(inputs(setting.evidence, witnesses, facts, np.array(rows, int)))
+        parts.append(inputs(setting.evidence, signals, facts, np.array(rows, int)))
         found += [(setting, by_tag[setting.tags[row]]) for row in rows]
     given = Inputs(*map(np.concatenate, zip(*parts, strict=True)))
     weights = np.array([setting.weight for setting, _ in found])
-    examples = Examples(witnesses, facts, given, [label for _, label in found], weights)
+    examples = TagExamples(signals, facts, given, [label for _, label in found], weights)
     return examples, np.array([setting.name for setting, _ in found])
 
 
-def cross_validate(examples: Examples, tested: Iterable[TagLabel]) -> tuple[NDArray[Any], NDArray[Any]]:
+def cross_validate(examples: TagExamples, tested: Iterable[TagLabel]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Each tested example's category and confidence by a model that saw its tag in no setting; -1 for the others."""
     tags = {label.tag for label in tested}
     folds = np.array([crc32(label.tag.encode()) % FOLDS if label.tag in tags else -1 for label in examples.labels])
@@ -90,7 +90,9 @@ def cross_validate(examples: Examples, tested: Iterable[TagLabel]) -> tuple[NDAr
     return chosen, confidence
 
 
-def report(examples: Examples, settings: NDArray[Any], chosen: NDArray[Any], confidence: NDArray[Any]) -> Iterator[str]:
+def report(
+    examples: TagExamples, settings: NDArray[Any], chosen: NDArray[Any], confidence: NDArray[Any]
+) -> Iterator[str]:
     answers = [
         CATEGORIES[column] if sure >= THRESHOLD else None for column, sure in zip(chosen, confidence, strict=True)
     ]

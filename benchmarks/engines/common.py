@@ -8,16 +8,16 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from benchmarks.walks import Step
+from benchmarks.walks import WalkStep
 from pipeline.index.filters import Dates
-from pipeline.index.outline import Outline
+from pipeline.index.outline import VisibleTree
 from pipeline.index.snapshot import FACET_NUMBERS, TICKS_A_DAY
 
 _BATCH = 50_000
 
 
 @dataclass(frozen=True)
-class Answer:
+class EngineResult:
     count: int
     page: list[int]
     facets: list[list[tuple[int, int]]]  # (concept, count), the largest first
@@ -30,14 +30,14 @@ class Answer:
 
 
 class Engine(Protocol):
-    def answer(self, step: Step) -> Answer:
+    def answer(self, step: WalkStep) -> EngineResult:
         """The selection's size, its newest photos, and the top of each facet's open branch."""
 
 
 class Documents:
     """The library as peers index it: each photo with all its concepts and all their ancestors, newest first."""
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: VisibleTree) -> None:
         self._outline = outline
         self.snapshot = outline.snapshot
 
@@ -46,7 +46,7 @@ class Documents:
         concept = self._outline.find(term) if term else None
         return -1 if concept is None else concept
 
-    def branches(self, step: Step) -> list[int]:
+    def branches(self, step: WalkStep) -> list[int]:
         """A number for each facet's open branch."""
         return [_branch(facet, self.number(term)) for facet, term in enumerate(step.opened)]
 

@@ -6,9 +6,9 @@ import duckdb
 import pyarrow as pa
 
 from benchmarks.engines import sql
-from benchmarks.engines.common import Answer, Documents
-from benchmarks.walks import Step
-from pipeline.folders import atomic
+from benchmarks.engines.common import Documents, EngineResult
+from benchmarks.walks import WalkStep
+from pipeline.core.folders import atomic
 
 
 class DuckDB:
@@ -18,7 +18,7 @@ class DuckDB:
                 _build(documents, scratch)
         self._documents, self._connection = documents, duckdb.connect(path, read_only=True)
 
-    def answer(self, step: Step) -> Answer:
+    def answer(self, step: WalkStep) -> EngineResult:
         def under(terms: tuple[str, ...]) -> str:
             numbers = map(self._documents.number, terms)
             return " UNION ALL ".join(f"SELECT position FROM filed WHERE concept = {number}" for number in numbers)

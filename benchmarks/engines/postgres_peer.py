@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import psycopg
 
 from benchmarks.engines import sql
-from benchmarks.engines.common import Answer, Documents
-from benchmarks.walks import Step
+from benchmarks.engines.common import Documents, EngineResult
+from benchmarks.walks import WalkStep
 from tests.services import postgres
 
 
@@ -17,7 +17,7 @@ class PostgreSQL:
         listed = connection.execute("SELECT branch, sort(array_agg(child))::text FROM tree GROUP BY 1")
         self._children: dict[int, str] = dict(listed)
 
-    def answer(self, step: Step) -> Answer:
+    def answer(self, step: WalkStep) -> EngineResult:
         def under(terms: tuple[str, ...]) -> str:
             return f"concepts && ARRAY{list(map(self._documents.number, terms))}"
 

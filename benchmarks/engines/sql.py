@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from benchmarks.engines.common import Answer, days
-from benchmarks.walks import PAGE, VALUES, Step
-from pipeline.categories import Facet
+from benchmarks.engines.common import EngineResult, days
+from benchmarks.walks import PAGE, VALUES, WalkStep
+from pipeline.core.categories import Facet
 
 _COUNT, _PHOTO = -1, -2  # other rows of the result start with their facet's number
 
 
-def ranges(step: Step) -> list[str]:
+def ranges(step: WalkStep) -> list[str]:
     conditions = []
     if step.dates:
         conditions.append("taken BETWEEN {} AND {}".format(*days(step.dates)))
@@ -31,10 +31,10 @@ def statement(selection: str, children: list[str]) -> str:
     return f"WITH selection AS MATERIALIZED ({selection}) " + " UNION ALL ".join(f"({part})" for part in parts)
 
 
-def read(rows: Iterable[tuple[int, int, int]]) -> Answer:
+def read(rows: Iterable[tuple[int, int, int]]) -> EngineResult:
     ordered = sorted(rows, key=lambda row: -row[2])
 
     def part(wanted: int) -> list[tuple[int, int]]:
         return [(key, count) for kind, key, count in ordered if kind == wanted]
 
-    return Answer(part(_COUNT)[0][1], [key for key, _ in part(_PHOTO)], list(map(part, range(len(Facet)))))
+    return EngineResult(part(_COUNT)[0][1], [key for key, _ in part(_PHOTO)], list(map(part, range(len(Facet)))))

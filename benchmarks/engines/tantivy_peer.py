@@ -8,9 +8,9 @@ import msgspec
 import tantivy
 from tantivy import FieldType, Occur, Query
 
-from benchmarks.engines.common import Answer, Documents, days
-from benchmarks.walks import PAGE, VALUES, Step
-from pipeline.folders import atomic
+from benchmarks.engines.common import Documents, EngineResult, days
+from benchmarks.walks import PAGE, VALUES, WalkStep
+from pipeline.core.folders import atomic
 
 _HEAP = 3_900_000_000  # near the most that it allows, for as few segments as can be
 _EXACT = 1_000_000  # values that each segment may hand on
@@ -24,7 +24,7 @@ class Tantivy:
         index = tantivy.Index.open(str(path))
         self._documents, self._schema, self._searcher = documents, index.schema, index.searcher()
 
-    def answer(self, step: Step) -> Answer:
+    def answer(self, step: WalkStep) -> EngineResult:
         query = self._query(step)
         searcher: Any = self._searcher  # its type stubs lack a result's count
         size = {"size": VALUES, "segment_size": VALUES if searcher.num_segments == 1 else _EXACT}
@@ -33,9 +33,9 @@ class Tantivy:
         found = searcher.search(query, PAGE, count=True, order_by_field="position", order=tantivy.Order.Asc)
         page = searcher.fast_field_values("id", [address for _, address in found.hits])
         facets = [[(int(value["key"]), value["doc_count"]) for value in counted[one]["buckets"]] for one in branches]
-        return Answer(found.count, page, facets)
+        return EngineResult(found.count, page, facets)
 
-    def _query(self, step: Step) -> Query:
+    def _query(self, step: WalkStep) -> Query:
         def under(term: str) -> Query:
             return Query.term_query(self._schema, "concepts", self._documents.number(term), "basic")
 

@@ -7,7 +7,7 @@ from rest_framework.fields import CharField, IntegerField
 from browse.api.endpoint import Given, endpoint
 from browse.query import parameters
 from browse.query.notation import read_area
-from browse.query.parameters import Choice, Filters, Parameters, Written, limit, offset, search_text
+from browse.query.parameters import Choice, Filters, Parameters, ParsedText, limit, offset, search_text
 from browse.results import concept, groups, listing, overview, photo, spread, suggestions, trail
 from browse.results.facets import Facets, Panel, Value
 from browse.visit import Link, Visit
@@ -52,7 +52,7 @@ class _Timeline(Filters):
 
 
 class _Map(Filters):
-    bounds = Written(read_area, required=False, help_text="What the map shows: `west,south,east,north`.")
+    bounds = ParsedText(read_area, required=False, help_text="What the map shows: `west,south,east,north`.")
     across = IntegerField(default=16, min_value=1, max_value=32, help_text="The most clusters along its longer side.")
 
 

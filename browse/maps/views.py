@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from browse.maps import outlines
 from browse.pages.replies import page
 from browse.query.notation import read_area
-from browse.query.parameters import Parameters, Written
+from browse.query.parameters import Parameters, ParsedText
 from pipeline.knowledge.gazetteer import Level, gazetteer
 
 _A_MONTH = 30 * 24 * 60 * 60
@@ -20,7 +20,7 @@ _TOWNS_BELOW = 25
 
 
 class _Bounds(Parameters):
-    bounds = Written(read_area)
+    bounds = ParsedText(read_area)
 
 
 @require_safe

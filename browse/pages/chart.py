@@ -18,7 +18,7 @@ _STEPS = {
 
 
 @dataclass(frozen=True)
-class Column:
+class ChartBar:
     bar: Bar
     x: str
     top: str
@@ -33,7 +33,7 @@ class Tick:
 @dataclass(frozen=True)
 class Chart:
     width: str  # of one column
-    columns: list[Column]
+    columns: list[ChartBar]
     ticks: list[Tick]
     dated: int | None  # how many photos it shows, if that is far from all
 
@@ -45,7 +45,7 @@ def chart(timeline: Timeline, photos: int) -> Chart | None:
         return None
     share, tallest = 100 / len(bars), max(bar.count for bar in bars)
     columns = [
-        Column(bar, f"{place * share:.2f}%", f"{100 - max(100 * sqrt(bar.count / tallest), _LOWEST_BAR):.0f}%")
+        ChartBar(bar, f"{place * share:.2f}%", f"{100 - max(100 * sqrt(bar.count / tallest), _LOWEST_BAR):.0f}%")
         for place, bar in enumerate(bars)
         if bar.count
     ]

@@ -19,7 +19,7 @@ from browse.results.listing import listing, ways_out
 from browse.results.spread import extent, placed, timeline
 from browse.results.trail import trail
 from browse.visit import Visit
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.index.filters import Area, Dates
 from pipeline.index.results import Order
 

@@ -14,7 +14,7 @@ from rest_framework.exceptions import ValidationError
 from browse.query.parameters import Choice, Parameters
 from browse.query.state import View
 from browse.visit import Visit
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 
 
 class _Shown(Parameters):

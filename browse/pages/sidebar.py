@@ -7,7 +7,7 @@ from typing import Any
 
 from rest_framework.fields import CharField
 
-from browse.query.parameters import LONGEST_SEARCH, Parameters, Written, repeatable
+from browse.query.parameters import LONGEST_SEARCH, Parameters, ParsedText, repeatable
 from browse.query.state import Pairs
 from browse.results.branches import is_catch_all
 from browse.results.facets import Branch, Facets, Panel, Value
@@ -47,13 +47,13 @@ def _read_opening(text: str) -> tuple[Place, int]:
 
 
 class SidebarParameters(Parameters):
-    open = repeatable(Written(_read_opening), "`WIDTH:PANEL:TERM`")
-    within = repeatable(Written(_read_place), "The branch that each `find` looks in.")
+    open = repeatable(ParsedText(_read_opening), "`WIDTH:PANEL:TERM`")
+    within = repeatable(ParsedText(_read_place), "The branch that each `find` looks in.")
     find = repeatable(CharField(allow_blank=True, max_length=LONGEST_SEARCH), "The start of a name.")
 
 
 @dataclass(frozen=True)
-class Level:
+class SidebarBranch:
     """One branch. `toggle` and `wider` are values of `open`."""
 
     id: str
@@ -71,14 +71,14 @@ class Level:
 class Row:
     value: Value
     others: int  # the photos that excluding it leaves
-    below: Level | None
+    below: SidebarBranch | None
     widening: Widening | None  # if it is above a selected concept, choosing it widens that step
 
 
 @dataclass(frozen=True)
 class Section:
     icon: str
-    level: Level
+    level: SidebarBranch
 
 
 class Sidebar:
@@ -110,7 +110,7 @@ class Sidebar:
         found = [pair for (panel, term), text in searches for pair in (("within", f"{panel}:{term}"), ("find", text))]
         return self.openings() + found
 
-    def _level(self, place: Place, label: str, branch: Branch) -> Level:
+    def _level(self, place: Place, label: str, branch: Branch) -> SidebarBranch:
         panel, term = place
         written, is_open, width = f"{panel}:{term}", bool(branch.values), self._widths.get(place, WIDTHS[0])
         searchable = is_open and width > WIDTHS[0] and panel != Panel.LICENSE
@@ -118,7 +118,7 @@ class Sidebar:
             branch = self._facets.branch(panel, term, search)
         wider = next((f"{more}:{written}" for more in WIDTHS if more > width and branch.more), None)
         values = sorted(branch.values, key=lambda value: is_catch_all(value.term or "") and not value.children)
-        return Level(
+        return SidebarBranch(
             id=f"b{zlib.crc32(written.encode()):x}",
             place=written,
             label=label,

@@ -2,10 +2,10 @@
 
 from browse.query.notation import last_day, terms_of
 from browse.query.state import Query
+from pipeline.core.terms import normalise, tag_term
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import AnyOf, Area, Dates, Filter, Tagged, Under
 from pipeline.index.results import Node
-from pipeline.terms import normalise, tag_term
 
 
 def narrowed(catalogue: Catalogue, query: Query, added: Filter) -> Query:

@@ -9,7 +9,7 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.fields import CharField, ChoiceField, Field, IntegerField, ListField
 
 from browse.query.notation import last_day, read_area, read_concepts, read_date
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.index.filters import AnyOf, Dates, Filter, Lacking, License, Not, Owner, Tagged, Under, Words
 from pipeline.index.results import Order
 
@@ -20,7 +20,7 @@ LONGEST_SEARCH = 300
 LONGEST_BRANCH = 20_000
 
 
-class Written(CharField):
+class ParsedText(CharField):
     """Text that `read` turns into a value."""
 
     def __init__(self, read: Callable[[str], Any], **options: Any) -> None:
@@ -60,16 +60,16 @@ def offset() -> IntegerField:
 
 def _filter_fields() -> dict[str, Field]:
     return {
-        "tag": repeatable(Written(Tagged), "A tag, with its synonyms and descendants."),
+        "tag": repeatable(ParsedText(Tagged), "A tag, with its synonyms and descendants."),
         "in": repeatable(
-            Written(read_concepts), "A concept's term, with its descendants; `A OR B` for any of several."
+            ParsedText(read_concepts), "A concept's term, with its descendants; `A OR B` for any of several."
         ),
-        "not": repeatable(Written(lambda term: Not(Under(term))), "Leave out this concept and its descendants."),
-        "text": repeatable(Written(Words), "Words that are all in the title or description."),
-        "not_text": repeatable(Written(lambda text: Not(Words(text))), "Leave out the photos with these words."),
-        "area": repeatable(Written(read_area), "`west,south,east,north` in degrees.", MOST_AREAS),
-        "owner": repeatable(Written(Owner), "The photographer's name."),
-        "license": repeatable(Written(License), "The licence's name."),
+        "not": repeatable(ParsedText(lambda term: Not(Under(term))), "Leave out this concept and its descendants."),
+        "text": repeatable(ParsedText(Words), "Words that are all in the title or description."),
+        "not_text": repeatable(ParsedText(lambda text: Not(Words(text))), "Leave out the photos with these words."),
+        "area": repeatable(ParsedText(read_area), "`west,south,east,north` in degrees.", MOST_AREAS),
+        "owner": repeatable(ParsedText(Owner), "The photographer's name."),
+        "license": repeatable(ParsedText(License), "The licence's name."),
         "missing": repeatable(Choice(Lacking), "Only the photos that lack this."),
     }
 
@@ -98,8 +98,8 @@ class Filters(Parameters):
     def get_fields(self) -> dict[str, Field]:
         # Some of the names are Python's keywords, so the fields cannot be attributes.
         bounds: dict[str, Field] = {
-            "from": Written(read_date, required=False, help_text="Taken in or after this year, month or day."),
-            "to": Written(
+            "from": ParsedText(read_date, required=False, help_text="Taken in or after this year, month or day."),
+            "to": ParsedText(
                 read_date, required=False, help_text="Taken in or before it: `2015`, `2015-07`, `2015-07-04`."
             ),
         }

@@ -7,7 +7,7 @@ from typing import Self
 from urllib.parse import quote_plus
 
 from browse.query.notation import OR, terms_of, write_area, write_date
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.index.filters import AnyOf, Area, Dates, Filter, Lacking, License, Not, Owner, Tagged, Under, Words
 from pipeline.index.results import Order
 

@@ -3,16 +3,16 @@
 import calendar
 
 from browse.visit import Visit
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.index.catalogue import Catalogue
-from pipeline.index.results import Top, Value
+from pipeline.index.results import ConceptCount, Top
 
 _PREFIX = "date:"
 _LONGEST_CALENDAR_BRANCH = 40
 _RECURRING = [name.lower() for name in (*calendar.month_name[1:], "spring", "summer", "autumn", "winter")]
 
 
-def children(visit: Visit, facet: Facet | None, parent: str | None, limit: int) -> Top[Value]:
+def children(visit: Visit, facet: Facet | None, parent: str | None, limit: int) -> Top[ConceptCount]:
     """A branch of the calendar comes whole, whatever the limit: a year with only its busiest months would mislead."""
     if facet == Facet.WHEN and parent and date_of(visit.catalogue, parent):
         whole = visit.selection.branch(facet, parent, limit=_LONGEST_CALENDAR_BRANCH)

@@ -8,7 +8,7 @@ from browse.results.main_branches import main_values
 from browse.results.spread import Timeline, extent, timeline
 from browse.tiles import Tile
 from browse.visit import Link, Visit
-from pipeline.categories import Category, Facet
+from pipeline.core.categories import Category, Facet
 from pipeline.index.filters import Under
 from pipeline.index.results import Node, Order, Status, Tally
 

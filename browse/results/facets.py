@@ -9,7 +9,7 @@ from browse.query.narrowing import concepts_in
 from browse.query.notation import any_of
 from browse.results.branches import children
 from browse.visit import Visit
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.index import results
 from pipeline.index.filters import Filter, Lacking, License, Not, Owner, Under
 
@@ -93,18 +93,18 @@ class Facets:
             return Branch([self._value(panel, found, opens=False) for found in top.values], top.more)
         return self._with_the_way(panel, parent, children(self._visit, panel.facet, parent or None, limit))
 
-    def _with_the_way(self, panel: Panel, parent: str, top: results.Top[results.Value]) -> Branch:
+    def _with_the_way(self, panel: Panel, parent: str, top: results.Top[results.ConceptCount]) -> Branch:
         way = self._on_the_way.get((panel.facet, parent), {})
         listed = {found.concept.id: found for found in top.values}
         for term, concept in way.items():
             if term not in listed and (count := self._visit.selection.count_of(Under(term))):
-                listed[term] = results.Value(concept, count, expandable=panel.facet is not None)
+                listed[term] = results.ConceptCount(concept, count, expandable=panel.facet is not None)
         enough = _DOMINANT * sum(found.count for found in top.values)
         opening = way.keys() or {found.concept.id for found in top.values if found.count >= enough}
         values = [self._value(panel, found, opens=term in opening) for term, found in listed.items()]
         return Branch(values, top.more)
 
-    def _value(self, panel: Panel, found: results.Value, *, opens: bool) -> Value:
+    def _value(self, panel: Panel, found: results.ConceptCount, *, opens: bool) -> Value:
         visit, term = self._visit, found.concept.id
         selected = term in self._steps
         value = Value(

@@ -9,9 +9,9 @@ from browse.query.parameters import LONGEST_BRANCH
 from browse.results.branches import children
 from browse.tiles import Tile
 from browse.visit import Link, Visit
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.index.filters import Under
-from pipeline.index.results import Value
+from pipeline.index.results import ConceptCount
 
 _GROUPS_A_PAGE = 12
 _PHOTOS_A_GROUP = 6
@@ -36,7 +36,7 @@ def groups(visit: Visit, facet: Facet, offset: int) -> Groups:
     selected = [concepts for concepts in chosen if concepts and facet in concepts[0].facets]
     concepts = selected[-1] if selected else []
     if len(concepts) > 1:
-        counted = (Value(each, visit.selection.count_of(Under(each.id)), False) for each in concepts)
+        counted = (ConceptCount(each, visit.selection.count_of(Under(each.id)), False) for each in concepts)
         return Groups(pictured(visit, [found for found in counted if found.count], _PHOTOS_A_GROUP), None)
     stop = offset + _GROUPS_A_PAGE
     top = children(visit, facet, concepts[0].id if concepts else None, stop)
@@ -47,7 +47,7 @@ def groups(visit: Visit, facet: Facet, offset: int) -> Groups:
     return Groups(pictured(visit, top.values[offset:stop], _PHOTOS_A_GROUP), following if goes_on else None)
 
 
-def pictured(visit: Visit, values: list[Value], photos: int) -> list[Group]:
+def pictured(visit: Visit, values: list[ConceptCount], photos: int) -> list[Group]:
     covers = [visit.selection.covers(found.concept.id, limit=photos) for found in values]
     every = {pk for ids in covers for pk in ids}
     by_id = {tile.id: tile for tile in visit.tiles(every)}

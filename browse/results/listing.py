@@ -9,7 +9,7 @@ from browse.tiles import Tile
 from browse.visit import Link, Visit
 from pipeline.index.filters import Tagged, Under, Words
 from pipeline.index.paging import BadCursor
-from pipeline.index.results import Page
+from pipeline.index.results import PhotoPage
 
 PAGE_SIZE = 60
 _WAYS_OUT = 8
@@ -21,7 +21,7 @@ class Listing(Struct):
     next: str | None
 
 
-def page_of(visit: Visit, cursor: str | None, size: int = PAGE_SIZE) -> Page:
+def page_of(visit: Visit, cursor: str | None, size: int = PAGE_SIZE) -> PhotoPage:
     try:
         return visit.selection.page(visit.query.sort, cursor, size)
     except BadCursor as error:

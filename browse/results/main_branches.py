@@ -2,14 +2,14 @@
 
 from browse.results.branches import date_of, is_catch_all
 from browse.visit import Visit
-from pipeline.categories import Facet
-from pipeline.index.results import Value
+from pipeline.core.categories import Facet
+from pipeline.index.results import ConceptCount
 
 _MAIN_BRANCHES = 8
 _NEARLY_ALL = 0.7
 
 
-def main_values(visit: Visit, facet: Facet) -> list[Value]:
+def main_values(visit: Visit, facet: Facet) -> list[ConceptCount]:
     """The roots; but a branch that tells little by itself, or the largest of too few, gives way to its children."""
     values = telling_children(visit, facet, None, _MAIN_BRANCHES)
     settled: set[str] = set()
@@ -27,12 +27,12 @@ def main_values(visit: Visit, facet: Facet) -> list[Value]:
     return values[:_MAIN_BRANCHES]
 
 
-def telling_children(visit: Visit, facet: Facet, parent: str | None, limit: int) -> list[Value]:
+def telling_children(visit: Visit, facet: Facet, parent: str | None, limit: int) -> list[ConceptCount]:
     values = visit.selection.branch(facet, parent, limit=limit + 1).values
     return ([found for found in values if not is_catch_all(found.concept.id)] or values)[:limit]
 
 
-def _tells_little(visit: Visit, found: Value) -> bool:
+def _tells_little(visit: Visit, found: ConceptCount) -> bool:
     """Every dated photo is in "Months". A decade is worth showing however many photos it has."""
     if date := date_of(visit.catalogue, found.concept.id):
         return date in ("months", "seasons")

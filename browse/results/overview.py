@@ -7,7 +7,7 @@ from browse.results.main_branches import main_values, telling_children
 from browse.results.spread import placed
 from browse.tiles import Tile
 from browse.visit import Visit
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.index.results import Order
 
 _PHOTOS = 24

@@ -6,7 +6,7 @@ from msgspec import Struct
 from browse.query.state import Query, View
 from browse.tiles import Tile, picture_url, tile_of, web_address
 from browse.visit import Link, Visit
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.index.filters import Area, Filter, License, Owner, Under
 from pipeline.index.results import Filing, Node
 from pipeline.models import Photo

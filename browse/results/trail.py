@@ -6,10 +6,10 @@ from browse.query.narrowing import concepts_in
 from browse.query.notation import any_of, name_dates
 from browse.results.facets import LACKING_LABELS
 from browse.visit import Link, Visit
+from pipeline.core.terms import tag_of
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import AnyOf, Area, Dates, Filter, Lacking, License, Not, Owner, Tagged, Under, Words
 from pipeline.index.results import Node
-from pipeline.terms import tag_of
 
 _ALTERNATIVES_SHOWN = 10
 _KINDS = {Dates: "when", Area: "map", Owner: "person", License: "licence", Words: "text", Lacking: "minus"}

@@ -8,8 +8,8 @@ from msgspec import Struct
 from moderation.cards import Card
 from moderation.refusals import Refused
 from moderation.trees import Family, Located
+from pipeline.core.rulings import Ruling
 from pipeline.models import Decision
-from pipeline.rulings import Ruling
 
 
 class Refusal(Struct):

@@ -13,16 +13,16 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from classtag_site.accounts.permissions import IsModerator, person
+from accounts.permissions import IsModerator, person
 from moderation import deciding, history, inputs, queue, trees, undoing
 from moderation.api import replies
 from moderation.api.replies import Decided, Refusal
 from moderation.cards import card_of
-from moderation.desk import Desk
+from moderation.context import Context
 from moderation.inputs import checked
 from moderation.refusals import Refused
 from moderation.reports import file_report
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 
 FAULTS = {
     400: OpenApiResponse(OpenApiTypes.OBJECT, "What is wrong, by the name of the field."),
@@ -61,13 +61,13 @@ class Queue(Endpoint):
 
         Answered and skipped questions leave the queue, so a client that answers asks for the first page again.
         """
-        desk, wanted = Desk(person(request)), checked(SliceSerializer, request.query_params)
+        context, wanted = Context(person(request)), checked(SliceSerializer, request.query_params)
         scope = checked(inputs.ScopeSerializer, request.query_params)
         if scope.branch:
-            desk.concept(scope.branch)
-        proposals = queue.questions(desk, scope)
+            context.concept(scope.branch)
+        proposals = queue.questions(context, scope)
         end = wanted["offset"] + wanted["limit"]
-        cards = [card_of(desk, proposal) for proposal in islice(proposals, wanted["offset"], end)]
+        cards = [card_of(context, proposal) for proposal in islice(proposals, wanted["offset"], end)]
         return reply(replies.Cards(cards, _link(request, "offset", end if next(proposals, None) else None)))
 
 
@@ -83,7 +83,7 @@ class Skips(Endpoint):
     @extend_schema(request=inputs.AskedSerializer, responses={204: None} | FAULTS)
     def post(self, request: Request) -> Response:
         """Leave a question to the other moderators."""
-        queue.skip(Desk(person(request)), checked(inputs.AskedSerializer, request.data))
+        queue.skip(Context(person(request)), checked(inputs.AskedSerializer, request.data))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(responses={204: None} | FAULTS)
@@ -105,16 +105,18 @@ class Trees(Endpoint):
     @extend_schema(parameters=[inputs.FindSerializer], responses={200: replies.Forest} | FAULTS)
     def get(self, request: Request) -> Response:
         """The roots of the three trees, and the concepts that match a name."""
-        desk, text = Desk(person(request)), checked(inputs.FindSerializer, request.query_params)["find"]
-        return reply(replies.Forest([trees.family(desk, None, facet) for facet in Facet], trees.search(desk, text)))
+        context, text = Context(person(request)), checked(inputs.FindSerializer, request.query_params)["find"]
+        return reply(
+            replies.Forest([trees.family(context, None, facet) for facet in Facet], trees.search(context, text))
+        )
 
 
 class Concept(Endpoint):
     @extend_schema(parameters=[TermSerializer], responses={200: trees.Outline} | FAULTS)
     def get(self, request: Request) -> Response:
         """A concept's parents, children and spellings, for editing."""
-        desk = Desk(person(request))
-        return reply(trees.outline(desk, desk.concept(checked(TermSerializer, request.query_params)["term"])))
+        context = Context(person(request))
+        return reply(trees.outline(context, context.concept(checked(TermSerializer, request.query_params)["term"])))
 
 
 class Edits(Endpoint):
@@ -129,7 +131,7 @@ class Decisions(Endpoint):
     @extend_schema(parameters=[inputs.HistorySerializer], responses={200: replies.Decisions} | FAULTS)
     def get(self, request: Request) -> Response:
         """Who decided what and when, the newest first."""
-        record = history.record(Desk(person(request)), **checked(inputs.HistorySerializer, request.query_params))
+        record = history.record(Context(person(request)), **checked(inputs.HistorySerializer, request.query_params))
         return reply(replies.Decisions([*map(Decided.of, record.decisions)], _link(request, "before", record.before)))
 
 

@@ -4,8 +4,8 @@ from django import template
 from django.template import RequestContext
 from django.urls import reverse
 
+from accounts.permissions import is_admin
 from browse.tiles import tiles
-from classtag_site.accounts.permissions import is_admin
 from moderation.cards import Evidence
 from pipeline.index.results import Node
 

@@ -8,16 +8,16 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 from msgspec import Struct
 
+from accounts.permissions import moderator_required, person
 from browse.tiles import tiles
-from classtag_site.accounts.permissions import moderator_required, person
 from moderation import deciding, queue, trees
 from moderation.cards import Evidence, evidence
-from moderation.desk import Desk
+from moderation.context import Context
 from moderation.inputs import FamilySerializer, TicksSerializer, checked
 from moderation.questions import Proposal
 from moderation.views.outcomes import explaining, link
-from pipeline.categories import Facet
-from pipeline.doubts import Kind
+from pipeline.core.categories import Facet
+from pipeline.index.doubts import QuestionKind
 from pipeline.index.filters import Only
 from pipeline.index.results import Node
 from pipeline.models import Decision
@@ -39,25 +39,27 @@ class Child(Struct, frozen=True):
 def children(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _tick_off(request)
-    desk, wanted = Desk(person(request)), checked(FamilySerializer, request.GET)
-    parent, facet = desk.concept(wanted["parent"]), wanted["facet"]
-    proposals = queue.doubts(desk, queue.Scope(Kind.RELATION, facet, parent=parent.id))
-    found = {child.concept: child for child in (_child(desk, p, parent, facet) for p in islice(proposals, SCREENFUL))}
-    context = {
+    context, wanted = Context(person(request)), checked(FamilySerializer, request.GET)
+    parent, facet = context.concept(wanted["parent"]), wanted["facet"]
+    proposals = queue.doubts(context, queue.Scope(QuestionKind.RELATION, facet, parent=parent.id))
+    found = {
+        child.concept: child for child in (_child(context, p, parent, facet) for p in islice(proposals, SCREENFUL))
+    }
+    page = {
         "parent": parent,
-        "place": trees.place_of(desk, parent, facet),
+        "place": trees.place_of(context, parent, facet),
         "children": sorted(found.values(), key=lambda child: (not child.shown, -(child.proposal.confidence or 0))),
         "more": next(proposals, None) is not None,
         "just_ticked": Decision.objects.standing().filter(pk__in=request.session.pop("ticked", [])),
     }
-    return render(request, "moderation/children.html", context)
+    return render(request, "moderation/children.html", page)
 
 
-def _child(desk: Desk, proposal: Proposal, parent: Node, facet: Facet) -> Child:
-    concept = desk.concept(proposal.question.term)
-    own = evidence(desk, Only(concept.id), samples=1)
-    picture = next((tile.thumbnail for tile in tiles(own.samples, admin=desk.user.is_admin)), None)
-    return Child(concept, proposal, own, desk.catalogue.parent(concept.id, facet) == parent, picture)
+def _child(context: Context, proposal: Proposal, parent: Node, facet: Facet) -> Child:
+    concept = context.concept(proposal.question.term)
+    own = evidence(context, Only(concept.id), samples=1)
+    picture = next((tile.thumbnail for tile in tiles(own.samples, admin=context.user.is_admin)), None)
+    return Child(concept, proposal, own, context.catalogue.parent(concept.id, facet) == parent, picture)
 
 
 def _tick_off(request: HttpRequest) -> HttpResponse:
@@ -69,6 +71,6 @@ def _tick_off(request: HttpRequest) -> HttpResponse:
     for refusal in ticked.refusals:
         messages.warning(request, str(refusal))
     # A seeded heading that has lost all its children is gone.
-    if not Desk(person(request)).catalogue.concept(ticks["parent"]):
+    if not Context(person(request)).catalogue.concept(ticks["parent"]):
         return redirect("moderation:queue")
     return redirect(link("moderation:children", parent=ticks["parent"], facet=ticks["facet"]))

@@ -7,15 +7,15 @@ from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.middleware import HtmxDetails
 
-from classtag_site.accounts.permissions import moderator_required, person
+from accounts.permissions import moderator_required, person
 from moderation import deciding, history, trees
 from moderation.buttons import CATEGORIES
 from moderation.cards import evidence
-from moderation.desk import Desk
+from moderation.context import Context
 from moderation.inputs import LONGEST_LABEL, EditSerializer, SearchSerializer, checked
 from moderation.refusals import Refused, Unknown
 from moderation.views.outcomes import explaining, link
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.index.filters import Under
 
 RECENT = 10
@@ -26,23 +26,23 @@ RECENT = 10
 @vary_on_headers("HX-Request")
 @explaining
 def show(request: HttpRequest) -> HttpResponse:
-    desk, wanted = Desk(person(request)), checked(SearchSerializer, request.GET)
-    concept = desk.concept(wanted["term"]) if wanted.get("term") else None
-    found = [match for match in trees.search(desk, wanted["find"]) if match.concept != concept]
-    context = {"concept": concept, "find": wanted["find"], "found": found, "seen": desk.ledger.newest}
+    context, wanted = Context(person(request)), checked(SearchSerializer, request.GET)
+    concept = context.concept(wanted["term"]) if wanted.get("term") else None
+    found = [match for match in trees.search(context, wanted["find"]) if match.concept != concept]
+    page = {"concept": concept, "find": wanted["find"], "found": found, "seen": context.decisions.newest}
     if HtmxDetails(request):
-        return render(request, "moderation/matches.html", context)
-    context |= {"categories": CATEGORIES, "longest_label": LONGEST_LABEL, "limited": bool(desk.branches)}
+        return render(request, "moderation/matches.html", page)
+    page |= {"categories": CATEGORIES, "longest_label": LONGEST_LABEL, "limited": bool(context.branches)}
     if concept is None:
-        roots = [trees.family(desk, None, facet) for facet in Facet]
-        return render(request, "moderation/roots.html", context | {"families": roots})
-    context |= {
-        "outline": trees.outline(desk, concept),
-        "reading": desk.catalogue.reading(concept.id),
-        "photos": evidence(desk, Under(concept.id)),
-        "record": history.record(desk, term=concept.id, limit=RECENT),
+        roots = [trees.family(context, None, facet) for facet in Facet]
+        return render(request, "moderation/roots.html", page | {"families": roots})
+    page |= {
+        "outline": trees.outline(context, concept),
+        "reading": context.catalogue.reading(concept.id),
+        "photos": evidence(context, Under(concept.id)),
+        "record": history.record(context, term=concept.id, limit=RECENT),
     }
-    return render(request, "moderation/concept.html", context)
+    return render(request, "moderation/concept.html", page)
 
 
 @moderator_required

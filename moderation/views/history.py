@@ -6,9 +6,9 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from classtag_site.accounts.permissions import moderator_required, person
+from accounts.permissions import moderator_required, person
 from moderation import history, undoing
-from moderation.desk import Desk
+from moderation.context import Context
 from moderation.inputs import HistorySerializer, UndoSerializer, checked
 from moderation.questions import Verdict
 from moderation.refusals import Entangled
@@ -20,16 +20,16 @@ from pipeline.models import Decision, User
 @require_safe
 @explaining
 def show(request: HttpRequest) -> HttpResponse:
-    desk, wanted = Desk(person(request)), checked(HistorySerializer, request.GET)
+    context, wanted = Context(person(request)), checked(HistorySerializer, request.GET)
     name = wanted.get("person", "")
-    context = {
-        "record": history.record(desk, **wanted),
+    page = {
+        "record": history.record(context, **wanted),
         "person": name,
         "people": User.objects.filter(pk__in=Decision.objects.values("by")).order_by("username"),
-        "concept": desk.concept(wanted["term"]) if wanted.get("term") else None,
-        "may_undo_all": name and undoing.may_undo_all(desk.user, name),
+        "concept": context.concept(wanted["term"]) if wanted.get("term") else None,
+        "may_undo_all": name and undoing.may_undo_all(context.user, name),
     }
-    return render(request, "moderation/history.html", context)
+    return render(request, "moderation/history.html", page)
 
 
 @moderator_required
@@ -40,8 +40,8 @@ def undo(request: HttpRequest) -> HttpResponse:
     try:
         undone = undoing.undo(person(request), **wanted)
     except Entangled as refusal:
-        context = {"reason": str(refusal), "wanted": wanted, "back": back}
-        return render(request, "moderation/entangled.html", context, status=refusal.status)
+        page = {"reason": str(refusal), "wanted": wanted, "back": back}
+        return render(request, "moderation/entangled.html", page, status=refusal.status)
     messages.success(
         request, f"Undone: {undone[0].summary}." if len(undone) == 1 else f"Undid {len(undone)} decisions."
     )

@@ -13,17 +13,17 @@ from django.views.decorators.vary import vary_on_headers
 from django_htmx.middleware import HtmxDetails
 from rest_framework import serializers
 
-from classtag_site.accounts.permissions import moderator_required, person
+from accounts.permissions import moderator_required, person
 from moderation import deciding, history, queue, trees, undoing
 from moderation.buttons import buttons_for
 from moderation.cards import card_of, proposal_for
-from moderation.desk import Desk
+from moderation.context import Context
 from moderation.inputs import AnswerSerializer, AskedSerializer, FindSerializer, ScopeSerializer, checked, choice
 from moderation.questions import Proposal, Question
 from moderation.refusals import AlreadyDecided, Refused
 from moderation.views.outcomes import explaining
-from pipeline.categories import Facet
-from pipeline.doubts import Kind
+from pipeline.core.categories import Facet
+from pipeline.index.doubts import QuestionKind
 from pipeline.index.results import Node
 from pipeline.models import Decision, Skip
 
@@ -35,23 +35,23 @@ class HandSerializer(serializers.Serializer[Any]):
 
     held = serializers.ListField(child=serializers.CharField(), default=list)
     wanted = serializers.IntegerField(default=0, min_value=0, max_value=HAND)
-    run = choice(Kind, default=Kind.RELATION)
+    run = choice(QuestionKind, default=QuestionKind.RELATION)
 
 
 @moderator_required
 @require_safe
 @explaining
 def show(request: HttpRequest) -> HttpResponse:
-    desk, scope = Desk(person(request)), checked(ScopeSerializer, request.GET)
-    context = _table(request, desk, queue.deal(desk, scope, HAND)) | {
+    context, scope = Context(person(request)), checked(ScopeSerializer, request.GET)
+    page = _table(request, context, queue.deal(context, scope, HAND)) | {
         "scope": scope,
-        "branch": desk.concept(scope.branch) if scope.branch else None,
-        "own_branches": list(filter(None, map(desk.catalogue.concept, desk.branches))),
-        "kinds": list(Kind),
+        "branch": context.concept(scope.branch) if scope.branch else None,
+        "own_branches": list(filter(None, map(context.catalogue.concept, context.branches))),
+        "kinds": list(QuestionKind),
         "facets": list(Facet),
         "hand_size": HAND,
     }
-    return render(request, "moderation/queue.html", context)
+    return render(request, "moderation/queue.html", page)
 
 
 @moderator_required
@@ -76,7 +76,7 @@ def answer(request: HttpRequest) -> HttpResponse:
 @explaining
 def skip(request: HttpRequest) -> HttpResponse:
     question = checked(AskedSerializer, request.POST)
-    return _after(request, lambda: queue.skip(Desk(person(request)), question))
+    return _after(request, lambda: queue.skip(Context(person(request)), question))
 
 
 @moderator_required
@@ -94,7 +94,7 @@ def back(request: HttpRequest) -> HttpResponse:
     """Undo the last answer or skip, and ask its question again."""
 
     def step() -> Question | None:
-        last = history.last_step(Desk(person(request)))
+        last = history.last_step(Context(person(request)))
         if last is None or request.POST.get("step") != _name(last):
             messages.warning(request, "That is no longer your last step, so nothing was undone.")
             return None
@@ -118,18 +118,18 @@ def back(request: HttpRequest) -> HttpResponse:
 @explaining
 def parents(request: HttpRequest) -> HttpResponse:
     """Other parents to choose from: those that match a search, or else the likely ones."""
-    desk, question = Desk(person(request)), checked(AskedSerializer, request.GET)
-    text, child = checked(FindSerializer, request.GET)["find"], desk.concept(question.term)
-    found = trees.search(desk, text) if text else trees.likely_parents(desk, question)
-    usable = [match for match in found if _can_hold(desk, match.concept, child)][: trees.MATCHES]
+    context, question = Context(person(request)), checked(AskedSerializer, request.GET)
+    text, child = checked(FindSerializer, request.GET)["find"], context.concept(question.term)
+    found = trees.search(context, text) if text else trees.likely_parents(context, question)
+    usable = [match for match in found if _can_hold(context, match.concept, child)][: trees.MATCHES]
     filters = request.GET.get("filters", "")
-    context = {"question": question, "child": child, "find": text, "found": usable, "filters": filters}
-    return render(request, f"moderation/{'parent_choices' if HtmxDetails(request) else 'parents'}.html", context)
+    page = {"question": question, "child": child, "find": text, "found": usable, "filters": filters}
+    return render(request, f"moderation/{'parent_choices' if HtmxDetails(request) else 'parents'}.html", page)
 
 
-def _can_hold(desk: Desk, parent: Node, child: Node) -> bool:
+def _can_hold(context: Context, parent: Node, child: Node) -> bool:
     in_a_tree = parent.offered and bool(parent.facets)
-    return in_a_tree and desk.may_change(parent.id) and not desk.catalogue.is_under(parent.id, child.id)
+    return in_a_tree and context.may_change(parent.id) and not context.catalogue.is_under(parent.id, child.id)
 
 
 def _after(request: HttpRequest, step: Callable[[], Question | None]) -> HttpResponse:
@@ -138,29 +138,29 @@ def _after(request: HttpRequest, step: Callable[[], Question | None]) -> HttpRes
     again = step()
     if "wanted" not in request.POST:
         return _to_queue(request)
-    desk = Desk(person(request))
-    returned = proposal_for(desk, again) if again else None
+    context = Context(person(request))
+    returned = proposal_for(context, again) if again else None
     held = [*hand["held"], again.term] if again else hand["held"]
-    dealt = queue.deal(desk, scope, hand["wanted"], held, hand["run"])
-    context = _table(request, desk, [returned, *dealt] if returned else dealt)
-    return render(request, "moderation/dealt.html", context | {"returned": returned is not None})
+    dealt = queue.deal(context, scope, hand["wanted"], held, hand["run"])
+    page = _table(request, context, [returned, *dealt] if returned else dealt)
+    return render(request, "moderation/dealt.html", page | {"returned": returned is not None})
 
 
 def _to_queue(request: HttpRequest) -> HttpResponse:
     return redirect(reverse("moderation:queue", query=request.GET))
 
 
-def _table(request: HttpRequest, desk: Desk, proposals: list[Proposal]) -> dict[str, object]:
-    last = history.last_step(desk)
+def _table(request: HttpRequest, context: Context, proposals: list[Proposal]) -> dict[str, object]:
+    last = history.last_step(context)
     today = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-    cards = [card_of(desk, proposal) for proposal in proposals]
+    cards = [card_of(context, proposal) for proposal in proposals]
     return {
         "hand": [(card, buttons_for(card)) for card in cards],
         "filters": request.GET.urlencode(),
         "last": last,
         "last_step": last and _name(last),
-        "skipped": desk.user.skips.count(),
-        "today": desk.user.decisions.filter(at__gte=today, undone_at=None).count(),
+        "skipped": context.user.skips.count(),
+        "today": context.user.decisions.filter(at__gte=today, undone_at=None).count(),
     }
 
 

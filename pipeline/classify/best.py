@@ -7,22 +7,22 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.categories import Category
 from pipeline.classify.companions import companion_evidence
+from pipeline.classify.concentration import popularity_evidence, space_evidence, time_evidence
 from pipeline.classify.cues import Candidate, cue_evidence, weigh_senses
 from pipeline.classify.dictionary import dictionary_evidence
-from pipeline.classify.evidence import CATEGORIES, COLUMN, Evidence
-from pipeline.classify.gathering import popularity_evidence, space_evidence, time_evidence
-from pipeline.classify.model import Model
+from pipeline.classify.evidence import CATEGORIES, COLUMN, TagEvidence
+from pipeline.classify.model import TagClassifier
 from pipeline.classify.patterns import pattern_evidence
 from pipeline.classify.phrases import Phrase, read_phrases
 from pipeline.classify.references import reference_evidence
 from pipeline.classify.relatives import Beliefs, relative_evidence
-from pipeline.corpus import Corpus
-from pipeline.progress import Progress, part, silent
-from pipeline.shards import in_turn
+from pipeline.core.categories import Category
+from pipeline.core.corpus import Corpus
+from pipeline.core.progress import Progress, part, silent
+from pipeline.core.shards import in_turn
+from pipeline.usage.contributors import contributors
 from pipeline.usage.shares import Usage, measure_usage
-from pipeline.usage.voices import voices
 from pipeline.wikipedia.model import TagModel
 
 MOST_PHOTOS = 1_000_000  # a larger library is judged by a sample
@@ -31,19 +31,19 @@ DECIDED = 20  # a moderator's word counts as this many other tags
 
 
 @dataclass(frozen=True)
-class Library:
+class LibraryUsage:
     """The photos that tags are judged by."""
 
     corpus: Corpus
-    voice: NDArray[np.int32]
+    contributor: NDArray[np.int32]
     by_owner: bool
     usage: Usage
 
     @classmethod
     def measure(cls, corpus: Corpus, progress: Progress = silent) -> Self:
         corpus = _sample(corpus)
-        voice, by_owner = voices(corpus)
-        return cls(corpus, voice, by_owner, measure_usage(corpus.uses, voice, in_turn, progress))
+        contributor, by_owner = contributors(corpus)
+        return cls(corpus, contributor, by_owner, measure_usage(corpus.uses, contributor, in_turn, progress))
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Case:
     """All that is known of some tags."""
 
     phrases: list[Phrase]
-    evidence: Evidence
+    evidence: TagEvidence
     candidates: dict[int, list[Candidate]] = field(default_factory=dict)
 
 
@@ -64,21 +64,21 @@ def from_words(spellings: Sequence[str], model: TagModel, progress: Progress = s
     return Case(phrases, evidence | reference_evidence(phrases, model))
 
 
-def with_photos(case: Case, library: Library) -> Case:
+def with_photos(case: Case, library: LibraryUsage) -> Case:
     corpus, usage = library.corpus, library.usage
     evidence = popularity_evidence(usage, library.by_owner) | time_evidence(corpus, usage)
     return Case(case.phrases, case.evidence | evidence | space_evidence(corpus, usage, case.phrases))
 
 
-def with_other_tags(case: Case, library: Library, model: Model, decided: Mapping[str, Category]) -> Case:
+def with_other_tags(case: Case, library: LibraryUsage, model: TagClassifier, decided: Mapping[str, Category]) -> Case:
     corpus = library.corpus
     shares = model.chances(case.evidence, len(case.phrases)).best
     shares /= shares.sum(axis=1, keepdims=True).clip(1)
     ruled = np.array([tag in decided for tag in corpus.tags])
     shares[ruled] = np.eye(len(CATEGORIES))[[COLUMN[decided[tag]] for tag in corpus.tags if tag in decided]]
-    weights = np.sqrt(library.usage.voices.clip(1)) * np.where(ruled, DECIDED, 1)
+    weights = np.sqrt(library.usage.contributors.clip(1)) * np.where(ruled, DECIDED, 1)
     beliefs = Beliefs(corpus.spellings, shares, weights, ruled)
-    candidates = weigh_senses(corpus, library.voice, case.phrases, beliefs)
+    candidates = weigh_senses(corpus, library.contributor, case.phrases, beliefs)
     evidence = relative_evidence(case.phrases, beliefs) | companion_evidence(case.phrases, library.usage, beliefs)
     return Case(case.phrases, case.evidence | evidence | cue_evidence(candidates, len(case.phrases)), candidates)
 

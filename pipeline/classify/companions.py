@@ -6,25 +6,25 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from pipeline.categories import Category
-from pipeline.classify.evidence import COLUMN, Clue, Evidence, Witness, described, hear
+from pipeline.classify.evidence import COLUMN, Clue, Signal, TagEvidence, collect_votes, described
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.relatives import Beliefs, columns_of, incidence
 from pipeline.classify.splitting import PARTICLES
+from pipeline.core.categories import Category
 from pipeline.usage.shares import Usage
 
 
-def companion_evidence(phrases: Sequence[Phrase], usage: Usage, beliefs: Beliefs) -> Evidence:
+def companion_evidence(phrases: Sequence[Phrase], usage: Usage, beliefs: Beliefs) -> TagEvidence:
     shares = usage.shares.copy()
     shares.setdiag(0)
     shares.eliminate_zeros()
     # A companion says more the more of its own uses it spends with this tag.
-    voices, tag = usage.voices.clip(1), np.repeat(np.arange(shares.shape[0]), np.diff(shares.indptr))
-    loyalty = (shares.data * voices[tag] / voices[shares.indices]).clip(max=1)
-    witnesses = {}
+    contributors, tag = usage.contributors.clip(1), np.repeat(np.arange(shares.shape[0]), np.diff(shares.indptr))
+    loyalty = (shares.data * contributors[tag] / contributors[shares.indices]).clip(max=1)
+    signals = {}
     for name, weights in {"companions": shares.data, "close companions": shares.data * np.sqrt(loyalty)}.items():
         links = csr_array((weights, shares.indices, shares.indptr), shape=shares.shape)
-        witnesses[name] = _company(links, beliefs, "It is used beside tags such as")
+        signals[name] = _company(links, beliefs, "It is used beside tags such as")
     short = [row for row, phrase in enumerate(phrases) if 2 <= len(phrase.key) <= 6]
     spelled_out = [
         (row, other)
@@ -32,16 +32,16 @@ def companion_evidence(phrases: Sequence[Phrase], usage: Usage, beliefs: Beliefs
         for other in columns_of(shares, row).tolist()
         if _abbreviates(phrases[row].key, phrases[other])
     ]
-    witnesses["initials"] = _company(incidence(spelled_out, shares.shape), beliefs, "It seems to stand for")
-    return Evidence(witnesses | {"fragment": _fragments(phrases, shares)})
+    signals["initials"] = _company(incidence(spelled_out, shares.shape), beliefs, "It seems to stand for")
+    return TagEvidence(signals | {"fragment": _fragments(phrases, shares)})
 
 
-def _fragments(phrases: Sequence[Phrase], shares: csr_array) -> Witness:
+def _fragments(phrases: Sequence[Phrase], shares: csr_array) -> Signal:
     """A name typed without quotes falls into tags that are seldom seen apart: `santa` and `cruz`."""
     names = {pair: phrase.typed for phrase in phrases if phrase.written for pair in pairwise(phrase.words)}
     halves = {word for pair in names for word in pair}
 
-    def testify(row: int) -> Iterator[Clue]:
+    def clues_of(row: int) -> Iterator[Clue]:
         word = phrases[row].key
         for other in columns_of(shares, row).tolist() if word in halves else ():
             key = phrases[other].key
@@ -49,7 +49,7 @@ def _fragments(phrases: Sequence[Phrase], shares: csr_array) -> Witness:
                 reason = f"It mostly comes with “{phrases[other].typed}”, as a piece of “{name}”"
                 yield Clue(Category.NOISE, shares[row, other], reason, "library")
 
-    return hear(range(len(phrases)), testify)
+    return collect_votes(range(len(phrases)), clues_of)
 
 
 def _abbreviates(key: str, phrase: Phrase) -> bool:
@@ -60,7 +60,7 @@ def _abbreviates(key: str, phrase: Phrase) -> bool:
     return key in ("".join(word[:1] for word in words), "".join(word[:2] for word in words[:2]))
 
 
-def _company(links: csr_array, beliefs: Beliefs, lead: str) -> Witness:
+def _company(links: csr_array, beliefs: Beliefs, lead: str) -> Signal:
     votes = links @ beliefs.shares / (links.sum(axis=1)[:, None] + 0.2)
 
     def explain(row: int, category: Category) -> Clue:
@@ -69,4 +69,4 @@ def _company(links: csr_array, beliefs: Beliefs, lead: str) -> Witness:
         reason = f"{lead} “{beliefs.tags[example]}”, which is {described(category)}"
         return Clue(category, 1, reason, "library")
 
-    return Witness(votes.astype(np.float16), explain)
+    return Signal(votes.astype(np.float16), explain)

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.categories import Category
 from pipeline.classify.dictionary import Meaning, nouns
-from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, Evidence, hear
+from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, TagEvidence, collect_votes
 from pipeline.classify.homonyms import Homonym, homonyms
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.relatives import Beliefs
-from pipeline.corpus import Corpus
+from pipeline.core.categories import Category
+from pipeline.core.corpus import Corpus
 from pipeline.knowledge.gazetteer import Level, Place, gazetteer
 from pipeline.knowledge.wordnet import Synset, squash, wordnet
 
@@ -34,17 +34,17 @@ class Candidate:
 
     homonym: Homonym
     cues: dict[str, float]
-    support: float  # the share of the tag's voices that have a photo whose cues favour it
-    voices: int
+    support: float  # the share of the tag's contributors that have a photo whose cues favour it
+    contributors: int
 
     @property
     def confidence(self) -> float:
         """That the library uses this sense at all, by Laplace's rule."""
-        return (self.voices + 1) / (self.voices + 2)
+        return (self.contributors + 1) / (self.contributors + 2)
 
 
 def weigh_senses(
-    corpus: Corpus, voice: NDArray[Any], phrases: Sequence[Phrase], beliefs: Beliefs
+    corpus: Corpus, contributor: NDArray[Any], phrases: Sequence[Phrase], beliefs: Beliefs
 ) -> dict[int, list[Candidate]]:
     """The candidates of each ambiguous tag."""
     index, postings = _CueIndex(phrases, beliefs), corpus.uses.T.tocsr()
@@ -62,23 +62,23 @@ def weigh_senses(
         for sense, score in zip(senses, scores, strict=True):
             if sense.place:
                 score += sense.presence(corpus.lat[rows], corpus.lon[rows])
-        runner_up, everyone = np.sort(scores, axis=0)[-2].clip(0), len(set(voice[rows].tolist()))
+        runner_up, everyone = np.sort(scores, axis=0)[-2].clip(0), len(set(contributor[rows].tolist()))
         weighed[tag] = []
         for sense, weights, score in zip(senses, cues, scores, strict=True):
-            voices = len(set(voice[rows[score >= runner_up + 1]].tolist()))
+            contributors = len(set(contributor[rows[score >= runner_up + 1]].tolist()))
             named = {corpus.tags[companions[at]]: float(weights[at]) for at in np.flatnonzero(weights)}
-            weighed[tag].append(Candidate(sense, named, voices / everyone, voices))
+            weighed[tag].append(Candidate(sense, named, contributors / everyone, contributors))
     return weighed
 
 
-def cue_evidence(candidates: dict[int, list[Candidate]], size: int) -> Evidence:
-    def testify(tag: int) -> Iterator[Clue]:
+def cue_evidence(candidates: dict[int, list[Candidate]], size: int) -> TagEvidence:
+    def clues_of(tag: int) -> Iterator[Clue]:
         for candidate in candidates.get(tag, ()):
-            if candidate.voices:
+            if candidate.contributors:
                 reason = f"Its photos point to this sense: {candidate.homonym.definition}"
                 yield Clue(candidate.homonym.category, candidate.support, reason, "library")
 
-    return Evidence({"cued sense": hear(range(size), testify)})
+    return TagEvidence({"cued sense": collect_votes(range(size), clues_of)})
 
 
 class _CueIndex:

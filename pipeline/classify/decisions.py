@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from pipeline.categories import Category
-from pipeline.rulings import Action, Ruling
-from pipeline.vocabulary import Reading
+from pipeline.core.categories import Category
+from pipeline.core.rulings import Action, Ruling
+from pipeline.core.vocabulary import Reading
 
 
 def decided_categories(rulings: Iterable[Ruling]) -> dict[str, Category]:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from pipeline.categories import Category
 from pipeline.classify import lexicon
-from pipeline.classify.evidence import Clue, Evidence, hear, note
+from pipeline.classify.evidence import Clue, TagEvidence, collect_votes, note
 from pipeline.classify.phrases import Phrase
+from pipeline.core.categories import Category
 from pipeline.knowledge.wordnet import PartOfSpeech, Synset, squash, wordnet
 
 _CACHED = 1 << 19  # above a large library's tags, which are read in several passes
@@ -81,24 +81,26 @@ def head_noun(phrase: Phrase) -> str:
     return lexicon.translations().get(found or phrase.head, found)
 
 
-def dictionary_evidence(phrases: Sequence[Phrase]) -> Evidence:
+def dictionary_evidence(phrases: Sequence[Phrase]) -> TagEvidence:
     names, heads = [phrase.name for phrase in phrases], [head_noun(phrase) for phrase in phrases]
     openers = [_opener(phrase) for phrase in phrases]
-    witnesses = {
-        "senses": hear(names, lambda name: _clues(meanings(name), "WordNet has")),
-        "first sense": hear(names, lambda name: _clues(nouns(name)[:1], "WordNet has", 1)),
-        "visible senses": hear(names, lambda name: _visible(name, "WordNet has")),
-        "broad senses": hear(names, lambda name: _broad(name, "WordNet has")),
-        "head broad senses": hear(heads, lambda head: _broad(head, "Its head word is")),
-        "named senses": hear(names, lambda name: _clues([m for m in nouns(name) if m.proper], "WordNet has", 0.5)),
-        "head senses": hear(heads, lambda head: _clues(meanings(head), "Its head word is")),
-        "head visible senses": hear(heads, lambda head: _visible(head, "Its head word is")),
-        "article senses": hear(phrases, _article_senses),
-        "meant senses": hear(phrases, lambda one: _clues(meanings(one.meant), "It may be a misspelling of")),
-        "opener senses": hear(openers, lambda word: _clues(meanings(word), "It begins with")),
+    signals = {
+        "senses": collect_votes(names, lambda name: _clues(meanings(name), "WordNet has")),
+        "first sense": collect_votes(names, lambda name: _clues(nouns(name)[:1], "WordNet has", 1)),
+        "visible senses": collect_votes(names, lambda name: _visible(name, "WordNet has")),
+        "broad senses": collect_votes(names, lambda name: _broad(name, "WordNet has")),
+        "head broad senses": collect_votes(heads, lambda head: _broad(head, "Its head word is")),
+        "named senses": collect_votes(
+            names, lambda name: _clues([m for m in nouns(name) if m.proper], "WordNet has", 0.5)
+        ),
+        "head senses": collect_votes(heads, lambda head: _clues(meanings(head), "Its head word is")),
+        "head visible senses": collect_votes(heads, lambda head: _visible(head, "Its head word is")),
+        "article senses": collect_votes(phrases, _article_senses),
+        "meant senses": collect_votes(phrases, lambda one: _clues(meanings(one.meant), "It may be a misspelling of")),
+        "opener senses": collect_votes(openers, lambda word: _clues(meanings(word), "It begins with")),
     }
     head_facts = {f"head {name}": values for name, values in note(heads, _grammar).items()}
-    return Evidence(witnesses, note(names, _grammar) | head_facts)
+    return TagEvidence(signals, note(names, _grammar) | head_facts)
 
 
 def _opener(phrase: Phrase) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
 
 CATEGORIES = tuple(Category)
 COLUMN = {category: column for column, category in enumerate(CATEGORIES)}
@@ -23,7 +23,7 @@ class Clue(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Witness:
+class Signal:
     """One kind of evidence. How far to believe it is the model's business."""
 
     votes: NDArray[Any]  # tags × categories
@@ -31,27 +31,27 @@ class Witness:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class TagEvidence:
     """Whatever is missing counts as zero."""
 
-    witnesses: dict[str, Witness] = field(default_factory=dict)
+    signals: dict[str, Signal] = field(default_factory=dict)
     facts: dict[str, NDArray[Any]] = field(default_factory=dict)  # a number a tag, which favours no category by itself
 
-    def __or__(self, other: "Evidence") -> "Evidence":
-        return Evidence(self.witnesses | other.witnesses, self.facts | other.facts)
+    def __or__(self, other: "TagEvidence") -> "TagEvidence":
+        return TagEvidence(self.signals | other.signals, self.facts | other.facts)
 
 
-def hear(subjects: Sequence[_T], testify: Callable[[_T], Iterable[Clue]]) -> Witness:
+def collect_votes(subjects: Sequence[_T], clues_of: Callable[[_T], Iterable[Clue]]) -> Signal:
     """Only the votes are kept: the few reasons that get shown are worked out again."""
     votes = np.zeros((len(subjects), len(CATEGORIES)), np.float16)
     for row, subject in enumerate(subjects):
-        for clue in testify(subject):
+        for clue in clues_of(subject):
             votes[row, COLUMN[clue.category]] += clue.weight
 
     def explain(row: int, category: Category) -> Clue:
-        return max((clue for clue in testify(subjects[row]) if clue.category == category), key=lambda c: c.weight)
+        return max((clue for clue in clues_of(subjects[row]) if clue.category == category), key=lambda c: c.weight)
 
-    return Witness(votes.clip(max=1), explain)
+    return Signal(votes.clip(max=1), explain)
 
 
 def note(subjects: Sequence[_T], observe: Callable[[_T], dict[str, float]]) -> dict[str, NDArray[Any]]:

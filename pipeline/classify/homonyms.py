@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.categories import Category
 from pipeline.classify.dictionary import Meaning, nouns
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.references import fame, place_described
+from pipeline.core.categories import Category
 from pipeline.knowledge.gazetteer import Place, distance_km, gazetteer, unit_vectors
 from pipeline.knowledge.wordnet import squash, wordnet
 

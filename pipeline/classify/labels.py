@@ -2,13 +2,13 @@
 
 import re
 
-from pipeline.categories import Category
 from pipeline.classify import lexicon
 from pipeline.classify.dictionary import meanings, nouns
 from pipeline.classify.gear import gear_label
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.species import LIVING, binomial
 from pipeline.classify.splitting import PARTICLES
+from pipeline.core.categories import Category
 from pipeline.knowledge.wordnet import squash
 
 _NAMEABLE = {Category.LOCATION, Category.PERSON, Category.GROUP, Category.OBJECT, Category.ARTIFACT}
@@ -18,7 +18,7 @@ _ABBREVIATIONS = frozenset({"mt", "mtn", "mts", "mtns", "st", "ft", "rd", "dr", 
 
 
 def is_named(phrase: Phrase, category: Category | None, gathered: bool) -> bool:
-    """Whether it names one thing, not a kind. `gathered` says that several voices' photos lie close together."""
+    """Whether it names one thing, not a kind. `gathered` says that several contributors' photos lie close together."""
     if category not in _NAMEABLE or not phrase.words:
         return False
     known = nouns(phrase.name)

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
 from pipeline.knowledge.wordnet import squash, wordnet
 
 DATA = Path(__file__).parent / "data"
@@ -19,7 +19,7 @@ _ENGLISH_TOO = frozenset({"mars", "mayo", "augustus"})  # foreign months
 Position = Literal["whole", "head", "opener", "anywhere"]
 
 
-class Kind(Struct, frozen=True):
+class WordList(Struct, frozen=True):
     """One table of `kinds.toml` or `photography.toml`.
 
     Its words stand under the position in a tag at which they tell its kind; `_` joins the words of a phrase.
@@ -31,11 +31,11 @@ class Kind(Struct, frozen=True):
 
 
 @cache
-def listed() -> dict[Position, dict[str, list[Kind]]]:
+def listed() -> dict[Position, dict[str, list[WordList]]]:
     """For each position, the kinds that a squashed word there speaks for."""
-    kinds: dict[Position, dict[str, list[Kind]]] = {position: {} for position in get_args(Position)}
+    kinds: dict[Position, dict[str, list[WordList]]] = {position: {} for position in get_args(Position)}
     for description, table in (_toml("photography") | _toml("kinds")).items():
-        kind = Kind(description, Category(table["category"]), table.get("source", "words"))
+        kind = WordList(description, Category(table["category"]), table.get("source", "words"))
         for position, words in kinds.items():
             for word in table.get(position, "").split():
                 words.setdefault(squash(word), []).append(kind)

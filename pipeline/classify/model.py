@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from pipeline.classify.evidence import CATEGORIES, Evidence
+from pipeline.classify.evidence import CATEGORIES, TagEvidence
 from pipeline.classify.lexicon import DATA
 
 WEIGHTS = DATA / "weights.npz"
@@ -19,8 +19,8 @@ _BATCH = 1024
 
 
 class Inputs(NamedTuple):
-    votes: NDArray[Any]  # tags × categories × witnesses
-    facts: NDArray[Any]  # tags × (each witness's strongest vote, then the facts)
+    votes: NDArray[Any]  # tags × categories × signals
+    facts: NDArray[Any]  # tags × (each signal's strongest vote, then the facts)
 
 
 class Chances(NamedTuple):
@@ -34,12 +34,12 @@ class Chances(NamedTuple):
         return np.argmax(self.right + PREFERENCE * self.best, axis=1)
 
 
-def inputs(evidence: Evidence, witnesses: NDArray[Any], facts: NDArray[Any], rows: NDArray[Any]) -> Inputs:
-    votes = np.zeros((len(rows), len(CATEGORIES), len(witnesses)), np.float32)
+def inputs(evidence: TagEvidence, signals: NDArray[Any], facts: NDArray[Any], rows: NDArray[Any]) -> Inputs:
+    votes = np.zeros((len(rows), len(CATEGORIES), len(signals)), np.float32)
     known = np.zeros((len(rows), len(facts)), np.float32)
-    for column, name in enumerate(witnesses):
-        if name in evidence.witnesses:
-            votes[:, :, column] = evidence.witnesses[name].votes[rows]
+    for column, name in enumerate(signals):
+        if name in evidence.signals:
+            votes[:, :, column] = evidence.signals[name].votes[rows]
     for column, name in enumerate(facts):
         if name in evidence.facts:
             known[:, column] = evidence.facts[name][rows]
@@ -47,12 +47,12 @@ def inputs(evidence: Evidence, witnesses: NDArray[Any], facts: NDArray[Any], row
 
 
 @dataclass(frozen=True)
-class Model:
+class TagClassifier:
     """It scores a tag and a category from the votes for that category, the facts, and which category it is."""
 
-    witnesses: NDArray[Any]  # names, in the order of the weights
+    signals: NDArray[Any]  # names, in the order of the weights
     facts: NDArray[Any]
-    vote_weights: NDArray[Any]  # witnesses × hidden units
+    vote_weights: NDArray[Any]  # signals × hidden units
     fact_weights: NDArray[Any]
     category_weights: NDArray[Any]  # with the hidden units' biases
     output_weights: NDArray[Any]  # hidden units × the fields of `Chances`
@@ -66,11 +66,11 @@ class Model:
     def save(self, path: Path) -> None:
         np.savez_compressed(path, **{field.name: getattr(self, field.name) for field in fields(self)})
 
-    def chances(self, evidence: Evidence, size: int) -> Chances:
+    def chances(self, evidence: TagEvidence, size: int) -> Chances:
         return Chances(*np.concatenate([self.score(batch) for _, batch in self._batches(evidence, size)], axis=1))
 
     def score(self, given: Inputs) -> Chances:
-        hidden = (given.votes.reshape(-1, len(self.witnesses)) @ self.vote_weights).reshape(
+        hidden = (given.votes.reshape(-1, len(self.signals)) @ self.vote_weights).reshape(
             len(given.votes), *self.category_weights.shape
         )
         hidden += (given.facts @ self.fact_weights)[:, None]
@@ -78,8 +78,8 @@ class Model:
         logits = np.maximum(hidden, 0, out=hidden) @ self.output_weights + self.output_biases
         return Chances(*np.moveaxis(expit(logits), -1, 0))
 
-    def influence(self, evidence: Evidence, chosen: NDArray[Any]) -> NDArray[Any]:
-        """Tags × witnesses: what each one's vote adds to the log odds of the chosen category, to first order."""
+    def influence(self, evidence: TagEvidence, chosen: NDArray[Any]) -> NDArray[Any]:
+        """Tags × signals: what each one's vote adds to the log odds of the chosen category, to first order."""
         parts = []
         for rows, batch in self._batches(evidence, len(chosen)):
             votes = batch.votes[np.arange(len(rows)), chosen[rows]]
@@ -87,11 +87,11 @@ class Model:
             parts.append(votes * (((hidden > 0) * self.output_weights[:, 0]) @ self.vote_weights.T))
         return np.concatenate(parts)
 
-    def _batches(self, evidence: Evidence, size: int) -> Iterator[tuple[NDArray[Any], Inputs]]:
+    def _batches(self, evidence: TagEvidence, size: int) -> Iterator[tuple[NDArray[Any], Inputs]]:
         for rows in np.array_split(np.arange(size), size // _BATCH + 1):
-            yield rows, inputs(evidence, self.witnesses, self.facts, rows)
+            yield rows, inputs(evidence, self.signals, self.facts, rows)
 
 
 @cache
-def shipped_model() -> Model:
-    return Model.load(WEIGHTS)
+def shipped_model() -> TagClassifier:
+    return TagClassifier.load(WEIGHTS)

@@ -1,9 +1,9 @@
 """The paper's section 6.1: WordNet's first sense, and behind it tag → anchor text → article → category."""
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
+from pipeline.core.terms import normalise
+from pipeline.core.vocabulary import Reading
 from pipeline.knowledge.wordnet import is_day_or_year, squash, wordnet
-from pipeline.terms import normalise
-from pipeline.vocabulary import Reading
 from pipeline.wikipedia.model import TagModel
 
 # The paper's eleven classes.

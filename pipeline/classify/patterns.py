@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
-from pipeline.categories import Category
 from pipeline.classify import lexicon
 from pipeline.classify.dictionary import nouns
-from pipeline.classify.evidence import Clue, Evidence, hear, note
+from pipeline.classify.evidence import Clue, TagEvidence, collect_votes, note
 from pipeline.classify.gear import has_make_and_model
 from pipeline.classify.lexicon import Position
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.species import species_clues
+from pipeline.core.categories import Category
 from pipeline.ontology.dates import named_date
 
 _YEAR = r"(1[5-9]|20)\d\d"
@@ -30,21 +30,21 @@ _COUNTER = re.compile(r"(day|week|part|roll|set|img|dsc)\d{1,5}")
 _ADDRESS = re.compile(r"^(www|http)|[©@]|\w{6}(com|org)$")
 
 
-def pattern_evidence(phrases: Sequence[Phrase]) -> Evidence:
-    witnesses = {
-        "date": hear(phrases, _date),
-        "gear": hear(phrases, _gear),
-        "code": hear(phrases, _code),
-        "machine tag": hear(phrases, _machine_tag),
-        "species": hear(phrases, species_clues),
-        "personal name": hear(phrases, _personal_name),
-        "listed": hear(phrases, partial(_listed_alone, ["whole", "anywhere"])),
-        "listed generic": hear(phrases, partial(_listed_alone, ["head"])),
-        "listed head": hear(phrases, partial(_listed, "head")),
-        "listed opener": hear(phrases, partial(_listed, "opener")),
-        "listed anywhere": hear(phrases, partial(_listed, "anywhere")),
+def pattern_evidence(phrases: Sequence[Phrase]) -> TagEvidence:
+    signals = {
+        "date": collect_votes(phrases, _date),
+        "gear": collect_votes(phrases, _gear),
+        "code": collect_votes(phrases, _code),
+        "machine tag": collect_votes(phrases, _machine_tag),
+        "species": collect_votes(phrases, species_clues),
+        "personal name": collect_votes(phrases, _personal_name),
+        "listed": collect_votes(phrases, partial(_listed_alone, ["whole", "anywhere"])),
+        "listed generic": collect_votes(phrases, partial(_listed_alone, ["head"])),
+        "listed head": collect_votes(phrases, partial(_listed, "head")),
+        "listed opener": collect_votes(phrases, partial(_listed, "opener")),
+        "listed anywhere": collect_votes(phrases, partial(_listed, "anywhere")),
     }
-    return Evidence(witnesses, note(phrases, _shape))
+    return TagEvidence(signals, note(phrases, _shape))
 
 
 def _date(phrase: Phrase) -> Iterator[Clue]:

@@ -8,9 +8,9 @@ from msgspec import Struct
 from pipeline.classify import lexicon
 from pipeline.classify.spelling import corrected
 from pipeline.classify.splitting import Splitter, cut_like
+from pipeline.core.progress import Progress, silent
 from pipeline.knowledge.gazetteer import Match, gazetteer
 from pipeline.knowledge.wordnet import squash, wordnet
-from pipeline.progress import Progress, silent
 from pipeline.wikipedia.model import TagModel
 from pipeline.wikipedia.names import Name
 

@@ -5,9 +5,9 @@ from math import log10
 
 import numpy as np
 
-from pipeline.categories import Category
-from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, Evidence, Witness, described, hear, note
+from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, Signal, TagEvidence, collect_votes, described, note
 from pipeline.classify.phrases import Phrase
+from pipeline.core.categories import Category
 from pipeline.knowledge.gazetteer import Level, Match, Place, gazetteer
 from pipeline.wikipedia.model import TagModel
 from pipeline.wikipedia.names import CLASSES
@@ -15,14 +15,14 @@ from pipeline.wikipedia.names import CLASSES
 _BATCH = 20_000
 
 
-def reference_evidence(phrases: Sequence[Phrase], model: TagModel) -> Evidence:
-    witnesses = {
-        "article": hear(phrases, _article),
+def reference_evidence(phrases: Sequence[Phrase], model: TagModel) -> TagEvidence:
+    signals = {
+        "article": collect_votes(phrases, _article),
         "title": _titles(phrases, model),
-        "place": hear(phrases, _place),
-        "qualified place": hear(phrases, _qualified_place),
+        "place": collect_votes(phrases, _place),
+        "qualified place": collect_votes(phrases, _qualified_place),
     }
-    return Evidence(witnesses, note(phrases, _standing))
+    return TagEvidence(signals, note(phrases, _standing))
 
 
 def place_described(place: Place) -> str:
@@ -46,7 +46,7 @@ def _article(phrase: Phrase) -> Iterator[Clue]:
             yield Clue(category, share, reason, "wikipedia")
 
 
-def _titles(phrases: Sequence[Phrase], model: TagModel) -> Witness:
+def _titles(phrases: Sequence[Phrase], model: TagModel) -> Signal:
     votes = np.zeros((len(phrases), len(CATEGORIES)), np.float16)
     for start in range(0, len(phrases), _BATCH):
         titles = [
@@ -58,7 +58,7 @@ def _titles(phrases: Sequence[Phrase], model: TagModel) -> Witness:
     def explain(row: int, category: Category) -> Clue:
         return Clue(category, 1, f"Wikipedia titles with these words mostly name {described(category)}", "wikipedia")
 
-    return Witness(votes, explain)
+    return Signal(votes, explain)
 
 
 def _place(phrase: Phrase) -> Iterator[Clue]:

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from pipeline.categories import Category
-from pipeline.classify.evidence import COLUMN, Clue, Evidence, Witness, described
+from pipeline.classify.evidence import COLUMN, Clue, Signal, TagEvidence, described
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.spelling import near_forms
+from pipeline.core.categories import Category
 
 MOST_TYPED = 5000  # tags that others may be misspellings of
 
@@ -29,7 +29,7 @@ class Beliefs:
     decided: NDArray[np.bool_]  # by a moderator
 
 
-def relative_evidence(phrases: Sequence[Phrase], beliefs: Beliefs) -> Evidence:
+def relative_evidence(phrases: Sequence[Phrase], beliefs: Beliefs) -> TagEvidence:
     def last_word(row: int) -> Iterable[str]:
         return phrases[row].core[-1:]
 
@@ -63,14 +63,14 @@ def relative_evidence(phrases: Sequence[Phrase], beliefs: Beliefs) -> Evidence:
             "It is spelled almost as",
         ),
     }
-    witnesses = {name: _pool(beliefs, *pool) for name, pool in pools.items()}
+    signals = {name: _pool(beliefs, *pool) for name, pool in pools.items()}
     decisions = replace(beliefs, weights=beliefs.decided / 2)
-    witnesses["decided head"] = _pool(decisions, head, last_word, "Moderators have decided on tags that end like")
-    witnesses["decided words"] = _pool(decisions, plain_forms, plain_forms, "Moderators have decided on")
-    return Evidence(witnesses, {"second reading": np.ones(len(phrases))})
+    signals["decided head"] = _pool(decisions, head, last_word, "Moderators have decided on tags that end like")
+    signals["decided words"] = _pool(decisions, plain_forms, plain_forms, "Moderators have decided on")
+    return TagEvidence(signals, {"second reading": np.ones(len(phrases))})
 
 
-def _pool(beliefs: Beliefs, asks: Keys, offers: Keys, lead: str) -> Witness:
+def _pool(beliefs: Beliefs, asks: Keys, offers: Keys, lead: str) -> Signal:
     """Each tag hears the other tags that offer a key which it asks for."""
     size, numbers = len(beliefs.tags), dict[str, int]()
     offered = [
@@ -96,7 +96,7 @@ def _pool(beliefs: Beliefs, asks: Keys, offers: Keys, lead: str) -> Witness:
         example = max(others, key=lambda other: said[other, column] * (other != row))
         return Clue(category, 1, f"{lead} “{beliefs.tags[example]}”, which is {described(category)}", "library")
 
-    return Witness((heard[:, :-1] / (heard[:, -1:] + 0.5)).astype(np.float16), explain)
+    return Signal((heard[:, :-1] / (heard[:, -1:] + 0.5)).astype(np.float16), explain)
 
 
 def incidence(pairs: list[tuple[int, int]], shape: tuple[int, int]) -> csr_array:

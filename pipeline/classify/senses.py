@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pipeline.categories import Category
 from pipeline.classify.cues import Candidate
 from pipeline.classify.evidence import described
 from pipeline.classify.homonyms import place_called, unrelated
-from pipeline.corpus import Corpus
-from pipeline.terms import sense_term
-from pipeline.vocabulary import Placements, Reading, Sense
+from pipeline.core.categories import Category
+from pipeline.core.corpus import Corpus
+from pipeline.core.terms import sense_term
+from pipeline.core.vocabulary import Placements, Reading, Sense
 
-LEAST_SUPPORT, MAJORITY = 0.01, 0.5  # shares of a tag's voices
+LEAST_SUPPORT, MAJORITY = 0.01, 0.5  # shares of a tag's contributors
 
 
 def prevailing_sense(category: Category, candidates: Sequence[Candidate]) -> Candidate | None:
@@ -24,7 +24,9 @@ def prevailing_sense(category: Category, candidates: Sequence[Candidate]) -> Can
         or ranked[0].homonym.meaning.category == category
     ):
         return None
-    return ranked[0] if ranked[0].support >= max(MAJORITY, 3 * ranked[1].support) and ranked[0].voices >= 2 else None
+    return (
+        ranked[0] if ranked[0].support >= max(MAJORITY, 3 * ranked[1].support) and ranked[0].contributors >= 2 else None
+    )
 
 
 def other_senses(label: str, category: Category, candidates: Sequence[Candidate]) -> Iterator[Sense]:
@@ -33,12 +35,12 @@ def other_senses(label: str, category: Category, candidates: Sequence[Candidate]
     for rival in candidates:
         kind, usual_cues = rival.homonym.category, usual.cues if usual else {}
         usual_kind = usual.homonym.category if usual else category
-        # A dinner filed under a country is absurd enough for one voice to be heard.
+        # A dinner filed under a country is absurd enough for one contributor to be heard.
         enough = 1 if Category.LOCATION in (usual_kind, kind) else 2
         if (
             kind != category
             and unrelated(usual_kind, kind)
-            and rival.voices >= enough
+            and rival.contributors >= enough
             and rival.support >= LEAST_SUPPORT
         ):
             cues = {tag: rival.cues.get(tag, 0) - usual_cues.get(tag, 0) for tag in rival.cues | usual_cues}

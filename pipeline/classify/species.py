@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
-from pipeline.categories import Category
 from pipeline.classify import lexicon
 from pipeline.classify.dictionary import nouns
 from pipeline.classify.evidence import Clue
 from pipeline.classify.phrases import Phrase
+from pipeline.core.categories import Category
 
 LIVING = (Category.ANIMAL, Category.PLANT)
 UNKNOWN_GENUS = 0.4  # the vote for each kingdom

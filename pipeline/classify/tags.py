@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
-from pipeline.categories import Method
 from pipeline.classify import best, paper
 from pipeline.classify.decisions import as_decided, decided_categories
 from pipeline.classify.model import shipped_model
-from pipeline.classify.verdicts import give_readings
-from pipeline.corpus import Corpus
-from pipeline.progress import Progress, part, silent
-from pipeline.rulings import Ruling
-from pipeline.terms import normalise, tidy
-from pipeline.vocabulary import Reading
+from pipeline.classify.readings import give_readings
+from pipeline.core.categories import Method
+from pipeline.core.corpus import Corpus
+from pipeline.core.progress import Progress, part, silent
+from pipeline.core.rulings import Ruling
+from pipeline.core.terms import normalise, tidy
+from pipeline.core.vocabulary import Reading
 from pipeline.wikipedia.model import TagModel
 
 
@@ -23,7 +23,7 @@ def classify_tags(
     if method == Method.PAPER or not corpus.tags:
         readings = classify_texts(corpus.spellings, model, Method.PAPER)
     else:
-        library = best.Library.measure(corpus, part(progress, 0, 0.1))
+        library = best.LibraryUsage.measure(corpus, part(progress, 0, 0.1))
         case = best.with_photos(best.from_words(corpus.spellings, model, part(progress, 0.1, 0.6)), library)
         progress(0.65)
         case = best.with_other_tags(case, library, shipped_model(), decided)

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from pipeline.errors import ClassTagError
+from pipeline.core.errors import ClassTagError
 
 
 class CategoryLabel(Struct, frozen=True):

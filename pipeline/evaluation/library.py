@@ -6,28 +6,28 @@ from typing import cast
 
 from msgspec import Struct
 
-from pipeline.categories import Category
 from pipeline.classify.decisions import decided_categories
-from pipeline.errors import ClassTagError
+from pipeline.core.categories import Category
+from pipeline.core.errors import ClassTagError
+from pipeline.core.progress import Progress
+from pipeline.core.terms import normalise
+from pipeline.core.vocabulary import Vocabulary
 from pipeline.evaluation.labels import ArticleLabel, Label, RelationLabel, TagLabel
 from pipeline.evaluation.scores import (
     ARTICLE_CLASSES,
     TAG_CLASSES,
-    Link,
     RelationScore,
     Score,
+    ShownRelation,
     score_bands,
     score_categories,
     score_relations,
     share,
 )
 from pipeline.exporters.learned import TagRow, article_rows, relation_rows, tag_rows
-from pipeline.library import load_corpus
+from pipeline.library.loading import load_corpus
+from pipeline.library.serving import Served, tag_model
 from pipeline.models import Decision
-from pipeline.progress import Progress
-from pipeline.serving import Served, tag_model
-from pipeline.terms import normalise
-from pipeline.vocabulary import Vocabulary
 
 RELATION_VERDICTS = ("correct", "inverted", "synonym", "related", "noise")
 
@@ -54,7 +54,7 @@ def against_labels(served: Served, labels: Sequence[Label]) -> Score | RelationS
         RelationLabel(normalise(one.parent), normalise(one.child), one.verdict)
         for one in cast(Sequence[RelationLabel], labels)
     ]
-    links = [Link(row.parent, row.child, row.facet) for row in relation_rows(catalogue) if row.shown]
+    links = [ShownRelation(row.parent, row.child, row.facet) for row in relation_rows(catalogue) if row.shown]
     return score_relations(pairs, {tag: row.concept for tag, row in rows.items()}, links)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
 from pipeline.evaluation.labels import CategoryLabel, RelationLabel, TagLabel
 
 # An answer outside these classes counts as no answer.
@@ -27,7 +27,7 @@ class RelationScore(Struct, frozen=True):
     relations_shown: int
 
 
-class Link(Struct, frozen=True):
+class ShownRelation(Struct, frozen=True):
     """A relation that visitors see, between concepts."""
 
     parent: str
@@ -56,7 +56,7 @@ def score_bands(answers: Iterable[tuple[TagLabel, str | None]]) -> dict[str, Sco
 
 
 def score_relations(
-    pairs: Sequence[RelationLabel], concepts: Mapping[str, str], links: Sequence[Link]
+    pairs: Sequence[RelationLabel], concepts: Mapping[str, str], links: Sequence[ShownRelation]
 ) -> RelationScore:
     """A pair is asserted if its parent stands above its child, at any depth, in one facet."""
     trees = defaultdict[str, dict[str, str]](dict)

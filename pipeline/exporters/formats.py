@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from pipeline.spreadsheets import TAG_SEPARATOR, guarded
+from pipeline.core.spreadsheets import TAG_SEPARATOR, guarded
 
 Format = Literal["jsonl", "csv"]
 _PIECE = 1000

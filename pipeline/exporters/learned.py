@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 import msgspec
 from msgspec import Struct
 
-from pipeline.categories import Category, Facet, facet_of
-from pipeline.errors import ClassTagError
+from pipeline.core.categories import Category, Facet, facet_of
+from pipeline.core.errors import ClassTagError
+from pipeline.core.rulings import Action, Ruling
+from pipeline.core.vocabulary import Reading
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.results import Node, Status
+from pipeline.library.stores import TAG_MODELS
 from pipeline.models import SiteSettings
-from pipeline.rulings import Action, Ruling
-from pipeline.stores import TAG_MODELS
-from pipeline.vocabulary import Reading
 
 
 class TagRow(Struct):

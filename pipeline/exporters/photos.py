@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from pipeline.core.cleaning import storable
+from pipeline.core.records import PhotoRecord
 from pipeline.exporters.formats import Format, encoded
-from pipeline.importers.text import storable
 from pipeline.models import Photo, Source
 from pipeline.pictures.originals import original_path
-from pipeline.records import PhotoRecord
 
 _COPIED = ("owner", "title", "description", "taken", "uploaded", "lat", "lon", "license", "url", "page_url", "private")
 _COLUMNS = ("id", "source_id", "key", "tags", "path", *_COPIED)

@@ -10,8 +10,8 @@ from pipeline.exporters.photos import all_photos, photo_lines, photos_with
 from pipeline.exporters.sidecars import Written, write_sidecars
 from pipeline.exporters.vocabulary import lightroom_lines, skos_lines
 from pipeline.index.filters import Tagged
+from pipeline.library.serving import current
 from pipeline.models import SiteSettings
-from pipeline.serving import current
 
 
 def export(what: str, format: Any, tags: Sequence[str], *, admin: bool, folder: Path | None = None) -> Iterator[bytes]:

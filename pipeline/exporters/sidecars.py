@@ -12,13 +12,13 @@ from urllib.parse import quote
 from django.db.models import Exists, OuterRef
 from lxml import etree
 
-from pipeline.categories import Facet
-from pipeline.folders import atomic
+from pipeline.core.categories import Facet
+from pipeline.core.cleaning import storable
+from pipeline.core.folders import atomic
 from pipeline.importers.folders.scanning import RAW
-from pipeline.importers.kinds import Kind
+from pipeline.importers.kinds import SourceKind
 from pipeline.importers.locations import location_of
 from pipeline.importers.metadata.xmp import NAMESPACES, qualified
-from pipeline.importers.text import storable
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.results import Node
 from pipeline.models import Photo, Source
@@ -101,7 +101,7 @@ def _root(source: Source) -> Path | None:
     location = location_of(source)
     if location is None:
         return None
-    return Path(location) if source.kind == Kind.FOLDER else Path(location).parent
+    return Path(location) if source.kind == SourceKind.FOLDER else Path(location).parent
 
 
 def _sidecar_name(photo: Any, root: Path | None) -> Path:

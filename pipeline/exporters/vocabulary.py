@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
+from pipeline.core.terms import normalise, tag_of
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.results import Node
-from pipeline.terms import normalise, tag_of
 
 _Children = dict[tuple[Facet | None, str], list[Node]]
 

@@ -15,14 +15,14 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from pipeline.errors import ClassTagError
-from pipeline.folders import atomic
+from pipeline.core.errors import ClassTagError
+from pipeline.core.folders import atomic
+from pipeline.core.progress import Progress
 from pipeline.importers.flickr.pictures import PICTURE_PART, ids_in
 from pipeline.importers.folders.scanning import PICTURES, RAW, is_clutter
-from pipeline.importers.kept import TAKEOUT, unpacked_folder
 from pipeline.importers.report import ImportReport
 from pipeline.importers.streams import DAMAGE, MAX_EXPANSION, is_bomb
-from pipeline.progress import Progress
+from pipeline.library.stored_files import TAKEOUT, unpacked_folder
 
 MAX_MEMBERS = 2_000_000
 MAX_MEMBER = 4 * 2**30

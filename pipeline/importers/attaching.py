@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from pipeline.folders import data_folder
+from pipeline.core.folders import data_folder
 from pipeline.importers.entries import Entry, Warn
 from pipeline.pictures.originals import NoPicture, stored_path
 from pipeline.pictures.probing import probed, stamp

@@ -7,9 +7,9 @@ from typing import Any
 
 from msgspec import Struct, msgpack
 
+from pipeline.core.cleaning import one_line, storable
 from pipeline.importers.dates import read_date
 from pipeline.importers.report import BadRecord
-from pipeline.importers.text import one_line, storable
 
 MAX_ID = 500
 MAX_TAG = 500

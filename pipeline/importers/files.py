@@ -4,24 +4,24 @@ from pathlib import Path
 
 import msgspec
 
-from pipeline.errors import ClassTagError
+from pipeline.core.cleaning import one_line
+from pipeline.core.errors import ClassTagError
+from pipeline.core.progress import Progress
+from pipeline.core.terms import normalise
 from pipeline.importers.flickr.yfcc import looks_like_yfcc, read_yfcc
 from pipeline.importers.hierarchies import set_rulings
 from pipeline.importers.jsonlines import read_jsonlines
-from pipeline.importers.kinds import Kind
+from pipeline.importers.kinds import SourceKind
 from pipeline.importers.listings import import_listing
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
 from pipeline.importers.streams import decoded, head, plain_suffix, read_text
 from pipeline.importers.tables.records import read_table
 from pipeline.importers.tables.sheets import EXCEL, HEADER_WITHIN, read_sheets, text_sheets
-from pipeline.importers.text import one_line
 from pipeline.importers.vocabularies.lightroom import parse_keywords
 from pipeline.importers.vocabularies.seeds import MAX_KEYWORDS, Keyword, seed_rulings
 from pipeline.models import Source
 from pipeline.pictures.originals import stored_location
-from pipeline.progress import Progress
-from pipeline.terms import normalise
 
 JSON_LINES = (".jsonl", ".ndjson")
 TABLES = (".csv", ".tsv", *EXCEL)
@@ -29,22 +29,22 @@ _TURTLE, _RDF_XML = (".ttl", ".nt"), (".rdf", ".skos", ".owl", ".xml")
 _OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 
 
-def kind_of(path: Path) -> Kind | None:
+def kind_of(path: Path) -> SourceKind | None:
     suffix, start = plain_suffix(path), head(path)
     if suffix in JSON_LINES:
-        return Kind.JSON_LINES
+        return SourceKind.JSON_LINES
     if any(map(looks_like_yfcc, start.split(b"\n")[:HEADER_WITHIN])):
-        return Kind.YFCC
+        return SourceKind.YFCC
     if suffix in TABLES:
-        return Kind.TABLE
+        return SourceKind.TABLE
     if suffix in _TURTLE or (suffix in _RDF_XML and b"skos" in start.replace(b"\0", b"")):
-        return Kind.VOCABULARY
+        return SourceKind.VOCABULARY
     text = decoded(start if start[:2] in (b"\xff\xfe", b"\xfe\xff") else start.rpartition(b"\n")[0] or start)
     if text.lstrip().startswith(("{", "[")) and '"tags"' in text and '"id"' in text:
-        return Kind.JSON_LINES
+        return SourceKind.JSON_LINES
     if any(len(sheet.columns) > 1 for sheet in text_sheets(text, path, ImportReport(""))):
-        return Kind.TABLE
-    return Kind.VOCABULARY if suffix == ".txt" else None
+        return SourceKind.TABLE
+    return SourceKind.VOCABULARY if suffix == ".txt" else None
 
 
 class NotPhotos(ClassTagError):
@@ -54,17 +54,17 @@ class NotPhotos(ClassTagError):
 def import_file(path: Path, options: ImportOptions, report: ImportReport, progress: Progress) -> None:
     kind = kind_of(path)
     report.kind = report.kind or kind or ""
-    if kind == Kind.JSON_LINES:
+    if kind == SourceKind.JSON_LINES:
         import_listing(path, kind, read_jsonlines(path, report, progress), report)
-    elif kind == Kind.YFCC:
+    elif kind == SourceKind.YFCC:
         import_listing(path, kind, read_yfcc(path, report, progress), report)
-    elif kind == Kind.TABLE:
+    elif kind == SourceKind.TABLE:
         if not (sheets := read_sheets(path, report)):
             raise NotPhotos(
                 f"{path} has no header with a column called tags or keywords in its first {HEADER_WITHIN} rows."
             )
         import_listing(path, kind, read_table(path, sheets, options, report, progress), report)
-    elif kind == Kind.VOCABULARY:
+    elif kind == SourceKind.VOCABULARY:
         _import_vocabulary(path, report)
     elif plain_suffix(path) in _OTHER_SPREADSHEETS:
         raise NotPhotos(f"{path} is a spreadsheet of a kind that cannot be read. Save it as .xlsx or as CSV.")
@@ -84,10 +84,10 @@ def _import_vocabulary(path: Path, report: ImportReport) -> None:
     if terms > MAX_KEYWORDS:
         raise ClassTagError(f"{path} has more than {MAX_KEYWORDS:,} keywords. Import the branches that you need.")
     report.terms += terms
-    location, sources = stored_location(path), Source.objects.filter(kind=Kind.VOCABULARY)
+    location, sources = stored_location(path), Source.objects.filter(kind=SourceKind.VOCABULARY)
     if not any(source.rulings == msgspec.to_builtins(rulings) for source in sources.exclude(location=location)):
         source, _ = Source.objects.get_or_create(
-            location=location, defaults={"kind": Kind.VOCABULARY, "name": one_line(path.name)}
+            location=location, defaults={"kind": SourceKind.VOCABULARY, "name": one_line(path.name)}
         )
         report.rulings_changed |= set_rulings(source, rulings)
 

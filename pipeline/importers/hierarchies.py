@@ -6,11 +6,11 @@ from functools import lru_cache
 
 import msgspec
 
-from pipeline.categories import Facet
-from pipeline.importers.kinds import Kind
+from pipeline.core.categories import Facet
+from pipeline.core.rulings import Action, Ruling
+from pipeline.core.terms import normalise, tag_term
+from pipeline.importers.kinds import SourceKind
 from pipeline.models import Photo, SiteSettings, Source
-from pipeline.rulings import Action, Ruling
-from pipeline.terms import normalise, tag_term
 
 MAX_DEPTH = 50
 # Our own exports put each tree under one of these.
@@ -43,7 +43,7 @@ def refresh_hierarchies() -> bool:
                     children[source_id].add((tag, facet))
             above += [] if is_date else [tag]
     changed = False
-    for source in Source.objects.filter(kind=Kind.FOLDER):
+    for source in Source.objects.filter(kind=SourceKind.FOLDER):
         placed = sorted((child for child in children[source.pk] if ancestors[child]), key=str)
         changed |= set_rulings(source, [r for child in placed for r in _placing(*child, ancestors[child][-1])])
     return changed
@@ -60,7 +60,7 @@ def set_rulings(source: Source, rulings: Sequence[Ruling]) -> bool:
 
 def _public_paths() -> Iterator[tuple[int, Facet | None, list[str]]]:
     """Only what a visitor could read off the photos: each path's source, facet and normalised tags."""
-    folders = Source.objects.filter(kind=Kind.FOLDER)
+    folders = Source.objects.filter(kind=SourceKind.FOLDER)
     photos = Photo.objects.visible(admin=False).filter(source__in=folders).exclude(hierarchy="")
     for source_id, hierarchy, dropped in photos.values_list("source_id", "hierarchy", "edits__dropped").distinct():
         for line in hierarchy.split("\n"):

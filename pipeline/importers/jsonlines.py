@@ -7,11 +7,11 @@ from typing import Any
 
 import msgspec
 
+from pipeline.core.progress import Progress
 from pipeline.importers.decoding import converted, loads
 from pipeline.importers.entries import Found
 from pipeline.importers.report import BadRecord, ImportReport
 from pipeline.importers.streams import head, lines, read_bytes
-from pipeline.progress import Progress
 
 _LIST = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*\{")
 _decode = msgspec.json.Decoder(Found, strict=False).decode

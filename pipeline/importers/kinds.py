@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 
-class Kind(StrEnum):
+class SourceKind(StrEnum):
     JSON_LINES = "jsonl"
     TABLE = "table"
     FOLDER = "folder"
@@ -14,4 +14,4 @@ class Kind(StrEnum):
 
 
 # Their ids are Flickr's, so an equal id is the same photo.
-FLICKR_KINDS = frozenset({Kind.FLICKR_EXPORT, Kind.FLICKR_API, Kind.YFCC})
+FLICKR_KINDS = frozenset({SourceKind.FLICKR_EXPORT, SourceKind.FLICKR_API, SourceKind.YFCC})

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from pipeline.importers.attaching import Pictures
 from pipeline.importers.entries import Entry, Found, checked
-from pipeline.importers.kinds import Kind
+from pipeline.importers.kinds import SourceKind
 from pipeline.importers.locations import PART
 from pipeline.importers.report import BadRecord, ImportReport
-from pipeline.importers.store import BATCH, Store
+from pipeline.importers.store import BATCH, PhotoWriter
 from pipeline.pictures.originals import stored_location
 
 # Ids in no order change a page of the index each, and a commit writes every changed page; so batches grow.
@@ -16,10 +16,10 @@ _LARGEST_BATCH = 40_000
 _BATCH_TEXT = 16 * 2**20
 
 
-def import_listing(path: Path, kind: Kind, records: Iterable[tuple[int, Found]], report: ImportReport) -> None:
+def import_listing(path: Path, kind: SourceKind, records: Iterable[tuple[int, Found]], report: ImportReport) -> None:
     """Takes the file's records with their line numbers."""
     pictures, location = Pictures(path.parent), stored_location(path)
-    stores: dict[int, Store] = {}
+    stores: dict[int, PhotoWriter] = {}
     batches: dict[int, dict[str, Entry]] = {}
     line, count, text, size = 0, 0, 0, BATCH
 
@@ -29,7 +29,7 @@ def import_listing(path: Path, kind: Kind, records: Iterable[tuple[int, Found]],
     def flush() -> None:
         for part, batch in batches.items():
             if part not in stores:
-                stores[part] = Store(kind, f"{location}{PART}{part}" if part else location, report)
+                stores[part] = PhotoWriter(kind, f"{location}{PART}{part}" if part else location, report)
             stores[part].put(list(batch.values()))
         batches.clear()
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pipeline.importers.kinds import Kind
+from pipeline.importers.kinds import SourceKind
 from pipeline.models import Source
 
 # Follows a file's location, for each of several sources that the file holds.
@@ -24,6 +24,6 @@ def location_of(source: Source) -> str | None:
     """What to import to read the source again; None where it is the sum of several imports."""
     from pipeline.pictures.originals import original_path  # Pillow is slow to load
 
-    if source.kind == Kind.FLICKR_EXPORT or source.location.endswith(LOOSE):
+    if source.kind == SourceKind.FLICKR_EXPORT or source.location.endswith(LOOSE):
         return None
     return source.location if is_remote(source.location) else str(original_path(source.location.partition(PART)[0]))

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from pipeline.importers.text import one_line
+from pipeline.core.cleaning import one_line
 
 MAX_LISTED = 1000
 MAX_CAUSE = 300

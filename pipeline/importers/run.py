@@ -6,32 +6,32 @@ from pathlib import Path
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from pipeline.errors import ClassTagError
+from pipeline.core.cleaning import one_line
+from pipeline.core.errors import ClassTagError
+from pipeline.core.progress import Progress, silent
 from pipeline.importers.archives import is_archive
-from pipeline.importers.edits import Edits
 from pipeline.importers.files import import_file
 from pipeline.importers.flickr.api import import_flickr
 from pipeline.importers.folders.contents import import_archive, import_folder, import_loose
 from pipeline.importers.folders.loose import is_loose
 from pipeline.importers.folders.records import described
 from pipeline.importers.hierarchies import refresh_hierarchies
-from pipeline.importers.kept import discard_unpacked
-from pipeline.importers.kinds import Kind
+from pipeline.importers.kinds import SourceKind
 from pipeline.importers.locations import is_remote
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
-from pipeline.importers.text import one_line
+from pipeline.library.edits import Edits
+from pipeline.library.stored_files import discard_unpacked
 from pipeline.models import Photo, Source
 from pipeline.models.library import PhotoQuerySet
 from pipeline.pictures.thumbnails import forget
-from pipeline.progress import Progress, silent
 
 
 def import_source(location: str, options: ImportOptions, progress: Progress = silent) -> ImportReport:
     """Raises `ClassTagError` if the source cannot be read at all; faults within it go in the report."""
     report = ImportReport(one_line(location))
     if is_remote(location):
-        report.kind = Kind.FLICKR_API
+        report.kind = SourceKind.FLICKR_API
         import_flickr(location, report, progress)
         return report
     try:
@@ -61,7 +61,7 @@ def _import_path(path: Path, options: ImportOptions, report: ImportReport, progr
 
 def _tidy_up(report: ImportReport) -> None:
     """It looks at the whole library, so that the next import does it if this one is killed first."""
-    folders = Source.objects.filter(kind=Kind.FOLDER)
+    folders = Source.objects.filter(kind=SourceKind.FOLDER)
     if folders.exists():
         _yield_to_records(Photo.objects.filter(source__in=folders, path__in=described().values("path")))
         report.rulings_changed |= refresh_hierarchies()

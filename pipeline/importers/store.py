@@ -8,15 +8,15 @@ from pathlib import Path
 
 from django.db import transaction
 
-from pipeline.importers import rows
-from pipeline.importers.edits import Edits
+from pipeline.core.cleaning import one_line
+from pipeline.importers.duplicates import Duplicates
 from pipeline.importers.entries import Entry
-from pipeline.importers.kinds import Kind
+from pipeline.importers.kinds import SourceKind
 from pipeline.importers.locations import is_remote, location_of
 from pipeline.importers.report import ImportReport
-from pipeline.importers.rows import Stored
-from pipeline.importers.text import one_line
-from pipeline.importers.twins import Twins
+from pipeline.library import bulk_rows
+from pipeline.library.bulk_rows import Stored
+from pipeline.library.edits import Edits
 from pipeline.models import Photo, Source
 from pipeline.pictures.originals import original_path
 from pipeline.pictures.thumbnails import forget
@@ -26,10 +26,10 @@ BATCH = 5000
 _STALE = "stale"
 
 
-class Store:
-    def __init__(self, kind: Kind, location: str, report: ImportReport, name: str = "") -> None:
+class PhotoWriter:
+    def __init__(self, kind: SourceKind, location: str, report: ImportReport, name: str = "") -> None:
         """A `location` on disk is in the form of `stored_path`."""
-        self._kind, self._report, self._twins = kind, report, Twins(kind)
+        self._kind, self._report, self._duplicates = kind, report, Duplicates(kind)
         self._location = location
         self._name = one_line(name or original_path(location).name or location)
         self._source = Source.objects.filter(location=self._location).first()
@@ -46,21 +46,21 @@ class Store:
         return self._source
 
     def put(self, batch: Sequence[Entry]) -> None:
-        """Add the entries, or update the photos that have their keys, here or in a twin."""
+        """Add the entries, or update the photos that have their keys, here or in a duplicate."""
         entries = {entry.key: entry for entry in batch}
-        found = rows.with_keys(sorted(entries))
+        found = bulk_rows.with_keys(sorted(entries))
         known = {stored.key: stored for stored in found if stored.source_id == self.source_id}
         others = [stored for stored in found if stored.key not in known]
-        twins = self._twins.among(others, entries)
-        known |= {stored.key: stored for stored in others if stored.source_id in twins}
-        self._follow_move(list(twins.values()))
+        duplicates = self._duplicates.among(others, entries)
+        known |= {stored.key: stored for stored in others if stored.source_id in duplicates}
+        self._follow_move(list(duplicates.values()))
         if new := [entry for key, entry in entries.items() if key not in known]:
             with transaction.atomic():
-                rows.insert(self.source.pk, new)
+                bulk_rows.insert(self.source.pk, new)
         changes, moved = [], 0
         for key, stored in known.items():
             entry = entries[key]
-            if not self._reconcile(entry, stored, twins.get(stored.source_id)):
+            if not self._reconcile(entry, stored, duplicates.get(stored.source_id)):
                 continue
             same_record = entry.digest == stored.digest and entry.private == stored.private
             if not (same_record and entry.path == stored.path and entry.stamp in ("", stored.stamp)):
@@ -85,22 +85,26 @@ class Store:
                 entry.fingerprint = photo.fingerprint
                 if entry.stamp and source_id != self.source_id:
                     entry.stamp = _STALE
-            if self._kind != Kind.FOLDER:
+            if self._kind != SourceKind.FOLDER:
                 entry.hierarchy = entry.hierarchy or photo.hierarchy
             if photo.edits:
                 edits = Edits.load(photo.edits)
                 entry.tags, entry.removed = edits.applied_to(entry.tags), edits.removed
-        rows.update(changes)
+        bulk_rows.update(changes)
         forget((pk, photos[pk].stamp) for pk, _, entry in changes if entry.stamp != photos[pk].stamp)
 
-    def _reconcile(self, entry: Entry, stored: Stored, twin: Source | None) -> bool:
+    def _reconcile(self, entry: Entry, stored: Stored, duplicate: Source | None) -> bool:
         """Give the entry what only the photo knows, and say whether it may replace the photo.
 
         An entry with the photo's path and no stamp leaves the picture as it is.
         """
-        if twin is None and self._kind != Kind.FLICKR_EXPORT:
+        if duplicate is None and self._kind != SourceKind.FLICKR_EXPORT:
             return True
-        if twin and twin.kind == Kind.FLICKR_EXPORT and self._kind in (Kind.FLICKR_API, Kind.YFCC):
+        if (
+            duplicate
+            and duplicate.kind == SourceKind.FLICKR_EXPORT
+            and self._kind in (SourceKind.FLICKR_API, SourceKind.YFCC)
+        ):
             return False  # the owner's export has the tags as typed
         # A copy may be older than the wish for privacy, so only the photo's own source can lift it.
         entry.private |= bool(stored.private) and stored.source_id != self.source_id
@@ -108,12 +112,12 @@ class Store:
             entry.path, entry.stamp = stored.path, ""
         return True
 
-    def _follow_move(self, twins: Sequence[Source]) -> None:
-        for twin in twins:
-            if self._source is None and twin.kind == self._kind and _is_gone(twin):
-                twin.location, twin.name = self._location, self._name
-                twin.save(update_fields=["location", "name"])
-                self._source = twin
+    def _follow_move(self, duplicates: Sequence[Source]) -> None:
+        for duplicate in duplicates:
+            if self._source is None and duplicate.kind == self._kind and _is_gone(duplicate):
+                duplicate.location, duplicate.name = self._location, self._name
+                duplicate.save(update_fields=["location", "name"])
+                self._source = duplicate
 
 
 def _is_gone(source: Source) -> bool:

@@ -11,9 +11,9 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import Any
 
-from pipeline.errors import ClassTagError
+from pipeline.core.errors import ClassTagError
+from pipeline.core.progress import Progress
 from pipeline.importers.report import ImportReport
-from pipeline.progress import Progress
 
 MAX_LINE = 8 * 2**20
 MAX_WHOLE = 256 * 2**20

@@ -7,8 +7,12 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csc_array
 
-from pipeline.corpus import Corpus
-from pipeline.folders import atomic
+from pipeline.core.corpus import Corpus
+from pipeline.core.folders import atomic
+from pipeline.core.progress import Progress, part, silent
+from pipeline.core.rulings import Ruling
+from pipeline.core.terms import tag_of, tag_term
+from pipeline.core.vocabulary import Placements, Vocabulary
 from pipeline.index.bitmaps import Bitmaps, bitmap_of, serialize
 from pipeline.index.build_concepts import write_concepts, write_labelled
 from pipeline.index.names import Names
@@ -17,10 +21,6 @@ from pipeline.index.snapshot import TICKS_A_DAY, Snapshot
 from pipeline.index.storage import Array, Lists, Lookup, Writer
 from pipeline.index.tree import Tree
 from pipeline.index.words import write_words
-from pipeline.progress import Progress, part, silent
-from pipeline.rulings import Ruling
-from pipeline.terms import tag_of, tag_term
-from pipeline.vocabulary import Placements, Vocabulary
 
 _TELLING_TAGS = 6
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import msgspec
 import numpy as np
 
-from pipeline.corpus import Corpus
+from pipeline.core.corpus import Corpus
+from pipeline.core.terms import tag_of, tag_term
+from pipeline.core.vocabulary import Concept, Placements, Relation, Vocabulary
 from pipeline.index.forest import lineage
 from pipeline.index.names import Names, squash
 from pipeline.index.snapshot import CATEGORIES, FACETS
 from pipeline.index.storage import Lists, Lookup, Writer, hashes
-from pipeline.terms import tag_of, tag_term
-from pipeline.vocabulary import Concept, Placements, Relation, Vocabulary
 
 
 def write_concepts(writer: Writer, corpus: Corpus, vocabulary: Vocabulary, placements: Placements) -> list[str]:

@@ -6,25 +6,25 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
+from pipeline.core.terms import tag_of
+from pipeline.core.vocabulary import Reading
 from pipeline.index import relations
 from pipeline.index.filters import Filter
 from pipeline.index.forest import lineage
 from pipeline.index.matching import called
-from pipeline.index.outline import Outline
+from pipeline.index.outline import VisibleTree
 from pipeline.index.results import Edge, Filing, Node, Status, TagEntry, Tally
 from pipeline.index.selection import Selection
 from pipeline.index.similar import similar_rows
 from pipeline.index.snapshot import FACETS
 from pipeline.index.storage import Array
-from pipeline.terms import tag_of
-from pipeline.vocabulary import Reading
 
 
 class Catalogue:
     """A concept is named by any of its terms. One that this audience may not know of is like one that never was."""
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: VisibleTree) -> None:
         self.outline = outline
 
     def select(self, filters: Iterable[Filter] = ()) -> Selection:

@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
+from pipeline.core.rulings import Action, Ruling
+from pipeline.core.terms import sense_term, tag_of
+from pipeline.core.vocabulary import Reading
 from pipeline.index.names import Names, squash
 from pipeline.index.snapshot import CATEGORIES, Snapshot
 from pipeline.index.storage import Array
-from pipeline.rulings import Action, Ruling
-from pipeline.terms import sense_term, tag_of
-from pipeline.vocabulary import Reading
 
 
 class Concepts:

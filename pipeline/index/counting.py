@@ -16,7 +16,7 @@ _PROBE, _PROBE_A_MILLION_ROWS = 0.3, 1.2
 Counted = list[tuple[int, int]]  # (member, count)
 
 
-class Group:
+class Contenders:
     """Sets that compete for the places in a list.
 
     A large selection is *probed*: intersected with each member's bitmap, the largest first, until the rest are too

@@ -6,7 +6,7 @@ import numpy as np
 
 from pipeline.index.bitmaps import Rows, span
 from pipeline.index.filters import Dates
-from pipeline.index.results import Bar, Timeline, Unit
+from pipeline.index.results import DateCount, DateCounts, Unit
 from pipeline.index.snapshot import TICKS_A_DAY, Snapshot
 
 _FIRST, _LAST = 1_00_00, 9999_00_00
@@ -28,11 +28,11 @@ def taken_in(snapshot: Snapshot, dates: Dates) -> Rows:
     return rows
 
 
-def timeline(snapshot: Snapshot, rows: Rows, max_bars: int) -> Timeline:
+def timeline(snapshot: Snapshot, rows: Rows, max_bars: int) -> DateCounts:
     """In the finest unit that needs at most `max_bars`, or else in years."""
     dated = rows.range_cardinality(0, len(snapshot.dated))
     if not dated:
-        return Timeline(Unit.YEAR, [])
+        return DateCounts(Unit.YEAR, [])
     first, last = (-snapshot.age.item(rows[rank]) // TICKS_A_DAY for rank in (dated - 1, 0))
     periods = {Unit.YEAR: [_date(year, 0, 0) for year in range(first // 1_00_00, last // 1_00_00 + 1)]}
     if len(periods[Unit.YEAR]) <= max_bars:
@@ -48,14 +48,14 @@ def timeline(snapshot: Snapshot, rows: Rows, max_bars: int) -> Timeline:
             bars = _bars(snapshot, rows, periods.get(unit, []), unit)
             # Photos with vaguer dates are in no bar, which only a few may be.
             if 2 * sum(bar.count for bar in bars) > dated:
-                return Timeline(unit, bars)
-    return Timeline(Unit.YEAR, _bars(snapshot, rows, periods[Unit.YEAR], Unit.YEAR))
+                return DateCounts(unit, bars)
+    return DateCounts(Unit.YEAR, _bars(snapshot, rows, periods[Unit.YEAR], Unit.YEAR))
 
 
-def _bars(snapshot: Snapshot, rows: Rows, periods: list[int], unit: Unit) -> list[Bar]:
+def _bars(snapshot: Snapshot, rows: Rows, periods: list[int], unit: Unit) -> list[DateCount]:
     starts, stops = _rows_from(snapshot, [period + _LENGTH[unit] for period in periods]), _rows_from(snapshot, periods)
     spans = zip(periods, starts, stops, strict=True)
-    return [Bar(Dates(period, period), rows.range_cardinality(start, stop)) for period, start, stop in spans]
+    return [DateCount(Dates(period, period), rows.range_cardinality(start, stop)) for period, start, stop in spans]
 
 
 def _rows_from(snapshot: Snapshot, days: list[int]) -> list[int]:

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from pipeline.core.rulings import Action
+from pipeline.core.terms import tag_of
 from pipeline.index.concepts import Concepts
 from pipeline.index.forest import lift, lineage
 from pipeline.index.snapshot import FACET_NUMBERS, FACETS, HOME_FACET
 from pipeline.index.storage import Array
-from pipeline.rulings import Action
-from pipeline.terms import tag_of
 
 Link = tuple[int, int, int]  # child, parent, facet
 

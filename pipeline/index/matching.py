@@ -5,22 +5,22 @@ from functools import reduce
 from operator import or_
 from typing import assert_never
 
+from pipeline.core.terms import normalise, tag_of, tag_term
 from pipeline.index import dates, places
 from pipeline.index.bitmaps import NOTHING, Rows
 from pipeline.index.filters import AnyOf, Area, Dates, Filter, Lacking, License, Not, Only, Owner, Tagged, Under, Words
 from pipeline.index.names import squash
-from pipeline.index.outline import Outline
-from pipeline.terms import normalise, tag_of, tag_term
+from pipeline.index.outline import VisibleTree
 
 
-def match_all(outline: Outline, filters: Iterable[Filter], rows: Rows) -> Rows:
+def match_all(outline: VisibleTree, filters: Iterable[Filter], rows: Rows) -> Rows:
     # An area may test its rows one by one, so it should get as few as can be.
     for one in sorted(filters, key=lambda one: isinstance(one, Area)):
         rows = match(outline, one, rows)
     return rows
 
 
-def match(outline: Outline, one: Filter, rows: Rows) -> Rows:
+def match(outline: VisibleTree, one: Filter, rows: Rows) -> Rows:
     """Those of `rows` that pass."""
     snapshot = outline.snapshot
     match one:
@@ -52,7 +52,7 @@ def match(outline: Outline, one: Filter, rows: Rows) -> Rows:
     assert_never(one)
 
 
-def called(outline: Outline, phrase: str) -> list[int]:
+def called(outline: VisibleTree, phrase: str) -> list[int]:
     """The concepts that go by this name, or else by its plural or singular: the offered and the large first."""
     concepts = {*_senses(outline, phrase), *outline.named(lambda names: names.exact(phrase)).tolist()} or outline.named(
         lambda names: names.inflected(phrase)
@@ -60,14 +60,14 @@ def called(outline: Outline, phrase: str) -> list[int]:
     return sorted(concepts, key=lambda concept: (not outline.offered[concept], -outline.sets.bounds[concept], concept))
 
 
-def _senses(outline: Outline, text: str) -> list[int]:
+def _senses(outline: VisibleTree, text: str) -> list[int]:
     tag = normalise(text)
     terms = [tag_term(tag), *map(outline.concepts.term, outline.snapshot.terms.names.exact(tag).tolist())]
     concepts = {outline.find(term) for term in terms if tag_of(term) == tag}
     return [concept for concept in concepts if concept is not None]
 
 
-def _namesake(outline: Outline, text: str) -> list[int]:
+def _namesake(outline: VisibleTree, text: str) -> list[int]:
     """In a short name or a number every sign matters: `c#` is not `c`, nor `1,5` `15`."""
     name = squash(text)
     if (len(name) < 4 or name.isdigit()) and name != normalise(text).replace(" ", ""):
@@ -75,7 +75,7 @@ def _namesake(outline: Outline, text: str) -> list[int]:
     return called(outline, text)[:1]
 
 
-def _both(outline: Outline, rows: Rows, concept: int) -> Rows:
+def _both(outline: VisibleTree, rows: Rows, concept: int) -> Rows:
     under = outline.sets.rows(concept)
     return under if len(rows) == len(outline.snapshot) else rows & under
 

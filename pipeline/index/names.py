@@ -10,8 +10,8 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
+from pipeline.core.terms import normalise
 from pipeline.index.storage import Array, Reader, Writer
-from pipeline.terms import normalise
 
 _WIDTH = 48  # bytes of a name that are kept
 _KEY = np.dtype(f"S{_WIDTH}")

@@ -6,10 +6,11 @@ from operator import or_
 
 import numpy as np
 
-from pipeline.categories import Category, Facet, facet_of
+from pipeline.core.categories import Category, Facet, facet_of
+from pipeline.core.terms import tag_of
 from pipeline.index.bitmaps import NOTHING, Rows, bitmap_of
 from pipeline.index.concepts import Concepts
-from pipeline.index.counting import Group
+from pipeline.index.counting import Contenders
 from pipeline.index.forest import lift, parents_of
 from pipeline.index.links import Links
 from pipeline.index.memo import Memo
@@ -19,10 +20,9 @@ from pipeline.index.sets import Column, Subtrees
 from pipeline.index.shelves import shelve
 from pipeline.index.snapshot import CATEGORIES, FACET_NUMBERS, FACETS, Labelled
 from pipeline.index.storage import Array
-from pipeline.terms import tag_of
 
 
-class Outline:
+class VisibleTree:
     """Privacy is enforced here: by `photos`, by the terms that are `known`, and by the concepts that exist."""
 
     def __init__(self, concepts: Concepts, links: Links, admin: bool) -> None:
@@ -51,14 +51,14 @@ class Outline:
         self.stands = [at_home[facet] | (self.parents[facet] >= 0) | self.expandable[facet] for facet in FACET_NUMBERS]
         self._nodes: Memo[int, Node] = Memo(20_000)
         self._found: Memo[str, int | None] = Memo(4096)
-        self._branches: Memo[tuple[Facet | None, int], Group] = Memo(2048)
+        self._branches: Memo[tuple[Facet | None, int], Contenders] = Memo(2048)
 
     @cached_property
-    def owners(self) -> Group:
+    def owners(self) -> Contenders:
         return self._column(self.snapshot.owners, self.snapshot.owner)
 
     @cached_property
-    def licenses(self) -> Group:
+    def licenses(self) -> Contenders:
         return self._column(self.snapshot.licenses, self.snapshot.license)
 
     def find(self, term: str) -> int | None:
@@ -67,7 +67,7 @@ class Outline:
     def node(self, concept: int) -> Node:
         return self._nodes.get(concept, self._node)
 
-    def branch(self, facet: Facet | None, parent: int) -> Group:
+    def branch(self, facet: Facet | None, parent: int) -> Contenders:
         return self._branches.get((facet, parent), lambda key: self.group(self.children(*key)))
 
     def terms(self, concept: int) -> list[int]:
@@ -101,11 +101,11 @@ class Outline:
         terms = self.sets.terms[concept]
         return terms[self.known[terms]]
 
-    def group(self, concepts: Array) -> Group:
-        return Group(self.sets, concepts[self.sets.bounds[concepts] > 0])
+    def group(self, concepts: Array) -> Contenders:
+        return Contenders(self.sets, concepts[self.sets.bounds[concepts] > 0])
 
-    def _column(self, values: Labelled, codes: Array) -> Group:
-        return Group(Column(self.snapshot, values, codes), np.arange(len(values)))
+    def _column(self, values: Labelled, codes: Array) -> Contenders:
+        return Contenders(Column(self.snapshot, values, codes), np.arange(len(values)))
 
     def _find(self, term: str) -> int | None:
         number = self.concepts.find(term)

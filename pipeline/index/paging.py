@@ -5,9 +5,9 @@ from itertools import islice
 
 import numpy as np
 
-from pipeline.errors import ClassTagError
+from pipeline.core.errors import ClassTagError
 from pipeline.index.bitmaps import Rows, every
-from pipeline.index.results import Order, Page
+from pipeline.index.results import Order, PhotoPage
 from pipeline.index.snapshot import UNDATED, Snapshot
 from pipeline.index.storage import Array
 
@@ -20,15 +20,15 @@ class BadCursor(ClassTagError):
         super().__init__("This cursor does not come from a page in this order.")
 
 
-def page(snapshot: Snapshot, rows: Rows, order: Order, cursor: str | None, size: int) -> Page:
+def page(snapshot: Snapshot, rows: Rows, order: Order, cursor: str | None, size: int) -> PhotoPage:
     """In date order the cursor names the last photo seen, so it keeps its place when the library changes."""
     if order == Order.RELEVANCE:
         start = _parse(cursor, r"(\d{1,12})")[0] if cursor else 0
         ids = snapshot.ids[_relevant(snapshot, rows, start, size)].tolist()
-        return Page(ids, str(start + size) if start + size < len(rows) else None)
+        return PhotoPage(ids, str(start + size) if start + size < len(rows) else None)
     found = (_newest if order == Order.NEWEST else _oldest)(snapshot, rows, cursor, size + 1)
     ids = snapshot.ids.take(found[:size]).tolist()
-    return Page(ids, f"{-snapshot.age.item(found[size - 1])}-{ids[-1]}" if len(found) > size else None)
+    return PhotoPage(ids, f"{-snapshot.age.item(found[size - 1])}-{ids[-1]}" if len(found) > size else None)
 
 
 def covers(snapshot: Snapshot, rows: Rows, limit: int) -> Array:

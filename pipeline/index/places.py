@@ -6,7 +6,7 @@ import numpy as np
 
 from pipeline.index.bitmaps import Rows, bitmap_of, chunks, every, rows_of
 from pipeline.index.filters import WORLD, Area
-from pipeline.index.results import Cluster
+from pipeline.index.results import AreaCount
 from pipeline.index.snapshot import Snapshot
 from pipeline.index.storage import Array
 
@@ -51,7 +51,7 @@ def extent(snapshot: Snapshot, rows: Rows) -> Area | None:
     return Area(float(west), float(south), float(east), float(north))
 
 
-def clusters(snapshot: Snapshot, rows: Rows, view: Area, across: int) -> list[Cluster]:
+def clusters(snapshot: Snapshot, rows: Rows, view: Area, across: int) -> list[AreaCount]:
     """The photos in each square cell that the view touches. Cells do not move when the view is panned."""
     width = view.east - view.west + (360 if view.west > view.east else 0)
     longest = min(max(width, view.north - view.south), 360)
@@ -76,7 +76,7 @@ def clusters(snapshot: Snapshot, rows: Rows, view: Area, across: int) -> list[Cl
     cells = grid.locate(lat, lon)
     lat, lon = (np.bincount(cells, values)[occupied] / np.bincount(cells)[occupied] for values in (lat, lon))
     areas, photos = map(grid.area, occupied.tolist()), snapshot.ids[firsts[occupied]].tolist()
-    return list(map(Cluster, lat.tolist(), lon.tolist(), counts[occupied].tolist(), areas, photos))
+    return list(map(AreaCount, lat.tolist(), lon.tolist(), counts[occupied].tolist(), areas, photos))
 
 
 def _whole_cells(view: Area, size: float) -> Area:

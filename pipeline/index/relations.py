@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from pipeline.index.links import Link, Links
-from pipeline.index.outline import Outline
+from pipeline.index.outline import VisibleTree
 from pipeline.index.results import Edge, Status
 from pipeline.index.snapshot import FACETS
 
@@ -15,7 +15,7 @@ _Grounds = tuple[str, float, tuple[str, ...]]
 _BY_DECISION: _Grounds = ("decision", 1.0, ())
 
 
-def edges(outline: Outline, child: int | None = None) -> Iterator[Edge]:
+def edges(outline: VisibleTree, child: int | None = None) -> Iterator[Edge]:
     learned = _learned(outline, child)
     ruled = [link for link in _ruled(outline.links, learned) if child in (None, link[0])]
     for link in (*learned, *ruled):
@@ -27,7 +27,7 @@ def edges(outline: Outline, child: int | None = None) -> Iterator[Edge]:
             yield Edge(*nodes, FACETS[facet], source, standing, confidence, bool(shown), reasons)
 
 
-def status(outline: Outline, link: Link) -> Status | None:
+def status(outline: VisibleTree, link: Link) -> Status | None:
     relation = _learned(outline, link[0]).get(link)
     ruled = link in outline.links.approved or link[:2] in outline.links.rejected
     return _standing(outline, link, relation) if ruled or relation is not None else None
@@ -39,7 +39,7 @@ def _ruled(links: Links, learned: dict[Link, int]) -> Iterator[Link]:
     return (link for link in chain(links.approved, rejected) if link not in learned)
 
 
-def _learned(outline: Outline, child: int | None) -> dict[Link, int]:
+def _learned(outline: VisibleTree, child: int | None) -> dict[Link, int]:
     """The number of the snapshot's relation behind each link; of several that a merge made one, the linked one."""
     snapshot, successor = outline.snapshot, outline.concepts.successor
     ends = (0, len(successor)) if child is None else (child, child + 1)
@@ -52,13 +52,13 @@ def _learned(outline: Outline, child: int | None) -> dict[Link, int]:
     return learned | {link: number for link, number in outline.links.inherited.items() if child in (None, link[0])}
 
 
-def _grounds(outline: Outline, relation: int | None) -> _Grounds:
+def _grounds(outline: VisibleTree, relation: int | None) -> _Grounds:
     if relation is None:
         return _BY_DECISION
     return msgspec.msgpack.decode(outline.snapshot.grounds[relation].data, type=_Grounds)
 
 
-def _standing(outline: Outline, link: Link, relation: int | None) -> Status:
+def _standing(outline: VisibleTree, link: Link, relation: int | None) -> Status:
     if link in outline.links.approved:
         return Status.APPROVED
     if link[:2] in outline.links.rejected:

@@ -5,9 +5,9 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from pipeline.categories import Category, Facet
+from pipeline.core.categories import Category, Facet
+from pipeline.core.vocabulary import Reading
 from pipeline.index.filters import Area, Dates
-from pipeline.vocabulary import Reading
 
 _T = TypeVar("_T")
 
@@ -23,7 +23,7 @@ class Node(Struct, frozen=True, gc=False):
     offered: bool  # False if it is hidden or noise
 
 
-class Value(Struct, frozen=True, gc=False):
+class ConceptCount(Struct, frozen=True, gc=False):
     """Adding `Under(concept.id)` to the selection leaves exactly `count` photos, never none."""
 
     concept: Node
@@ -49,7 +49,7 @@ class Order(StrEnum):
     RELEVANCE = "relevance"
 
 
-class Page(Struct, frozen=True):
+class PhotoPage(Struct, frozen=True):
     ids: list[int]  # the photos' database keys
     next: str | None  # the cursor of the next page
 
@@ -60,17 +60,17 @@ class Unit(StrEnum):
     DAY = "day"
 
 
-class Bar(Struct, frozen=True, gc=False):
+class DateCount(Struct, frozen=True, gc=False):
     dates: Dates  # the filter that leaves exactly `count` photos
     count: int
 
 
-class Timeline(Struct, frozen=True):
+class DateCounts(Struct, frozen=True):
     unit: Unit
-    bars: list[Bar]  # from the first photo to the last, empty ones included
+    bars: list[DateCount]  # from the first photo to the last, empty ones included
 
 
-class Cluster(Struct, frozen=True, gc=False):
+class AreaCount(Struct, frozen=True, gc=False):
     lat: float
     lon: float
     count: int

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.index import dates, paging, places
 from pipeline.index.bitmaps import Rows, rows_of
-from pipeline.index.counting import Group
+from pipeline.index.counting import Contenders
 from pipeline.index.filters import WORLD, Area, Filter, Under
 from pipeline.index.matching import match, match_all
 from pipeline.index.names import Names
-from pipeline.index.outline import Outline
-from pipeline.index.results import Cluster, Order, Page, Tally, Timeline, Top, Value
+from pipeline.index.outline import VisibleTree
+from pipeline.index.results import AreaCount, ConceptCount, DateCounts, Order, PhotoPage, Tally, Top
 from pipeline.index.snapshot import FACETS, Labelled
 from pipeline.index.storage import Array
 
@@ -20,7 +20,7 @@ from pipeline.index.storage import Array
 class Selection:
     """Every count is exact: it is the `count` of this selection narrowed by the thing counted."""
 
-    def __init__(self, outline: Outline, rows: Rows) -> None:
+    def __init__(self, outline: VisibleTree, rows: Rows) -> None:
         self._outline, self._snapshot, self._rows = outline, outline.snapshot, rows
         self.count = len(rows)
 
@@ -32,7 +32,7 @@ class Selection:
 
     def branch(
         self, facet: Facet | None, parent: str | None = None, *, limit: int = 10, search: str = ""
-    ) -> Top[Value]:
+    ) -> Top[ConceptCount]:
         """The parent's children that have photos here. No parent: the facet's roots. No facet: More tags.
 
         A search looks at every depth below the parent, for names that have a word which starts so.
@@ -44,10 +44,10 @@ class Selection:
         group = outline.group(self._search(facet, above, search)) if search.strip() else outline.branch(facet, above)
         counted = group.top(self._rows, limit + 1)
         node, expandable = outline.node, outline.expandable[FACETS.index(facet or Facet.WHAT)].item
-        values = [Value(node(concept), count, expandable(concept)) for concept, count in counted[:limit]]
+        values = [ConceptCount(node(concept), count, expandable(concept)) for concept, count in counted[:limit]]
         return Top(values, len(counted) > limit)
 
-    def suggest(self, text: str, limit: int = 8) -> list[Value]:
+    def suggest(self, text: str, limit: int = 8) -> list[ConceptCount]:
         """Concepts with photos here: those called this, then those with a word that starts so, then near misses."""
         outline = self._outline
         searches: list[Callable[[Names], Array]] = [
@@ -62,14 +62,14 @@ class Selection:
                 concepts = outline.named(search)
                 counts |= outline.group(concepts[outline.offered[concepts]]).top(self._rows, limit)
         return [
-            Value(outline.node(concept), count, any(parents[concept] for parents in outline.expandable))
+            ConceptCount(outline.node(concept), count, any(parents[concept] for parents in outline.expandable))
             for concept, count in list(counts.items())[:limit]
         ]
 
     def owners(self, limit: int = 10, search: str = "") -> Top[Tally]:
         group, owners = self._outline.owners, self._snapshot.owners
         if search.strip():
-            group = Group(group.sets, np.unique(owners.names.starting(search)))
+            group = Contenders(group.sets, np.unique(owners.names.starting(search)))
         return self._tallies(group, owners, limit)
 
     def owner_count(self) -> int:
@@ -78,7 +78,7 @@ class Selection:
     def licenses(self, limit: int = 10) -> Top[Tally]:
         return self._tallies(self._outline.licenses, self._snapshot.licenses, limit)
 
-    def page(self, order: Order = Order.NEWEST, cursor: str | None = None, size: int = 60) -> Page:
+    def page(self, order: Order = Order.NEWEST, cursor: str | None = None, size: int = 60) -> PhotoPage:
         """Raises `BadCursor`."""
         return paging.page(self._snapshot, self._rows, order, cursor, size)
 
@@ -91,10 +91,10 @@ class Selection:
         rows = match(self._outline, Under(term), self._rows)
         return self._snapshot.ids[paging.covers(self._snapshot, rows, limit)].tolist()
 
-    def timeline(self, max_bars: int = 120) -> Timeline:
+    def timeline(self, max_bars: int = 120) -> DateCounts:
         return dates.timeline(self._snapshot, self._rows, max_bars)
 
-    def clusters(self, view: Area = WORLD, across: int = 16) -> list[Cluster]:
+    def clusters(self, view: Area = WORLD, across: int = 16) -> list[AreaCount]:
         """On a grid with between half of `across` and `across` cells along the view's longer side."""
         return places.clusters(self._snapshot, self._rows, view, across)
 
@@ -102,7 +102,7 @@ class Selection:
         """Where the photos are, less the outermost 1% on each side; None if none has a position."""
         return places.extent(self._snapshot, self._rows)
 
-    def _tallies(self, group: Group, values: Labelled, limit: int) -> Top[Tally]:
+    def _tallies(self, group: Contenders, values: Labelled, limit: int) -> Top[Tally]:
         counted = group.top(self._rows, limit + 1)
         return Top([Tally(values.texts.text(value), count) for value, count in counted[:limit]], len(counted) > limit)
 

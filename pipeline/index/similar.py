@@ -6,7 +6,7 @@ import numpy as np
 from pyroaring import BitMap
 
 from pipeline.index.bitmaps import rows_of
-from pipeline.index.outline import Outline
+from pipeline.index.outline import VisibleTree
 from pipeline.index.paging import turns
 from pipeline.index.storage import Array
 
@@ -16,7 +16,7 @@ _SAME_OWNER = 0.7  # what each further photo by one owner is worth, since an upl
 _NO_PICTURE = 0.5
 
 
-def similar_rows(outline: Outline, row: int, limit: int) -> Array:
+def similar_rows(outline: VisibleTree, row: int, limit: int) -> Array:
     snapshot = outline.snapshot
     concepts = np.unique(outline.concepts.concept_of[snapshot.filed[row]])
     concepts = concepts[outline.offered[concepts] & (outline.sets.bounds[concepts] > 1)]

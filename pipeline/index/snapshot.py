@@ -10,12 +10,12 @@ import msgspec
 import numpy as np
 from pyroaring import BitMap
 
-from pipeline.categories import Category, Facet, facet_of
+from pipeline.core.categories import Category, Facet, facet_of
+from pipeline.core.vocabulary import Reading
 from pipeline.index.bitmaps import Bitmaps, span
 from pipeline.index.names import Names
 from pipeline.index.storage import Reader, hashes
 from pipeline.index.words import WordIndex
-from pipeline.vocabulary import Reading
 
 # Arrays hold positions in these tuples.
 FACETS = tuple(Facet)

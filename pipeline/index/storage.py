@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.errors import CorruptSnapshot
+from pipeline.core.errors import CorruptSnapshot
 
 FORMAT = 1
 ARRAYS, MANIFEST = "arrays.bin", "manifest.json"

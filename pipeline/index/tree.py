@@ -3,12 +3,12 @@
 import threading
 from collections.abc import Sequence
 
+from pipeline.core.rulings import Ruling
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.concepts import Concepts
 from pipeline.index.links import Links
-from pipeline.index.outline import Outline
+from pipeline.index.outline import VisibleTree
 from pipeline.index.snapshot import Snapshot
-from pipeline.rulings import Ruling
 
 
 class Tree:
@@ -24,5 +24,5 @@ class Tree:
         """The library as admins see it, or as everyone else does: as if there were no private photos."""
         with self._lock:
             if admin not in self._catalogues:
-                self._catalogues[admin] = Catalogue(Outline(self._concepts, self._links, admin))
+                self._catalogues[admin] = Catalogue(VisibleTree(self._concepts, self._links, admin))
             return self._catalogues[admin]

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
-from pipeline.folders import cached
+from pipeline.core.folders import cached
 from pipeline.knowledge.wordnet import squash
 
 EARTH_KM = 6371.0

@@ -13,9 +13,9 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 from msgspec import Struct
 
-from pipeline.errors import ClassTagError, CorruptSnapshot
+from pipeline.core.errors import ClassTagError, CorruptSnapshot
+from pipeline.core.progress import Progress
 from pipeline.models import Run
-from pipeline.progress import Progress
 
 
 class ClassTagCommand(BaseCommand):

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from pipeline.rulings import Ruling
+from pipeline.core.rulings import Ruling
 
 
 class DecisionQuerySet(models.QuerySet["Decision"]):

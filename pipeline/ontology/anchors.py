@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from pipeline.categories import Category, facet_of
+from pipeline.core.categories import Category, facet_of
 from pipeline.knowledge.wordnet import Synset, WordSense, wordnet
 from pipeline.ontology.dates import named_date
 from pipeline.ontology.headings import ascent, headings, is_catch_all
-from pipeline.ontology.nodes import Anchor, Node
+from pipeline.ontology.nodes import Anchor, TermGroup
 from pipeline.usage.shares import Usage
 
 SITES = (Category.LOCATION, Category.OBJECT, Category.ARTIFACT)  # the categories that a named place can have
@@ -46,7 +46,7 @@ class _Choice(NamedTuple):
     head: str
 
 
-def anchor_nodes(nodes: list[Node], usage: Usage) -> None:
+def anchor_nodes(nodes: list[TermGroup], usage: Usage) -> None:
     """Give each node its sense, and the date or the heading that it means, if any."""
     choices = [() if _seed(node) else _choices(node) for node in nodes]
     first = [(row, found[0]) for row, found in enumerate(choices) if found and found[0].heading >= 0]
@@ -78,7 +78,7 @@ def is_noun_phrase(words: tuple[str, ...]) -> bool:
     return not saying and not "".join(words).endswith(("scape", "scapes"))
 
 
-def _seed(node: Node) -> bool:
+def _seed(node: TermGroup) -> bool:
     name = node.english or node.name
     if node.category == Category.TIME:
         node.seed = named_date(name)
@@ -90,7 +90,7 @@ def _seed(node: Node) -> bool:
     return node.seed is not None
 
 
-def _choices(node: Node) -> tuple[_Choice, ...]:
+def _choices(node: TermGroup) -> tuple[_Choice, ...]:
     if node.category is None or facet_of(node.category) is None or node.source == "camera":
         return ()
     found = _senses(node.english or node.name, node.category, node.named, "")

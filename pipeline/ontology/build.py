@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from pipeline.categories import Method
-from pipeline.corpus import Corpus
+from pipeline.core.categories import Method
+from pipeline.core.corpus import Corpus
+from pipeline.core.progress import Progress, part, silent
+from pipeline.core.rulings import Ruling
+from pipeline.core.shards import FanOut, in_turn
+from pipeline.core.vocabulary import Placements, Reading, Vocabulary
 from pipeline.ontology.best import best_vocabulary
+from pipeline.ontology.library_features import LibraryFeatures
 from pipeline.ontology.model import shipped_model
 from pipeline.ontology.paper import paper_vocabulary
-from pipeline.ontology.study import Study
 from pipeline.ontology.thresholds import Thresholds
-from pipeline.progress import Progress, part, silent
-from pipeline.rulings import Ruling
-from pipeline.shards import FanOut, in_turn
-from pipeline.vocabulary import Placements, Reading, Vocabulary
 
 __all__ = ["Thresholds", "build_vocabulary"]
 
@@ -32,6 +32,8 @@ def build_vocabulary(
 ) -> Vocabulary:
     if method == Method.PAPER:
         return paper_vocabulary(corpus, readings, thresholds, rulings, fan_out, progress)
-    study = Study.of(corpus, readings, senses, rulings, fan_out, part(progress, 0, 0.3))
-    learned = best_vocabulary(study, shipped_model(), thresholds, rulings, previous, fan_out, part(progress, 0.3, 1))
+    library_features = LibraryFeatures.of(corpus, readings, senses, rulings, fan_out, part(progress, 0, 0.3))
+    learned = best_vocabulary(
+        library_features, shipped_model(), thresholds, rulings, previous, fan_out, part(progress, 0.3, 1)
+    )
     return replace(learned, readings=readings)

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from pyroaring import BitMap
 from scipy.sparse import csr_array
 
-from pipeline.progress import Progress, silent
-from pipeline.shards import FanOut, in_turn
+from pipeline.core.progress import Progress, silent
+from pipeline.core.shards import FanOut, in_turn
 from pipeline.usage.arrays import offsets, ranges, run_starts
 from pipeline.usage.counting import CROWDED, cooccurrences
 

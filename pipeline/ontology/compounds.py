@@ -10,16 +10,16 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.corpus import Corpus
+from pipeline.core.corpus import Corpus
+from pipeline.core.terms import tag_of, tag_term
 from pipeline.knowledge.gazetteer import distance_km, gazetteer, unit_vectors
-from pipeline.ontology.survey import Survey, as_pairs
+from pipeline.ontology.concept_features import ConceptFeatures, as_pairs
 from pipeline.ontology.toponyms import DAY_TRIP_KM
-from pipeline.terms import tag_of, tag_term
 
 REJOINED = 0.6  # the share of a word's photos that must have the rest of the name
 
 
-def compound_terms(terms: Survey, concepts: Survey) -> Iterator[tuple[int, str]]:
+def compound_terms(terms: ConceptFeatures, concepts: ConceptFeatures) -> Iterator[tuple[int, str]]:
     """Each such term that the library calls for, with the number of its concept."""
     for node in terms.nodes:
         for place in map(gazetteer().place, node.namesakes):
@@ -27,9 +27,9 @@ def compound_terms(terms: Survey, concepts: Survey) -> Iterator[tuple[int, str]]
     yield from {term: (concept, term) for concept, term in _split_names(terms, concepts)}.values()
 
 
-def _split_names(terms: Survey, concepts: Survey) -> Iterator[tuple[int, str]]:
+def _split_names(terms: ConceptFeatures, concepts: ConceptFeatures) -> Iterator[tuple[int, str]]:
     x, y = terms.usage.companions(REJOINED)
-    repeated = terms.usage.voices[y] >= 2
+    repeated = terms.usage.contributors[y] >= 2
     together = set(as_pairs(x[repeated], y[repeated]))
     names = [(node.words, concepts.number[node.terms[0]]) for node in terms.nodes if node.named and node.category]
     names += [
@@ -38,7 +38,7 @@ def _split_names(terms: Survey, concepts: Survey) -> Iterator[tuple[int, str]]:
     for words, concept in names:
         tags = [terms.number.get(tag_term(word), -1) for word in words]
         if len(set(tags)) > 1 and -1 not in tags:
-            rarest = min(tags, key=terms.usage.voices.__getitem__)
+            rarest = min(tags, key=terms.usage.contributors.__getitem__)
             own = concepts.number[terms.nodes[rarest].terms[0]] == concept
             rejoined = all((tag, rarest) in together for tag in tags if tag != rarest)
             if rejoined and not own and (concepts.site[concept] or concepts.place[concept] >= 0):

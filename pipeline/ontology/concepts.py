@@ -5,17 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from pipeline.core.terms import tag_of
 from pipeline.ontology.anchors import is_common_word
-from pipeline.ontology.decided import Decided
-from pipeline.ontology.nodes import Node
-from pipeline.ontology.survey import Column, Proposals, Survey, as_pairs
+from pipeline.ontology.concept_features import CandidatePairs, Column, ConceptFeatures, as_pairs
+from pipeline.ontology.decided import DecidedPairs
+from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.synonyms import popularity
-from pipeline.terms import tag_of
 
 SURE = 0.75
 
 
-def group_terms(survey: Survey, proposals: Proposals, chances: Column, decided: Decided) -> list[list[int]]:
+def group_terms(
+    features: ConceptFeatures, proposals: CandidatePairs, chances: Column, decided: DecidedPairs
+) -> list[list[int]]:
     """The terms of each concept, most used first.
 
     Each term joins the concept of the likeliest term that is more used than it is. It never joins by way of a rarer
@@ -35,13 +37,13 @@ def group_terms(survey: Survey, proposals: Proposals, chances: Column, decided: 
     group_of: dict[int, int] = {}
     seed_of: dict[int, str] = {}
     seeded: dict[str, int] = {}
-    for term in np.argsort(popularity(survey)).tolist():
-        node = survey.nodes[term]
+    for term in np.argsort(popularity(features)).tolist():
+        node = features.nodes[term]
         seed = node.seed.seeds[0].term if node.seed else None
         options = [seeded[seed]] if seed in seeded else [group_of[target] for target in targets.get(term, ())]
         for group in options:
             other_seed = seed is not None and seed_of.get(group, seed) != seed
-            same_tag = any(tag_of(survey.nodes[member].terms[0]) == tag_of(node.terms[0]) for member in groups[group])
+            same_tag = any(tag_of(features.nodes[member].terms[0]) == tag_of(node.terms[0]) for member in groups[group])
             if not (other_seed or same_tag or apart[term].intersection(groups[group])):
                 break
         else:
@@ -53,7 +55,7 @@ def group_terms(survey: Survey, proposals: Proposals, chances: Column, decided: 
     return groups
 
 
-def concept_nodes(terms: list[Node], groups: list[list[int]]) -> list[Node]:
+def concept_nodes(terms: list[TermGroup], groups: list[list[int]]) -> list[TermGroup]:
     """A concept reads as its most used classified term, in English if it has one, or else as its seed."""
     nodes, taken = [], set()
     for group in groups:

@@ -8,8 +8,8 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.categories import Category, Facet
-from pipeline.corpus import Corpus
+from pipeline.core.categories import Category, Facet
+from pipeline.core.corpus import Corpus
 from pipeline.ontology.draft import Seed, SeedPath
 from pipeline.usage.arrays import rows_by_value
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from pipeline.categories import Facet
-from pipeline.rulings import Action, Ruling
+from pipeline.core.categories import Facet
+from pipeline.core.rulings import Action, Ruling
 
 Pair = tuple[int, int]
 
 
 @dataclass
-class Decided:
+class DecidedPairs:
     approved: dict[Pair, Facet | None] = field(default_factory=dict)  # (parent, child)
     rejected: set[Pair] = field(default_factory=set)
     merged: set[Pair] = field(default_factory=set)  # in both orders, like `split`

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from pipeline.categories import Category, Facet
-from pipeline.vocabulary import Concept, Relation
+from pipeline.core.categories import Category, Facet
+from pipeline.core.vocabulary import Concept, Relation
 
 
 class Seed(NamedTuple):
@@ -28,7 +28,7 @@ _REASONS = {
 }
 
 
-class Draft:
+class VocabularyBuilder:
     def __init__(self, concepts: Iterable[Concept] = (), relations: Iterable[Relation] = ()) -> None:
         self.concepts = {concept.id: concept for concept in concepts}
         self.relations = list(relations)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
-from pipeline.categories import Category, Facet
+from pipeline.core.categories import Category, Facet
 from pipeline.knowledge.wordnet import Synset, squash, wordnet
 from pipeline.ontology.draft import Seed, SeedPath
 

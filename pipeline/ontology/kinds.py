@@ -7,16 +7,16 @@ from itertools import chain
 
 import numpy as np
 
-from pipeline.categories import Category, Facet, facet_of
+from pipeline.core.categories import Category, Facet, facet_of
 from pipeline.knowledge.wordnet import Synset, wordnet
 from pipeline.ontology.anchors import is_noun_phrase
+from pipeline.ontology.concept_features import CandidatePairs, ConceptFeatures, as_columns, as_pairs
 from pipeline.ontology.headings import ascent, headings, is_catch_all, ranks_above
-from pipeline.ontology.nodes import Node
-from pipeline.ontology.survey import Proposals, Survey, as_columns, as_pairs
-from pipeline.ontology.thresholds import Scope
+from pipeline.ontology.nodes import TermGroup
+from pipeline.ontology.thresholds import CandidateLimits
 
 
-def kind_facet(node: Node) -> Facet | None:
+def kind_facet(node: TermGroup) -> Facet | None:
     """Where holds only places, so kinds of place, such as parks, stand in What."""
     if node.seed:
         return node.seed.facet
@@ -24,44 +24,48 @@ def kind_facet(node: Node) -> Facet | None:
     return heading.facet if heading else Facet.WHAT if node.category == Category.LOCATION else facet_of(node.category)
 
 
-def propose_kinds(survey: Survey, scope: Scope) -> Proposals:
-    usage = survey.usage
-    seeded = survey.column(lambda node: node.seed is not None)
-    gear = survey.column(lambda node: node.source == "camera")
-    numbered = survey.column(lambda node: any(map(str.isdigit, node.name)))
-    living = survey.within(Category.ANIMAL, Category.PLANT)
-    whole = survey.column(lambda node: bool(node.anchor and not node.anchor.head))
-    headed = survey.column(lambda node: bool(node.anchor and node.anchor.head))
-    root = survey.column(lambda node: bool(node.seed and len(node.seed.seeds) == 1))
+def propose_kinds(features: ConceptFeatures, scope: CandidateLimits) -> CandidatePairs:
+    usage = features.usage
+    seeded = features.column(lambda node: node.seed is not None)
+    gear = features.column(lambda node: node.source == "camera")
+    numbered = features.column(lambda node: any(map(str.isdigit, node.name)))
+    living = features.within(Category.ANIMAL, Category.PLANT)
+    whole = features.column(lambda node: bool(node.anchor and not node.anchor.head))
+    headed = features.column(lambda node: bool(node.anchor and node.anchor.head))
+    root = features.column(lambda node: bool(node.seed and len(node.seed.seeds) == 1))
 
-    facet = survey.column(lambda node: kind_facet(node) or "", object)
-    children = (facet != "") & ~seeded & (whole | scope.covers(survey))
-    general = (facet != "") & (facet != Facet.WHERE) & (survey.place < 0) & (gear | living | ~survey.named)
-    general &= ~(living & whole & ~seeded & survey.column(_vague))  # Vertebrata would keep birds from Birds
+    facet = features.column(lambda node: kind_facet(node) or "", object)
+    children = (facet != "") & ~seeded & (whole | scope.covers(features))
+    general = (facet != "") & (facet != Facet.WHERE) & (features.place < 0) & (gear | living | ~features.named)
+    general &= ~(living & whole & ~seeded & features.column(_vague))  # Vertebrata would keep birds from Birds
     x, y = usage.companions(scope.least_share)
-    alike = (survey.category[x] == survey.category[y]) & ((gear[x] == gear[y]) | (gear[x] & numbered[y]))
-    alike &= usage.voices[x] > usage.voices[y]
-    together = general[x] & children[y] & alike & scope.covers(survey)[y] & ((usage.voices > 1) | gear | living)[y]
+    alike = (features.category[x] == features.category[y]) & ((gear[x] == gear[y]) | (gear[x] & numbered[y]))
+    alike &= usage.contributors[x] > usage.contributors[y]
+    together = (
+        general[x] & children[y] & alike & scope.covers(features)[y] & ((usage.contributors > 1) | gear | living)[y]
+    )
     wanted = np.flatnonzero(children).tolist()
-    p, c = as_columns(chain(as_pairs(x[together], y[together]), _by_wordnet(survey, wanted), _by_words(survey, wanted)))
+    p, c = as_columns(
+        chain(as_pairs(x[together], y[together]), _by_wordnet(features, wanted), _by_words(features, wanted))
+    )
     kept = general[p] & (facet[p] == facet[c])
     # The second level is read by everyone, so a phrase is never filed directly under a root for its last word.
     kept &= ~(root[p] & headed[c])
     # Nor is a code that names no maker, which is as often a locomotive or a file as a camera.
-    makers = _makers(survey)
-    made = survey.column(lambda node: node.source == "camera" and node.name.startswith(tuple(makers)))
+    makers = _makers(features)
+    made = features.column(lambda node: node.source == "camera" and node.name.startswith(tuple(makers)))
     kept &= ~(root[p] & gear[c] & numbered[c] & ~made[c])
     p, c = p[kept], c[kept]
 
-    likelihood = survey.column(lambda node: node.anchor.likelihood if node.anchor else 0, float)
-    above, ending = survey.each(_above, p, c), survey.each(_ends_with, p, c)
+    likelihood = features.column(lambda node: node.anchor.likelihood if node.anchor else 0, float)
+    above, ending = features.each(_above, p, c), features.each(_ends_with, p, c)
     bare = (above == 0) & (ending == 0) & ~gear[c]
-    share = usage.share(p, c) * np.sqrt(survey.trust[c])
+    share = usage.share(p, c) * np.sqrt(features.trust[c])
     both_gear, both_living = gear[p] & (gear | numbered)[c], living[p] & living[c]
-    toponyms = {node.name for node in survey.nodes if node.place >= 0}
-    maker = gear & survey.column(lambda node: node.name in makers)
-    broad = survey.column(_breadth, float)
-    larger = np.log10(usage.voices[p].clip(1) / usage.voices[c].clip(1)).clip(0, 2)
+    toponyms = {node.name for node in features.nodes if node.place >= 0}
+    maker = gear & features.column(lambda node: node.name in makers)
+    broad = features.column(_breadth, float)
+    larger = np.log10(usage.contributors[p].clip(1) / usage.contributors[c].clip(1)).clip(0, 2)
     evidence = {
         "bias": np.ones(len(p)),
         "wordnet: above": above * whole[c],
@@ -70,24 +74,24 @@ def propose_kinds(survey: Survey, scope: Scope) -> Proposals:
         "wordnet: parent's sense unlikely": above * (1 - likelihood[p]) * whole[p],
         "wordnet: parent is a root": above * root[p],
         "wordnet: parent is a heading": above * seeded[p],
-        "wordnet: parent is vague": survey.column(_vague)[p] & headed[c],
+        "wordnet: parent is vague": features.column(_vague)[p] & headed[c],
         "wordnet: not above": bare & whole[p] & whole[c],
         "wordnet: not above the head noun": bare & whole[p] & headed[c],
-        "wordnet: below": survey.each(_above, c, p),
+        "wordnet: below": features.each(_above, c, p),
         "wordnet: parent has many kinds": bare * broad[p],
         "wordnet: parent unknown": ~whole[p] & ~seeded[p] & ~gear[p],
         "words: ends with parent": ending,
-        "words: starts with parent": survey.each(lambda a, b: a.words == b.words[: len(a.words)], p, c) * ~gear[c],
-        "words: a long phrase": survey.column(lambda node: len(node.words) > 3)[c] & headed[c],
+        "words: starts with parent": features.each(lambda a, b: a.words == b.words[: len(a.words)], p, c) * ~gear[c],
+        "words: a long phrase": features.column(lambda node: len(node.words) > 3)[c] & headed[c],
         "words: has a number": numbered[c] & ~gear[c] & ~gear[p],
-        "words: names a place": survey.column(lambda node: "".join(node.words[:-1]) in toponyms)[c] & headed[c],
-        "words: maker and model": both_gear * survey.each(lambda a, b: b.name.startswith(a.name), p, c),
-        "words: another maker's model": both_gear * survey.each(lambda a, b: b.words[0] in makers - {a.name}, p, c),
-        "category: same": survey.category[p] == survey.category[c],
-        "category: child unsure": 1 - survey.confidence[c],
-        "category: child named": survey.named[c] & headed[c] & survey.site[c],
-        "category: a person's name": survey.named[c] & survey.within(Category.PERSON)[c] & ~whole[c],
-        "category: an activity": survey.within(Category.ACT, Category.TIME)[c] & ~whole[c],
+        "words: names a place": features.column(lambda node: "".join(node.words[:-1]) in toponyms)[c] & headed[c],
+        "words: maker and model": both_gear * features.each(lambda a, b: b.name.startswith(a.name), p, c),
+        "words: another maker's model": both_gear * features.each(lambda a, b: b.words[0] in makers - {a.name}, p, c),
+        "category: same": features.category[p] == features.category[c],
+        "category: child unsure": 1 - features.confidence[c],
+        "category: child named": features.named[c] & headed[c] & features.site[c],
+        "category: a person's name": features.named[c] & features.within(Category.PERSON)[c] & ~whole[c],
+        "category: an activity": features.within(Category.ACT, Category.TIME)[c] & ~whole[c],
         "category: living": both_living,
         "category: species and broad parent": (both_living & bare & ~whole[c]) * broad[p],
         "category: gear": both_gear,
@@ -101,57 +105,57 @@ def propose_kinds(survey: Survey, scope: Scope) -> Proposals:
         "co-occurrence: share, gear": share * both_gear,
         "co-occurrence: reverse share": np.sqrt(usage.share(c, p)),
         "co-occurrence: parent more used": larger * bare,
-        "co-occurrence: one voice": (usage.voices[c] == 1) & ~whole[c],
-        "co-occurrence: voices": survey.trust[c],
+        "co-occurrence: one contributor": (usage.contributors[c] == 1) & ~whole[c],
+        "co-occurrence: contributors": features.trust[c],
     }
-    return Proposals(p, c, evidence)
+    return CandidatePairs(p, c, evidence)
 
 
-def _by_wordnet(survey: Survey, children: list[int]) -> Iterator[tuple[int, int]]:
+def _by_wordnet(features: ConceptFeatures, children: list[int]) -> Iterator[tuple[int, int]]:
     """The concepts on the way from each sense up to its heading, and the headings above."""
-    voices = survey.usage.voices.tolist()
+    contributors = features.usage.contributors.tolist()
     having: dict[str, int] = {}
-    for index, node in enumerate(survey.nodes):
+    for index, node in enumerate(features.nodes):
         if node.anchor and not node.anchor.head:
             having.setdefault(node.anchor.synset.id, index)
     for index in children:
-        node = survey.nodes[index]
+        node = features.nodes[index]
         if node.anchor:
             senses, heading = ascent(node.anchor.synset)
             if node.anchor.head and heading and is_catch_all(heading):
                 senses, heading = senses[:1], None
             # People use the everyday word more than those below it, so `ravine` does not come above `canyon`.
-            most = 0 if node.anchor.head else voices[index]
+            most = 0 if node.anchor.head else contributors[index]
             for sense in senses if node.anchor.head else senses[1:]:
-                if (parent := having.get(sense)) is not None and voices[parent] >= most:
-                    most = voices[parent]
+                if (parent := having.get(sense)) is not None and contributors[parent] >= most:
+                    most = contributors[parent]
                     yield parent, index
-            yield from ((survey.number[seed.term], index) for seed in (heading.seeds if heading else ()))
+            yield from ((features.number[seed.term], index) for seed in (heading.seeds if heading else ()))
         if node.source == "camera":
-            yield survey.number[headings().gear.seeds[0].term], index
+            yield features.number[headings().gear.seeds[0].term], index
 
 
-def _by_words(survey: Survey, children: list[int]) -> Iterator[tuple[int, int]]:
+def _by_words(features: ConceptFeatures, children: list[int]) -> Iterator[tuple[int, int]]:
     """A name under its last words, and a camera under its first."""
-    called = {node.name: index for index, node in reversed(list(enumerate(survey.nodes)))}
+    called = {node.name: index for index, node in reversed(list(enumerate(features.nodes)))}
     for index in children:
-        node = survey.nodes[index]
+        node = features.nodes[index]
         phrase = node.source == "camera" or is_noun_phrase(node.words)
         for cut in range(1, min(len(node.words), 6)) if phrase else ():
             part = "".join(node.words[:cut] if node.source == "camera" else node.words[cut:])
             parent = called.get(part)
-            if parent is not None and node.category and survey.nodes[parent].category == node.category:
+            if parent is not None and node.category and features.nodes[parent].category == node.category:
                 yield parent, index
 
 
-def _makers(survey: Survey) -> set[str]:
+def _makers(features: ConceptFeatures) -> set[str]:
     """A maker's name opens the names of its models, and seldom follows another's."""
-    models = [node.words for node in survey.nodes if node.source == "camera" and len(node.words) > 1]
+    models = [node.words for node in features.nodes if node.source == "camera" and len(node.words) > 1]
     opens, follows = Counter(words[0] for words in models), Counter(word for words in models for word in words[1:])
     return {word for word, count in opens.items() if word.isalpha() and len(word) > 3 and count > 2 * follows[word]}
 
 
-def _above(parent: Node, child: Node) -> bool:
+def _above(parent: TermGroup, child: TermGroup) -> bool:
     if not child.anchor:
         return False
     heading = ascent(child.anchor.synset)[1]
@@ -169,17 +173,17 @@ def _ancestry(synset: Synset) -> frozenset[str]:
     return frozenset(above.id for above in wordnet().ancestors(synset)).union(ranks_above(synset))
 
 
-def _ends_with(parent: Node, child: Node) -> bool:
+def _ends_with(parent: TermGroup, child: TermGroup) -> bool:
     longer = len(child.words) > len(parent.words) and is_noun_phrase(child.words)
     return longer and child.words[-1].removesuffix("s") == parent.name.removesuffix("s")
 
 
-def _vague(node: Node) -> bool:
+def _vague(node: TermGroup) -> bool:
     heading = node.anchor and ascent(node.anchor.synset)[1]
     return not heading or is_catch_all(heading)
 
 
-def _breadth(node: Node) -> float:
+def _breadth(node: TermGroup) -> float:
     """From 0 to 1: how many kinds WordNet lists under it."""
     kinds = len(node.anchor.synset.hyponyms) if node.anchor and not node.anchor.head else 0
     return min(np.log1p(kinds) / 3, 1)

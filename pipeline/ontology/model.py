@@ -57,15 +57,15 @@ class Judge(Struct, frozen=True):
         return expit(table @ learned[: len(weights)] + quirks[ends].sum(axis=1))
 
 
-class Model(Struct, frozen=True):
+class RelationModel(Struct, frozen=True):
     same: Judge  # do two terms mean one thing?
     within: Judge  # does one place lie in another?
     kind: Judge  # is one thing a kind or an instance of another?
 
 
 @cache
-def shipped_model() -> Model:
-    return msgspec.json.decode(WEIGHTS.read_bytes(), type=Model)
+def shipped_model() -> RelationModel:
+    return msgspec.json.decode(WEIGHTS.read_bytes(), type=RelationModel)
 
 
 def _table(evidence: Evidence, names: Sequence[str]) -> NDArray[Any]:

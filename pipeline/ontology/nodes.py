@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from pipeline.categories import Category
-from pipeline.corpus import Corpus
+from pipeline.core.categories import Category
+from pipeline.core.corpus import Corpus
+from pipeline.core.terms import sense_term, tag_term
+from pipeline.core.vocabulary import Placements, Reading
 from pipeline.knowledge.wordnet import Synset, squash
 from pipeline.ontology.draft import SeedPath
-from pipeline.terms import sense_term, tag_term
 from pipeline.usage.arrays import ranges
-from pipeline.vocabulary import Placements, Reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Anchor:
 
 
 @dataclass(slots=True)
-class Node:
+class TermGroup:
     terms: list[str]
     label: str
     category: Category | None = None
@@ -41,7 +41,7 @@ class Node:
     seed: SeedPath | None = None  # the seeded concept that it is
 
 
-def term_nodes(corpus: Corpus, readings: list[Reading], senses: Placements) -> tuple[list[Node], csr_array]:
+def term_nodes(corpus: Corpus, readings: list[Reading], senses: Placements) -> tuple[list[TermGroup], csr_array]:
     """A node for each tag and each other sense of a tag, and the photos × nodes matrix."""
     nodes = [_tag_node(reading) for reading in readings]
     indptr, columns = corpus.uses.indptr, corpus.uses.indices.copy()
@@ -52,15 +52,17 @@ def term_nodes(corpus: Corpus, readings: list[Reading], senses: Placements) -> t
             entries = ranges(indptr[rows], indptr[rows + 1] - indptr[rows])
             columns[entries[columns[entries] == column]] = len(nodes)
             named = sense.category == Category.LOCATION
-            nodes.append(Node([term], sense.label, sense.category, sense.confidence, tag.name, tag.words, named=named))
+            nodes.append(
+                TermGroup([term], sense.label, sense.category, sense.confidence, tag.name, tag.words, named=named)
+            )
             nodes[-1].guess = sense.category
     return nodes, csr_array((corpus.uses.data, columns, indptr), shape=(len(corpus), len(nodes)))
 
 
-def _tag_node(reading: Reading) -> Node:
+def _tag_node(reading: Reading) -> TermGroup:
     words = tuple(filter(None, map(squash, reading.words)))
     name = "".join(words) or squash(reading.tag)  # the words of a machine tag are those of its value
-    return Node(
+    return TermGroup(
         terms=[tag_term(reading.tag)],
         label=reading.label,
         category=reading.category,

@@ -3,17 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from pipeline.categories import Facet, Method, facet_of
-from pipeline.corpus import Corpus
+from pipeline.core.categories import Facet, Method, facet_of
+from pipeline.core.corpus import Corpus
+from pipeline.core.progress import Progress
+from pipeline.core.rulings import Ruling
+from pipeline.core.shards import FanOut
+from pipeline.core.terms import tag_term
+from pipeline.core.vocabulary import Concept, Reading, Relation, Vocabulary
 from pipeline.ontology.candidates import find_candidates
-from pipeline.ontology.decided import Decided
+from pipeline.ontology.decided import DecidedPairs
 from pipeline.ontology.subsumption import Weights, best_paths, prune_and_reinforce, trees
 from pipeline.ontology.thresholds import Thresholds
-from pipeline.progress import Progress
-from pipeline.rulings import Ruling
-from pipeline.shards import FanOut
-from pipeline.terms import tag_term
-from pipeline.vocabulary import Concept, Reading, Relation, Vocabulary
 
 T, MIN_PHOTOS, MIN_OWNERS = 0.8, 10, 5
 
@@ -27,7 +27,7 @@ def paper_vocabulary(
     progress: Progress,
 ) -> Vocabulary:
     terms = [tag_term(tag) for tag in corpus.tags]
-    rejected = Decided.of(rulings, {term: index for index, term in enumerate(terms)}).rejected
+    rejected = DecidedPairs.of(rulings, {term: index for index, term in enumerate(terms)}).rejected
     limits = thresholds.t or T, thresholds.min_photos or MIN_PHOTOS, thresholds.min_owners or MIN_OWNERS
     found = find_candidates(corpus.uses, corpus.owner, *limits, fan_out, progress)
     shares: Weights = defaultdict(dict)

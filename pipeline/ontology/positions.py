@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.categories import Category, Facet
-from pipeline.corpus import Corpus
+from pipeline.core.categories import Category, Facet
+from pipeline.core.corpus import Corpus
 from pipeline.knowledge.gazetteer import Level, Place, distance_km, gazetteer, unit_vectors
 from pipeline.ontology.draft import Seed, SeedPath
 from pipeline.usage.arrays import commonest

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from pipeline.ontology.nodes import Node
-from pipeline.ontology.survey import Proposals, Survey
+from pipeline.ontology.concept_features import CandidatePairs, ConceptFeatures
+from pipeline.ontology.nodes import TermGroup
 
 # Said of a pair whose feature is above one half. {a} is the parent, or the commoner term; {b} is the other.
 _SENTENCES = {
@@ -38,22 +38,26 @@ _SENTENCES = {
 
 
 class Explainer:
-    def __init__(self, survey: Survey, proposals: Proposals, community: bool) -> None:
-        self._survey, self._proposals = survey, proposals
-        self._voice = "photographer" if community else "shoot"
-        self._shares = survey.usage.share(proposals.first, proposals.second)
+    def __init__(self, features: ConceptFeatures, proposals: CandidatePairs, community: bool) -> None:
+        self._features, self._proposals = features, proposals
+        self._contributor = "photographer" if community else "shoot"
+        self._shares = features.usage.share(proposals.first, proposals.second)
         self._facts = [
             (text, proposals.evidence[name] > 0.5) for name, text in _SENTENCES.items() if name in proposals.evidence
         ]
 
     def reasons(self, row: int) -> tuple[str, ...]:
-        a, b = self._survey.nodes[self._proposals.first[row]], self._survey.nodes[self._proposals.second[row]]
+        a, b = self._features.nodes[self._proposals.first[row]], self._features.nodes[self._proposals.second[row]]
         head = b.anchor.head if b.anchor else ""
         said = (text.format(a=a.label, b=b.label, head=head) for text, holds in self._facts if holds[row])
         return (*said, *self._together(a, b, row))
 
-    def _together(self, a: Node, b: Node, row: int) -> Iterator[str]:
+    def _together(self, a: TermGroup, b: TermGroup, row: int) -> Iterator[str]:
         if share := self._shares[row]:
-            voices = self._survey.usage.voices[self._proposals.second[row]]
-            counted = f"{voices:,} {self._voice}s, each counted once" if voices > 1 else f"one {self._voice}"
+            contributors = self._features.usage.contributors[self._proposals.second[row]]
+            counted = (
+                f"{contributors:,} {self._contributor}s, each counted once"
+                if contributors > 1
+                else f"one {self._contributor}"
+            )
             yield f"{share:.0%} of the photos of {b.label} also have {a.label} ({counted})"

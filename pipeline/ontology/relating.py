@@ -5,45 +5,47 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pipeline.categories import Facet
-from pipeline.ontology.decided import Decided
+from pipeline.core.categories import Facet
+from pipeline.core.vocabulary import Relation
+from pipeline.ontology.concept_features import CandidatePairs, ConceptFeatures, as_pairs
+from pipeline.ontology.decided import DecidedPairs
 from pipeline.ontology.draft import seeded_relation
 from pipeline.ontology.kinds import kind_facet
-from pipeline.ontology.model import Judge, Model
+from pipeline.ontology.model import Judge, RelationModel
 from pipeline.ontology.placehood import placelike
 from pipeline.ontology.reasons import Explainer
-from pipeline.ontology.survey import Proposals, Survey, as_pairs
-from pipeline.ontology.thresholds import Scope
+from pipeline.ontology.thresholds import CandidateLimits
 from pipeline.ontology.trees import Chances, grow_facet
-from pipeline.vocabulary import Relation
 
 
 class Relater:
-    def __init__(self, survey: Survey, scope: Scope, ids: list[str], decided: Decided, community: bool) -> None:
-        self._survey, self._ids, self._decided = survey, ids, decided
+    def __init__(
+        self, features: ConceptFeatures, scope: CandidateLimits, ids: list[str], decided: DecidedPairs, community: bool
+    ) -> None:
+        self._features, self._ids, self._decided = features, ids, decided
         self._community, self._scope = community, scope
         self._ruled_out = decided.rejected | decided.merged
-        places = placelike(survey)
+        places = placelike(features)
         self._approved: dict[Facet, dict[int, int]] = defaultdict(dict)
         for (parent, child), facet in decided.approved.items():
             suggested = (
                 Facet.WHERE
-                if places[parent] or survey.place[child] >= 0
-                else kind_facet(survey.nodes[parent]) or Facet.WHAT
+                if places[parent] or features.place[child] >= 0
+                else kind_facet(features.nodes[parent]) or Facet.WHAT
             )
             if parent != child:
                 self._approved[facet or suggested][child] = parent
         # A heading over places, such as Lightroom's usual `Places`, would bring every photo into What with it.
         self._over_places = {parent for parent in self._approved[Facet.WHERE].values() if not places[parent]}
 
-    def relations(self, model: Model, within: Proposals, kinds: Proposals) -> list[Relation]:
+    def relations(self, model: RelationModel, within: CandidatePairs, kinds: CandidatePairs) -> list[Relation]:
         return [
             *self._grow(model.within, within, [Facet.WHERE]),
             *self._grow(model.kind, kinds, [Facet.WHAT, Facet.WHEN]),
         ]
 
-    def _grow(self, judge: Judge, proposals: Proposals, facets: list[Facet]) -> Iterator[Relation]:
-        nodes, ids = self._survey.nodes, self._ids
+    def _grow(self, judge: Judge, proposals: CandidatePairs, facets: list[Facet]) -> Iterator[Relation]:
+        nodes, ids = self._features.nodes, self._ids
         row_of = {pair: row for row, pair in enumerate(as_pairs(proposals.first, proposals.second))}
         # An imported hierarchy has no facet. It is one person's filing, and teaches nothing about other tags.
         answers = {pair: True for pair, facet in self._decided.approved.items() if facet in facets}
@@ -57,12 +59,12 @@ class Relater:
             home = facets[0] if len(facets) == 1 else kind_facet(nodes[parent])
             if home == Facet.WHERE or not {parent, child} & self._over_places:
                 chances[home][child][parent] = 0 if (parent, child) in self._ruled_out else chance
-        explainer = Explainer(self._survey, proposals, self._community)
+        explainer = Explainer(self._features, proposals, self._community)
         for facet in facets:
             known, approved = dict(chances[facet]), self._approved[facet]
-            for link in grow_facet(self._survey, self._scope, facet, known, approved):
+            for link in grow_facet(self._features, self._scope, facet, known, approved):
                 pair, own = (link.parent, link.child), nodes[link.child].seed
-                if own and own.seeds[1:] and self._survey.number[own.seeds[1].term] == link.parent:
+                if own and own.seeds[1:] and self._features.number[own.seeds[1].term] == link.parent:
                     yield seeded_relation(ids[link.parent], ids[link.child], own)
                 elif pair in row_of:
                     source = "wordnet" if from_wordnet[row_of[pair]] else "induced"

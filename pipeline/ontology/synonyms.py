@@ -9,12 +9,11 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from scipy.sparse import diags_array
 
-from pipeline.categories import Category, facet_of
+from pipeline.core.categories import Category, facet_of
 from pipeline.knowledge.gazetteer import Level, gazetteer
 from pipeline.knowledge.wordnet import wordnet
-from pipeline.ontology.nodes import Node
-from pipeline.ontology.survey import Column, Proposals, Survey, as_columns, as_pairs
-from pipeline.ontology.wording import (
+from pipeline.ontology.concept_features import CandidatePairs, Column, ConceptFeatures, as_columns, as_pairs
+from pipeline.ontology.name_similarity import (
     abbreviates,
     both_real,
     core_words,
@@ -27,30 +26,31 @@ from pipeline.ontology.wording import (
     spelling,
     translates,
 )
+from pipeline.ontology.nodes import TermGroup
 
 TARGETS = 3  # of the terms that share a key, the most used ones that the others may join
 _MODEL = re.compile(r"[a-z]{1,3}\d{2,4}[a-z]?|\d{1,4}d\w*")
 
 
-def propose_synonyms(survey: Survey) -> Proposals:
-    nodes, usage = survey.nodes, survey.usage
-    rank = popularity(survey)
+def propose_synonyms(features: ConceptFeatures) -> CandidatePairs:
+    nodes, usage = features.nodes, features.usage
+    rank = popularity(features)
     usable = [index for index in np.argsort(rank).tolist() if nodes[index].name]
     meaningful = [index for index in usable if nodes[index].category != Category.NOISE]
-    shortened = _shortened(meaningful, survey)
-    qualified = set(_qualified(meaningful, survey))
+    shortened = _shortened(meaningful, features)
+    qualified = set(_qualified(meaningful, features))
     pairs = chain(
         qualified,
         shortened,
         _sharing(lambda node: [spelling(node)], usable, nodes),
         _sharing(_keys, meaningful, nodes),
-        _misspelt(meaningful, survey),
-        _used_together(survey),
+        _misspelt(meaningful, features),
+        _used_together(features),
     )
     a, b = as_columns((x, y) if rank[x] < rank[y] else (y, x) for x, y in pairs if not distinct(nodes[x], nodes[y]))
 
-    def each(fact: Callable[[Node, Node], object]) -> Column:
-        return survey.each(fact, a, b)
+    def each(fact: Callable[[TermGroup, TermGroup], object]) -> Column:
+        return features.each(fact, a, b)
 
     def among(found: set[tuple[int, int]]) -> Column:
         return np.array([pair in found or pair[::-1] in found for pair in as_pairs(a, b)])
@@ -60,18 +60,18 @@ def propose_synonyms(survey: Survey) -> Proposals:
     translated = each(translates) * (1 - spelt) * (1 - plural)
     plain = (1 - spelt) * (1 - plural) * (1 - translated)
     synset = each(lambda x, y: sense_of(x) is not None and sense_of(x) == sense_of(y)) * plain
-    likelihood = survey.column(lambda node: node.anchor.likelihood if node.anchor else 0, float)
+    likelihood = features.column(lambda node: node.anchor.likelihood if node.anchor else 0, float)
     typo = each(lambda x, y: OSA.distance(x.name, y.name, score_cutoff=1) == 1 and not numbers_differ(x, y)) * plain
-    places = survey.site[a] & survey.site[b] & (survey.named[a] | survey.named[b])
+    places = features.site[a] & features.site[b] & (features.named[a] | features.named[b])
     core = np.maximum(each(lambda x, y: core_words(x.words) == core_words(y.words)), among(qualified)) * plain
     initials = each(abbreviates) * plain * (1 - core) * (1 - typo)
     contained = each(lambda x, y: x.name in y.name or y.name in x.name)
     short = among(shortened) * plain
-    located = survey.located[a] & survey.located[b] & places
-    radius = survey.footprints.radius
-    apart = np.log10(1 + survey.km_apart(a, b) / (radius[a] + radius[b] + 2)).clip(0, 1.5)
-    together = (1 - 3 * apart).clip(0) * located * survey.gathered[a]
-    classified = (survey.category[a] > 0) & (survey.category[b] > 0)
+    located = features.located[a] & features.located[b] & places
+    radius = features.footprints.radius
+    apart = np.log10(1 + features.km_apart(a, b) / (radius[a] + radius[b] + 2)).clip(0, 1.5)
+    together = (1 - 3 * apart).clip(0) * located * features.gathered[a]
+    classified = (features.category[a] > 0) & (features.category[b] > 0)
     forward, back = usage.share(a, b), usage.share(b, a)
     evidence = {
         "bias": np.ones(len(a)),
@@ -83,7 +83,7 @@ def propose_synonyms(survey: Survey) -> Proposals:
         "words: one letter apart, both real": typo * each(both_real),
         "words: one letter apart, short": typo * each(lambda x, y: 5 / min(len(x.name), len(y.name))),
         "words: same core": core,
-        "words: same core, a common word": core * (survey.common[a] | survey.common[b]),
+        "words: same core, a common word": core * (features.common[a] | features.common[b]),
         "words: same core, same spot": core * together,
         "words: shortened, same spot": short * together,
         "words: shortened": short,
@@ -93,29 +93,29 @@ def propose_synonyms(survey: Survey) -> Proposals:
         "wordnet: same usual sense": synset * each(lambda x, y: in_usual_sense(x) and in_usual_sense(y)),
         "wordnet: same only sense": synset * each(lambda x, y: min(len(wordnet().lookup(n.name)) for n in (x, y)) == 1),
         "wordnet: same sense, likely": synset * likelihood[a] * likelihood[b],
-        "category: same": classified & (survey.category[a] == survey.category[b]),
-        "category: different": classified & (survey.category[a] != survey.category[b]) & ~places,
+        "category: same": classified & (features.category[a] == features.category[b]),
+        "category: different": classified & (features.category[a] != features.category[b]) & ~places,
         "category: other facet": each(lambda x, y: facet_of(x.category) != facet_of(y.category)) * classified * ~places,
-        "category: a name and a word": survey.named[a] != survey.named[b],
-        "category: a person": survey.within(Category.PERSON)[a] & survey.named[a] & (spelt == 0),
-        "geography: one is in GeoNames": (survey.place[a] >= 0) != (survey.place[b] >= 0),
+        "category: a name and a word": features.named[a] != features.named[b],
+        "category: a person": features.within(Category.PERSON)[a] & features.named[a] & (spelt == 0),
+        "geography: one is in GeoNames": (features.place[a] >= 0) != (features.place[b] >= 0),
         "geography: apart": apart * located,
         "geography: together": together,
-        "geography: sizes differ": np.abs(np.log10((radius[a] + 1) / (radius[b] + 1))) * located * survey.trust[b],
-        "co-occurrence: share": forward * survey.trust[b],
-        "co-occurrence: mutual": np.sqrt(forward * back) * survey.trust[b],
-        "co-occurrence: same company": _company(survey, a, b),
+        "geography: sizes differ": np.abs(np.log10((radius[a] + 1) / (radius[b] + 1))) * located * features.trust[b],
+        "co-occurrence: share": forward * features.trust[b],
+        "co-occurrence: mutual": np.sqrt(forward * back) * features.trust[b],
+        "co-occurrence: same company": _company(features, a, b),
     }
-    return Proposals(a, b, evidence)
+    return CandidatePairs(a, b, evidence)
 
 
-def popularity(survey: Survey) -> Column:
-    """Each node's rank: by voices, then by photos."""
-    return np.argsort(np.lexsort((-survey.usage.photos, -survey.usage.voices)))
+def popularity(features: ConceptFeatures) -> Column:
+    """Each node's rank: by contributors, then by photos."""
+    return np.argsort(np.lexsort((-features.usage.photos, -features.usage.contributors)))
 
 
 def _sharing(
-    keys: Callable[[Node], Iterable[object]], indices: list[int], nodes: list[Node]
+    keys: Callable[[TermGroup], Iterable[object]], indices: list[int], nodes: list[TermGroup]
 ) -> Iterator[tuple[int, int]]:
     targets: dict[object, list[int]] = defaultdict(list)
     for index in indices:
@@ -125,7 +125,7 @@ def _sharing(
                 targets[key].append(index)
 
 
-def _keys(node: Node) -> set[object]:
+def _keys(node: TermGroup) -> set[object]:
     if not node.name.isascii() and not node.english:
         return set()
     keys: set[object] = {*singulars(node.name), *singulars(node.english), sense_of(node)}
@@ -134,66 +134,83 @@ def _keys(node: Node) -> set[object]:
     return keys - {None, "", frozenset()}
 
 
-def _misspelt(indices: list[int], survey: Survey) -> Iterator[tuple[int, int]]:
+def _misspelt(indices: list[int], features: ConceptFeatures) -> Iterator[tuple[int, int]]:
     """Two names one edit apart are the same with a letter left out of one or both."""
 
     def shortened(name: str) -> set[str]:
         return {name, *(name[:at] + name[at + 1 :] for at in range(1, len(name)))}
 
-    names = {index: name for index in indices if 6 <= len(name := survey.nodes[index].name) <= 40 and name.isascii()}
-    voices = survey.usage.voices.tolist()
+    names = {index: name for index in indices if 6 <= len(name := features.nodes[index].name) <= 40 and name.isascii()}
+    contributors = features.usage.contributors.tolist()
     targets: dict[str, int] = {}
     for index, name in names.items():
         keys = shortened(name)
         yield from (
-            (targets[key], index) for key in keys if key in targets and voices[targets[key]] >= 2 * voices[index]
+            (targets[key], index)
+            for key in keys
+            if key in targets and contributors[targets[key]] >= 2 * contributors[index]
         )
-        for key in keys if voices[index] >= 3 else ():
+        for key in keys if contributors[index] >= 3 else ():
             targets.setdefault(key, index)
 
 
-def _used_together(survey: Survey) -> Iterator[tuple[int, int]]:
+def _used_together(features: ConceptFeatures) -> Iterator[tuple[int, int]]:
     """Names that keep each other company: an abbreviation, or two names of one thing."""
-    x, y = survey.usage.companions(0.25)
-    names = (survey.site & survey.named) | survey.column(lambda node: node.source == "species")
-    kept = names[x] & (survey.usage.voices[y] >= 2) & (survey.usage.voices[x] >= survey.usage.voices[y])
+    x, y = features.usage.companions(0.25)
+    names = (features.site & features.named) | features.column(lambda node: node.source == "species")
+    kept = (
+        names[x]
+        & (features.usage.contributors[y] >= 2)
+        & (features.usage.contributors[x] >= features.usage.contributors[y])
+    )
     x, y = x[kept], y[kept]
-    mutual = (survey.usage.share(y, x) >= 0.25) & (survey.usage.voices[y] >= 4) & names[y]
-    return as_pairs(*(side[mutual | (survey.each(abbreviates, x, y) > 0)] for side in (x, y)))
+    mutual = (features.usage.share(y, x) >= 0.25) & (features.usage.contributors[y] >= 4) & names[y]
+    return as_pairs(*(side[mutual | (features.each(abbreviates, x, y) > 0)] for side in (x, y)))
 
 
-def _company(survey: Survey, a: Column, b: Column) -> Column:
+def _company(features: ConceptFeatures, a: Column, b: Column) -> Column:
     """The cosine of the two terms' companions, in which rare companions count for more."""
-    voices = survey.usage.voices
-    weighted = survey.usage.shares @ diags_array(np.log(voices.max(initial=1) * 2 / voices.clip(1)) * (voices > 1))
+    contributors = features.usage.contributors
+    weighted = features.usage.shares @ diags_array(
+        np.log(contributors.max(initial=1) * 2 / contributors.clip(1)) * (contributors > 1)
+    )
     norms = np.sqrt((weighted * weighted).sum(axis=1)).clip(1e-6)
     return (weighted[a] * weighted[b]).sum(axis=1) / (norms[a] * norms[b])
 
 
-def _shortened(indices: list[int], survey: Survey) -> set[tuple[int, int]]:
+def _shortened(indices: list[int], features: ConceptFeatures) -> set[tuple[int, int]]:
     """Each name with the most used longer name that starts with it: `anacapa` and Anacapa Island."""
-    names = [index for index in indices if survey.site[index] and survey.named[index]]
+    names = [index for index in indices if features.site[index] and features.named[index]]
     longest: dict[str, int] = {}
     for index in names:
-        words = survey.nodes[index].words
+        words = features.nodes[index].words
         for cut in range(max(len(words) - 3, 1), len(words)):
             longest.setdefault("".join(words[:cut]), index)
-    pairs = ((index, longest.get(survey.nodes[index].name)) for index in names if not survey.common[index])
-    voices = survey.usage.voices
-    return {(short, long) for short, long in pairs if long is not None and voices[long] * 4 >= voices[short] >= 2}
+    pairs = ((index, longest.get(features.nodes[index].name)) for index in names if not features.common[index])
+    contributors = features.usage.contributors
+    return {
+        (short, long)
+        for short, long in pairs
+        if long is not None and contributors[long] * 4 >= contributors[short] >= 2
+    }
 
 
-def _qualified(indices: list[int], survey: Survey) -> Iterator[tuple[int, int]]:
+def _qualified(indices: list[int], features: ConceptFeatures) -> Iterator[tuple[int, int]]:
     """A name, and that name with its region or its maker: `denali alaska`, `nikon d90`."""
-    called = {survey.nodes[index].name: index for index in reversed(indices) if survey.named[index]}
+    called = {features.nodes[index].name: index for index in reversed(indices) if features.named[index]}
     regions = {
-        node.name for node in survey.nodes if node.place >= 0 and gazetteer().place(node.place).level <= Level.REGION
+        node.name for node in features.nodes if node.place >= 0 and gazetteer().place(node.place).level <= Level.REGION
     }
     for index in indices:
-        node = survey.nodes[index]
+        node = features.nodes[index]
         for cut in range(1, min(len(node.words), 8)):
             start, end = "".join(node.words[:cut]), "".join(node.words[cut:])
-            if end in regions and start in called and survey.site[called[start]] and not survey.common[called[start]]:
+            if (
+                end in regions
+                and start in called
+                and features.site[called[start]]
+                and not features.common[called[start]]
+            ):
                 yield called[start], index
             elif node.source == "camera" and start.isalpha() and end in called and _MODEL.fullmatch(end):
                 yield called[end], index

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from pipeline.ontology.survey import Column, Survey
+from pipeline.ontology.concept_features import Column, ConceptFeatures
 
 LEAST_SHARE = 0.15
 SURE, SURE_OF_ONE, SURE_OF_RARE = 0.6, 0.75, 0.88
-WELL_USED = 5  # voices
+WELL_USED = 5  # contributors
 LARGE = 5000  # photos; in a library this large, a tag used once is not worth the risk of a wrong parent
 
 
@@ -21,17 +21,17 @@ class Thresholds(Struct, frozen=True):
     min_owners: int | None = None
 
 
-class Scope(NamedTuple):
+class CandidateLimits(NamedTuple):
     """Which relations the probabilistic model is asked about. The seeds' own relations are not limited."""
 
     least_share: float  # of a child's photos that a parent must be on, to be proposed for that alone
     min_photos: int
-    min_voices: int
+    min_contributors: int
     large: bool = False
-    asked_from: int = 1  # voices; moderators are not asked about rarer concepts
+    asked_from: int = 1  # contributors; moderators are not asked about rarer concepts
 
     @classmethod
-    def of(cls, thresholds: Thresholds, photos: int, community: bool) -> "Scope":
+    def of(cls, thresholds: Thresholds, photos: int, community: bool) -> "CandidateLimits":
         """One owner's landmark may be seen on one day only, but a community's is seen by several people."""
         large = photos >= LARGE
         return cls(
@@ -42,15 +42,17 @@ class Scope(NamedTuple):
             3 if large else 2 if photos >= 200 else 1,
         )
 
-    def sure(self, survey: Survey) -> Column:
+    def sure(self, features: ConceptFeatures) -> Column:
         """The probability at which each concept's relation shows without a moderator's approval.
 
         In a large library a rare concept has little to gain from a parent, and there are thousands to be wrong about.
         """
         # A dictionary word is placed by its meaning, however seldom it is used.
-        word = survey.column(lambda node: bool(node.anchor and not node.anchor.head and not node.named))
-        voices = np.where(word, WELL_USED, survey.usage.voices)
-        return np.select([self.large & (voices < WELL_USED), voices == 1], [SURE_OF_RARE, SURE_OF_ONE], SURE)
+        word = features.column(lambda node: bool(node.anchor and not node.anchor.head and not node.named))
+        contributors = np.where(word, WELL_USED, features.usage.contributors)
+        return np.select(
+            [self.large & (contributors < WELL_USED), contributors == 1], [SURE_OF_RARE, SURE_OF_ONE], SURE
+        )
 
-    def covers(self, survey: Survey) -> Column:
-        return (survey.usage.photos >= self.min_photos) & (survey.usage.voices >= self.min_voices)
+    def covers(self, features: ConceptFeatures) -> Column:
+        return (features.usage.photos >= self.min_photos) & (features.usage.contributors >= self.min_contributors)

@@ -7,10 +7,10 @@ from itertools import accumulate
 
 import numpy as np
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
 from pipeline.knowledge.gazetteer import Level, Match, Place, distance_km, gazetteer, unit_vectors
 from pipeline.ontology.anchors import is_common_word
-from pipeline.ontology.nodes import Node
+from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.positions import lineage, place_path
 from pipeline.usage.footprints import Footprints
 from pipeline.usage.shares import Usage
@@ -21,47 +21,49 @@ DAY_TRIP_KM = 120
 FAMOUS = 150_000  # a town that its bare name is taken to mean
 
 
-def resolve_places(nodes: list[Node], usage: Usage, footprints: Footprints) -> None:
+def resolve_places(nodes: list[TermGroup], usage: Usage, footprints: Footprints) -> None:
     """Positions decide where there are any. The other tags follow their companions, or else fame."""
     waiting = {}
     for index, node in enumerate(nodes):
         if node.guess != Category.LOCATION or not (matches := _matches(node)):
             continue
-        if footprints.voices[index] > 0 and (place := _by_position(index, matches, footprints, node)):
+        if footprints.contributors[index] > 0 and (place := _by_position(index, matches, footprints, node)):
             _assign(node, place)
             node.namesakes = tuple(_namesakes(index, node, place, footprints))
         elif is_common_word(node.name) and not (_famous(matches[0], node) or node.named):
             continue
-        elif footprints.voices[index] < 3:
+        elif footprints.contributors[index] < 3:
             waiting[index] = matches
         elif large := [match for match in matches if match.primary and match.place.population >= FAMOUS]:
             waiting[index] = large  # such as the city that a long trip started from
     known = {index: node.place for index, node in enumerate(nodes) if node.place >= 0}
     known |= {index: matches[0].place.index for index, matches in waiting.items() if _famous(matches[0], nodes[index])}
     for index, matches in waiting.items():
-        if place := _by_companions(nodes[index], matches, _support(index, usage, known), footprints.voices[index] >= 3):
+        if place := _by_companions(
+            nodes[index], matches, _support(index, usage, known), footprints.contributors[index] >= 3
+        ):
             _assign(nodes[index], place)
 
 
-def widen(node: Node) -> None:
+def widen(node: TermGroup) -> None:
     """Read the node as the place of its name that holds the place it was read as, if there is one."""
     above = lineage(node.place)[1:]
     for match in [match for match in _matches(node) if match.place in above][:1]:
         _assign(node, match.place)
 
 
-def _assign(node: Node, place: Place) -> None:
+def _assign(node: TermGroup, place: Place) -> None:
     node.place, node.seed, node.anchor = lineage(place.index)[0].index, place_path(place.index), None
 
 
-def _matches(node: Node) -> list[Match]:
+def _matches(node: TermGroup) -> list[Match]:
     found = gazetteer().find(node.english or node.name)[:NAMESAKES] or list(_qualified(node))
     if len(node.name) <= 3 and node.name.isascii():  # GeoNames lists airport codes as names of towns
         return [match for match in found if match.place.level < Level.COUNTY or match.place.population > 5_000_000]
     return found
 
 
-def _qualified(node: Node) -> Iterator[Match]:
+def _qualified(node: TermGroup) -> Iterator[Match]:
     """Names such as `portland oregon`, `portlandor`, `oregonor` and `washington state`."""
     for cut in sorted({*accumulate(map(len, node.words[:-1][:6])), max(len(node.name) - 2, 4)}):
         name, qualifier = node.name[:cut], node.name[cut:]
@@ -74,7 +76,7 @@ def _qualified(node: Node) -> Iterator[Match]:
                 yield match
 
 
-def _by_position(index: int, matches: list[Match], footprints: Footprints, node: Node) -> Place | None:
+def _by_position(index: int, matches: list[Match], footprints: Footprints, node: TermGroup) -> Place | None:
     def within(place: Place, margin: float) -> float:
         return footprints.near(index, unit_vectors(place.lat, place.lon), place.radius + margin)
 
@@ -97,7 +99,7 @@ def _by_position(index: int, matches: list[Match], footprints: Footprints, node:
     return fitting[0] if fitting else None
 
 
-def _namesakes(index: int, node: Node, chosen: Place, footprints: Footprints) -> Iterator[int]:
+def _namesakes(index: int, node: TermGroup, chosen: Place, footprints: Footprints) -> Iterator[int]:
     """Other places of the very name, far from the chosen one and from each other, where it is also used."""
     found = [chosen]
     for match in gazetteer().find(node.name)[:5] if node.terms[0].startswith("tag:") else ():
@@ -110,7 +112,7 @@ def _namesakes(index: int, node: Node, chosen: Place, footprints: Footprints) ->
             yield place.index
 
 
-def _famous(match: Match, node: Node) -> bool:
+def _famous(match: Match, node: TermGroup) -> bool:
     place = match.place
     if node.category != Category.LOCATION or (len(node.name) <= 2 and node.name not in ("uk", "us")):
         return False
@@ -131,7 +133,7 @@ def _support(index: int, usage: Usage, known: dict[int, int]) -> dict[int, float
     return support
 
 
-def _by_companions(node: Node, matches: list[Match], support: dict[int, float], elsewhere: bool) -> Place | None:
+def _by_companions(node: TermGroup, matches: list[Match], support: dict[int, float], elsewhere: bool) -> Place | None:
     """`elsewhere` says that its photos were not taken in any of these places, so that fame is not enough."""
 
     def backing(place: Place) -> float:

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pipeline.categories import Facet, facet_of
+from pipeline.core.categories import Facet, facet_of
+from pipeline.ontology.concept_features import ConceptFeatures
 from pipeline.ontology.forest import choose_parents, line
-from pipeline.ontology.survey import Survey
-from pipeline.ontology.thresholds import Scope
+from pipeline.ontology.thresholds import CandidateLimits
 
 WORTH_ASKING = 0.35
 QUESTIONS = 2  # about one concept in one facet
@@ -15,30 +15,32 @@ QUESTIONS = 2  # about one concept in one facet
 Chances = dict[int, dict[int, float]]
 
 
-class Link(NamedTuple):
+class ScoredPair(NamedTuple):
     parent: int
     child: int
     confidence: float
     confident: bool
 
 
-def grow_facet(survey: Survey, scope: Scope, facet: Facet, chances: Chances, approved: dict[int, int]) -> list[Link]:
+def grow_facet(
+    features: ConceptFeatures, scope: CandidateLimits, facet: Facet, chances: Chances, approved: dict[int, int]
+) -> list[ScoredPair]:
     """`approved` has the parents that moderators gave."""
     seeded = {
-        child: survey.number[node.seed.seeds[1].term]
-        for child, node in enumerate(survey.nodes)
+        child: features.number[node.seed.seeds[1].term]
+        for child, node in enumerate(features.nodes)
         if node.seed and node.seed.facet == facet and len(node.seed.seeds) > 1
     }
     # A village may sit on an island or in a park, as long as that lies in the village's own region.
     bounds = {child: parent for child, parent in seeded.items() if child in chances}
     chances = chances | {child: chances[child] | {parent: 1.0} for child, parent in bounds.items()}
     fixed = approved | {child: seeded[child] for child in sorted(seeded.keys() - bounds.keys() - approved.keys())}
-    sure, chosen = scope.sure(survey).tolist(), set(approved.values())
+    sure, chosen = scope.sure(features).tolist(), set(approved.values())
     while True:
         parents = choose_parents(chances, fixed, bounds, sure)
         roots = set(parents.values()) - parents.keys() - chosen
         # `peninsula` is no place to be a root of Where, so its children choose again.
-        if not (misfits := {root for root in roots if not _may_be_root(survey, root, facet)}):
+        if not (misfits := {root for root in roots if not _may_be_root(features, root, facet)}):
             break
         chances = {child: {p: known[p] for p in known if p not in misfits} for child, known in chances.items()}
 
@@ -51,18 +53,20 @@ def grow_facet(survey: Survey, scope: Scope, facet: Facet, chances: Chances, app
         if unaided is not None and child not in line(unaided, shown):
             shown[child] = unaided
         if chance and shown.get(child) != parent:
-            links.append(Link(parent, child, chance, False))
-    _lift_only_children(survey, shown, chances, keep=chosen)
-    links += [Link(parent, child, _chance(child, parent, parents, chances), True) for child, parent in shown.items()]
+            links.append(ScoredPair(parent, child, chance, False))
+    _lift_only_children(features, shown, chances, keep=chosen)
+    links += [
+        ScoredPair(parent, child, _chance(child, parent, parents, chances), True) for child, parent in shown.items()
+    ]
     for child, known in chances.items():
-        if child not in approved and survey.usage.voices[child] >= scope.asked_from:
+        if child not in approved and features.usage.contributors[child] >= scope.asked_from:
             links += _questions(child, known, parents)
     return links
 
 
-def _may_be_root(survey: Survey, index: int, facet: Facet) -> bool:
+def _may_be_root(features: ConceptFeatures, index: int, facet: Facet) -> bool:
     """It is a seed, or it will be listed on a shelf of this facet."""
-    node = survey.nodes[index]
+    node = features.nodes[index]
     return (node.seed.facet if node.seed else facet_of(node.category)) == facet
 
 
@@ -71,7 +75,7 @@ def _chance(child: int, parent: int, parents: dict[int, int], chances: Chances) 
     return known.get(parent) or known.get(parents.get(child, -1), 1.0)
 
 
-def _questions(child: int, known: dict[int, float], parents: dict[int, int]) -> Iterator[Link]:
+def _questions(child: int, known: dict[int, float], parents: dict[int, int]) -> Iterator[ScoredPair]:
     """The likeliest candidates that would give the child a parent, or a nearer one, less those above the others."""
     lines = {parent: list(line(parent, parents)) for parent, chance in known.items() if chance >= WORTH_ASKING}
     useful = [p for p, up in lines.items() if child not in up and (child not in parents or parents[child] in up[1:])]
@@ -79,17 +83,17 @@ def _questions(child: int, known: dict[int, float], parents: dict[int, int]) -> 
     asked = sorted((parent for parent in useful if parent not in implied), key=lambda parent: -known[parent])
     for parent in asked[:QUESTIONS]:
         if parent == asked[0] or parent not in lines[asked[0]]:
-            yield Link(parent, child, known[parent], False)
+            yield ScoredPair(parent, child, known[parent], False)
 
 
-def _lift_only_children(survey: Survey, parents: dict[int, int], chances: Chances, keep: set[int]) -> None:
+def _lift_only_children(features: ConceptFeatures, parents: dict[int, int], chances: Chances, keep: set[int]) -> None:
     """A heading that is no tag earns its place by having more than one thing under it."""
-    filled = {node for child in parents if survey.usage.photos[child] for node in line(child, parents)}
+    filled = {node for child in parents if features.usage.photos[child] for node in line(child, parents)}
     children = Counter(parent for child, parent in parents.items() if child in filled)
     thin = {
         node
         for node, count in children.items()
-        if count == 1 and node in parents and node not in keep and survey.nodes[node].terms[0].startswith("wn:")
+        if count == 1 and node in parents and node not in keep and features.nodes[node].terms[0].startswith("wn:")
     }
     for child in filled & parents.keys():
         # No chance at all marks a relation that was rejected.

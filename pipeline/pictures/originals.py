@@ -11,8 +11,8 @@ from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 from PIL import ExifTags, Image, ImageFile
 
-from pipeline.errors import ClassTagError
-from pipeline.folders import data_folder
+from pipeline.core.errors import ClassTagError
+from pipeline.core.folders import data_folder
 
 MAX_PIXELS = 250_000_000
 # Pillow knows dozens more, some of which it hands to other programs.

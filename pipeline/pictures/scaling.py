@@ -7,9 +7,9 @@ from pathlib import Path
 
 from PIL import Image, ImageCms, ImageOps
 
-from pipeline.folders import atomic, data_folder
+from pipeline.core.folders import atomic, data_folder
+from pipeline.core.shards import shard_job
 from pipeline.pictures.originals import NoPicture, opened, original_path
-from pipeline.shards import shard_job
 
 
 class Size(StrEnum):

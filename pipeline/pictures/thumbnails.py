@@ -5,12 +5,12 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from pipeline.folders import data_folder
+from pipeline.core.folders import data_folder
+from pipeline.core.progress import Progress, silent
+from pipeline.core.shards import FanOut, on_every_core
 from pipeline.models import Photo
 from pipeline.pictures.originals import NoPicture
 from pipeline.pictures.scaling import Size, scale, scale_for_grid
-from pipeline.progress import Progress, silent
-from pipeline.shards import FanOut, on_every_core
 
 __all__ = ["NoPicture", "Size", "forget", "forget_all", "make_missing", "thumbnail"]
 

@@ -11,9 +11,9 @@ from typing import Any
 import msgspec
 from filelock import FileLock, Timeout
 
-from pipeline.folders import atomic
-from pipeline.shards import Job, Shard, find_job, job_name, shard_job
-from pipeline.stores import SHARDS
+from pipeline.core.folders import atomic
+from pipeline.core.shards import Job, Shard, find_job, job_name, shard_job
+from pipeline.library.stores import SHARDS
 
 
 class _Posting(msgspec.Struct):

@@ -10,14 +10,14 @@ import msgspec
 from django.db import DatabaseError, transaction
 from django.utils import timezone
 
-from pipeline.errors import Cancelled, ClassTagError
+from pipeline.core.errors import Cancelled, ClassTagError
+from pipeline.core.progress import Progress, silent
+from pipeline.library.run_lock import turn
+from pipeline.library.stores import SHARDS, SNAPSHOTS, TAG_MODELS, VOCABULARIES
 from pipeline.models import Run, SiteSettings
-from pipeline.progress import Progress, silent
 from pipeline.runs import stages
 from pipeline.runs.fanout import best_fan_out
 from pipeline.runs.job import Job
-from pipeline.runs.turns import turn
-from pipeline.stores import SHARDS, SNAPSHOTS, TAG_MODELS, VOCABULARIES
 
 logger = logging.getLogger(__name__)
 RESTORABLE_TRAININGS = 10

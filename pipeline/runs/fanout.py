@@ -7,10 +7,10 @@ from typing import Any
 
 from django.conf import settings
 
-from pipeline.progress import Progress, silent
+from pipeline.core.progress import Progress, silent
+from pipeline.core.shards import FanOut, Job, Shard, on_every_core
+from pipeline.library.stores import SHARDS
 from pipeline.runs import board
-from pipeline.shards import FanOut, Job, Shard, on_every_core
-from pipeline.stores import SHARDS
 
 
 def best_fan_out() -> FanOut:

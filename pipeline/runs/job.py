@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from django.utils import timezone
 
-from pipeline.errors import Cancelled
+from pipeline.core.errors import Cancelled
+from pipeline.core.progress import Progress, part, silent
+from pipeline.core.shards import FanOut
 from pipeline.models import Run, SiteSettings
-from pipeline.progress import Progress, part, silent
-from pipeline.shards import FanOut
 
 SAVE_EVERY = 0.5  # seconds
 

@@ -6,17 +6,17 @@ import msgspec
 
 from pipeline.classify.senses import assign_senses
 from pipeline.classify.tags import classify_tags
-from pipeline.corpus import Corpus
-from pipeline.folders import atomic, data_folder
+from pipeline.core.corpus import Corpus
+from pipeline.core.folders import atomic, data_folder
+from pipeline.core.rulings import Action, Ruling
+from pipeline.core.vocabulary import Reading, Vocabulary
+from pipeline.library.serving import current_rulings, tag_model
+from pipeline.library.stores import READINGS, TAG_MODELS, VOCABULARIES, stored_vocabulary
 from pipeline.ontology.build import Thresholds, build_vocabulary
-from pipeline.rulings import Action, Ruling
-from pipeline.runs import digests
-from pipeline.runs.grafting import graft, note_private_tags
+from pipeline.runs import fingerprints
 from pipeline.runs.job import Job
 from pipeline.runs.options import TrainOptions
-from pipeline.serving import current_rulings, tag_model
-from pipeline.stores import READINGS, TAG_MODELS, VOCABULARIES, stored_vocabulary
-from pipeline.vocabulary import Reading, Vocabulary
+from pipeline.runs.private_vocabulary import add_private_tags, note_private_tags
 
 UNCHANGED = "Nothing that it depends on has changed, so it is skipped"
 
@@ -25,8 +25,8 @@ def learn_wikipedia(job: Job, options: TrainOptions, start: float, end: float) -
     from pipeline.wikipedia.training import train
 
     progress = job.stage("Learning from Wikipedia", start, end)
-    name = digests.digest(
-        digests.of_dumps(options.wikipedia), options.method, options.setting, digests.of_code("wikipedia")
+    name = fingerprints.digest(
+        fingerprints.of_dumps(options.wikipedia), options.method, options.setting, fingerprints.of_code("wikipedia")
     )
     if TAG_MODELS[name].exists():
         job.log(UNCHANGED)
@@ -49,8 +49,10 @@ def learn_wikipedia(job: Job, options: TrainOptions, start: float, end: float) -
 def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: float, end: float) -> Vocabulary:
     rulings = current_rulings()
     thresholds = Thresholds(options.t, options.min_photos, options.min_owners)
-    code = digests.of_code("knowledge", "usage", "wikipedia", "classify", "ontology")
-    name = digests.digest(digests.of_corpus(corpus), job.site.tag_model, rulings, options.method, thresholds, code)
+    code = fingerprints.of_code("knowledge", "usage", "wikipedia", "classify", "ontology", "core", "runs")
+    name = fingerprints.digest(
+        fingerprints.of_corpus(corpus), job.site.tag_model, rulings, options.method, thresholds, code
+    )
     if vocabulary := stored_vocabulary(name):
         job.stage("Learning categories and trees", end, end)
         job.log(UNCHANGED)
@@ -71,7 +73,7 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
             )
             readings_used.append(readings_name)
         READINGS.keep_only(readings_used)
-        vocabulary = graft(*learned) if len(learned) > 1 else learned[0]
+        vocabulary = add_private_tags(*learned) if len(learned) > 1 else learned[0]
         shutil.rmtree(VOCABULARIES[name], ignore_errors=True)
         with atomic(VOCABULARIES[name]) as folder:
             vocabulary.save(folder)
@@ -87,7 +89,7 @@ def _earlier_concepts(job: Job) -> Vocabulary | None:
 
 
 def _passes(corpus: Corpus) -> list[tuple[str, Corpus]]:
-    """See `grafting` for why private photos are learned from apart."""
+    """See `private_vocabulary` for why private photos are learned from apart."""
     if corpus.private.all() or not corpus.private.any():
         return [("", corpus)]
     public = corpus.subset(~corpus.private)
@@ -99,8 +101,8 @@ def _classify(
 ) -> tuple[str, list[Reading]]:
     progress = job.stage(f"Classifying tags{title}", start, end)
     lessons = [ruling for ruling in rulings if ruling.action == Action.CATEGORISE]
-    code = digests.of_code("knowledge", "usage", "wikipedia", "classify")
-    name = digests.digest(digests.of_corpus(corpus), job.site.tag_model, lessons, options.method, code)
+    code = fingerprints.of_code("knowledge", "usage", "wikipedia", "classify")
+    name = fingerprints.digest(fingerprints.of_corpus(corpus), job.site.tag_model, lessons, options.method, code)
     try:
         readings = Vocabulary.load_part(READINGS[name], "readings")
         job.log(UNCHANGED)

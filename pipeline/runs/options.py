@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from pipeline.categories import Method
+from pipeline.core.categories import Method
 
 
 class TrainOptions(Struct, frozen=True, kw_only=True):

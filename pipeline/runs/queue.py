@@ -8,10 +8,10 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
-from pipeline.folders import data_folder
+from pipeline.core.folders import data_folder
+from pipeline.library.run_lock import fail, notice_killed_run
 from pipeline.models import Run, User
 from pipeline.runs.options import TrainOptions
-from pipeline.runs.turns import fail, notice_killed_run
 
 logger = logging.getLogger(__name__)
 WORKER_SILENCE = 20  # seconds

@@ -5,12 +5,12 @@ from collections import Counter
 
 from msgspec import Struct
 
-from pipeline.categories import Category
-from pipeline.corpus import Corpus
+from pipeline.core.categories import Category
+from pipeline.core.corpus import Corpus
+from pipeline.core.vocabulary import Vocabulary
 from pipeline.knowledge.wordnet import wordnet
 from pipeline.models import Decision
-from pipeline.runs.changes import Change, changes_between
-from pipeline.vocabulary import Vocabulary
+from pipeline.runs.vocabulary_diff import Change, changes_between
 
 BANDS = 5
 YEAR = re.compile(r"(1[89]|20)\d\d")

@@ -4,18 +4,18 @@ from collections.abc import Callable
 
 import msgspec
 
-from pipeline.corpus import Corpus
-from pipeline.errors import Cancelled, ClassTagError
-from pipeline.library import load_corpus, text_batches
+from pipeline.core.corpus import Corpus
+from pipeline.core.errors import Cancelled, ClassTagError
+from pipeline.core.vocabulary import Vocabulary
+from pipeline.library.loading import load_corpus, text_batches
+from pipeline.library.serving import current_rulings
+from pipeline.library.stores import SNAPSHOTS, VOCABULARIES, stored_vocabulary
 from pipeline.models import Run
-from pipeline.runs.grafting import privacy_has_changed
 from pipeline.runs.job import Job
 from pipeline.runs.options import RestoreOptions, TrainOptions
+from pipeline.runs.private_vocabulary import privacy_has_changed
 from pipeline.runs.queue import usual_training
 from pipeline.runs.staleness import needs_publishing
-from pipeline.serving import current_rulings
-from pipeline.stores import SNAPSHOTS, VOCABULARIES, stored_vocabulary
-from pipeline.vocabulary import Vocabulary
 
 # Imports inside the functions keep an import that changes nothing from loading the learning code.
 
@@ -94,8 +94,8 @@ def _read_photos(job: Job, start: float, end: float) -> Corpus:
 
 def _index(job: Job, corpus: Corpus, vocabulary: Vocabulary, start: float) -> None:
     from pipeline.classify.senses import assign_senses
-    from pipeline.ontology.placement import place
-    from pipeline.runs.publishing import write_snapshot
+    from pipeline.filing.placement import place
+    from pipeline.index.publishing import write_snapshot
 
     progress = job.stage("Building the snapshot", start, 1)
     vocabulary, placements = place(corpus, vocabulary)

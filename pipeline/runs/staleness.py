@@ -1,9 +1,9 @@
 """Whether the snapshot still shows the photos that the database holds."""
 
-from pipeline.errors import CorruptSnapshot
+from pipeline.core.errors import CorruptSnapshot
 from pipeline.index.snapshot import Snapshot
+from pipeline.library.stores import SNAPSHOTS
 from pipeline.models import Run, SiteSettings
-from pipeline.stores import SNAPSHOTS
 
 
 def needs_publishing(site: SiteSettings) -> bool:

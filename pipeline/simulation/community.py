@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pipeline.corpus import COLUMNS, Corpus
-from pipeline.records import PhotoRecord
+from pipeline.core.corpus import COLUMNS, Corpus
+from pipeline.core.records import PhotoRecord
 
 WORLD = tomllib.loads(Path(__file__).with_name("world.toml").read_text("utf-8"))
 BATCH = 100_000

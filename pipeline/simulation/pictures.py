@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
-from pipeline.shards import shard_job
+from pipeline.core.shards import shard_job
 
 Colour = tuple[int, ...]
 # zenith, horizon, sun or moon, and how far the light dims the land

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
 from pipeline.knowledge.gazetteer import Level, gazetteer
 from pipeline.knowledge.wordnet import wordnet
 

@@ -1,1 +1,1 @@
-"""How tags are used, counted by voice: with what else, and where. Both categories and trees are learned from it."""
+"""How tags are used, counted by contributor: with what else, and where. Categories and trees learn from it."""

@@ -1,4 +1,4 @@
-"""Footprints: where the photos of each term or concept were taken, counted by voice."""
+"""Footprints: where the photos of each term or concept were taken, counted by contributor."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from pipeline.corpus import Corpus
+from pipeline.core.corpus import Corpus
 from pipeline.knowledge.gazetteer import distance_km, unit_vectors
 from pipeline.usage.arrays import offsets, spaced
 from pipeline.usage.shares import Usage
@@ -19,7 +19,7 @@ POINTS = 32  # sampled for a column
 class Footprints:
     sample: csr_array  # columns × photos with a position; a row's weights sum to 1
     points: NDArray[Any]  # a unit vector for each entry of `sample`
-    voices: NDArray[Any]  # about how many gave a position
+    contributors: NDArray[Any]  # about how many gave a position
     centre: NDArray[Any]
     core: NDArray[Any]  # km from the centre that hold half of the weight
     radius: NDArray[Any]  # and that hold most of it
@@ -31,10 +31,10 @@ class Footprints:
 
 
 def measure_footprints(corpus: Corpus, usage: Usage) -> Footprints:
-    located = usage.witnesses.copy()
+    located = usage.sample.copy()
     located.data *= ~np.isnan(corpus.lat + corpus.lon)[located.indices]
     located.eliminate_zeros()
-    voices = located.sum(axis=1) * usage.voices
+    contributors = located.sum(axis=1) * usage.contributors
 
     lengths = np.diff(located.indptr)
     taken = np.minimum(lengths, POINTS)
@@ -56,4 +56,4 @@ def measure_footprints(corpus: Corpus, usage: Usage) -> Footprints:
     before, km = np.append([0], reached)[offsets(taken)[:-1]], np.append(km[outwards], [0])
     core, radius = (km[reached.searchsorted(before + share)] * (taken > 0) for share in (0.5, 0.79))
     sample = csr_array((weights, rows, offsets(taken)), shape=located.shape)
-    return Footprints(sample, points, voices, centre, core, radius)
+    return Footprints(sample, points, contributors, centre, core, radius)

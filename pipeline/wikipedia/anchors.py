@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 from msgspec import Struct
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
+from pipeline.core.progress import Progress, part
 from pipeline.knowledge.wordnet import squash
-from pipeline.progress import Progress, part
 from pipeline.wikipedia.heads import split_title
 from pipeline.wikipedia.names import CLASSES, MAIN_LANGUAGES, Name
 from pipeline.wikipedia.svm import OTHER, Scores, Svms

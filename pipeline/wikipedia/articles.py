@@ -10,12 +10,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipeline.categories import Method
-from pipeline.folders import atomic
-from pipeline.progress import Progress, part
+from pipeline.core.categories import Method
+from pipeline.core.folders import atomic
+from pipeline.core.progress import Progress, part
 from pipeline.wikipedia.anchors import as_percents
 from pipeline.wikipedia.best import BestClassifier
-from pipeline.wikipedia.ground_truth import Examples, GroundTruth, draw_examples
+from pipeline.wikipedia.ground_truth import GroundTruth, TrainingArticles, draw_examples
 from pipeline.wikipedia.names import CLASSES
 from pipeline.wikipedia.paper import PaperClassifier, paper_labels
 from pipeline.wikipedia.structure import Network, StructureFeatures, Variables
@@ -27,7 +27,7 @@ from pipeline.wikipedia.wikitext import Site
 @dataclass(frozen=True)
 class ArticleClassifier:
     truth: GroundTruth
-    examples: Examples
+    examples: TrainingArticles
     paper: PaperClassifier
     best: BestClassifier
     tuned: dict[Method, Outcome]

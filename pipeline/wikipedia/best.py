@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from pipeline.categories import Category
-from pipeline.progress import Progress, part, silent
-from pipeline.wikipedia.ground_truth import Examples, is_held_out
+from pipeline.core.categories import Category
+from pipeline.core.progress import Progress, part, silent
+from pipeline.wikipedia.ground_truth import TrainingArticles, is_held_out
 from pipeline.wikipedia.heads import structure_votes, title_votes, whole_title_votes
 from pipeline.wikipedia.names import CLASSES
 from pipeline.wikipedia.structure import StructureFeatures
@@ -47,7 +47,9 @@ class BestClassifier:
     held_out: HeldOut
 
     @classmethod
-    def fit(cls, structure: StructureFeatures, examples: Examples, english: bool, progress: Progress = silent) -> Self:
+    def fit(
+        cls, structure: StructureFeatures, examples: TrainingArticles, english: bool, progress: Progress = silent
+    ) -> Self:
         given = list(zip(examples.labelled, examples.labels, strict=True))
         articles, labels = _columns(
             pair for pair in (_voted(examples) if english else given) if not is_held_out(pair[0])
@@ -65,7 +67,7 @@ class BestClassifier:
         return chances(self.sharpness * self.judge.decide(articles))
 
 
-def _voted(examples: Examples) -> Iterator[tuple[Article, Category]]:
+def _voted(examples: TrainingArticles) -> Iterator[tuple[Article, Category]]:
     """The articles whose title, categories and infobox mostly agree."""
     for article in {article.title: article for article in examples.sample + examples.labelled}.values():
         votes = title_votes(article.title) + structure_votes(article.categories, article.templates)

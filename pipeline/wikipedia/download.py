@@ -8,8 +8,8 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from pipeline.errors import ClassTagError
-from pipeline.progress import Progress, part
+from pipeline.core.errors import ClassTagError
+from pipeline.core.progress import Progress, part
 
 WIKI_NAME = re.compile(r"[a-z][a-z_]{1,20}wiki")
 _MIRROR = "https://dumps.wikimedia.org"

@@ -10,7 +10,7 @@ from pathlib import Path
 from lxml import etree
 from msgspec import Struct
 
-from pipeline.errors import ClassTagError
+from pipeline.core.errors import ClassTagError
 from pipeline.wikipedia import bzip2
 from pipeline.wikipedia.wikitext import Site
 
@@ -21,7 +21,7 @@ _PAGE, _OPEN, _CLOSE = b"<page>", b"<mediawiki>", b"</mediawiki>"
 _BZIP2, _GZIP = b"BZ", b"\x1f\x8b"
 
 
-class Page(Struct, gc=False):
+class WikiPage(Struct, gc=False):
     id: int
     title: str
     text: str  # of the last revision
@@ -49,7 +49,7 @@ def read_site(path: Path) -> Site:
     return Site(root.get("{http://www.w3.org/XML/1998/namespace}lang", "en"), namespaces)
 
 
-def read_pages(path: Path, start: int, stop: int) -> Iterator[Page]:
+def read_pages(path: Path, start: int, stop: int) -> Iterator[WikiPage]:
     """The pages that begin in one piece."""
     parser = etree.XMLPullParser(tag=("revision", "page"), resolve_entities=False)
     text = ""
@@ -67,10 +67,10 @@ def read_pages(path: Path, start: int, stop: int) -> Iterator[Page]:
         parser.close()
 
 
-def _page(element: etree._Element, text: str) -> Page:
+def _page(element: etree._Element, text: str) -> WikiPage:
     number, redirect = element.findtext("id", ""), element.find("redirect")
     target = "" if redirect is None else redirect.get("title", "")
-    return Page(int(number) if number.isdecimal() else 0, element.findtext("title", ""), text, target)
+    return WikiPage(int(number) if number.isdecimal() else 0, element.findtext("title", ""), text, target)
 
 
 def _document(path: Path, start: int, stop: int) -> Iterator[bytes]:

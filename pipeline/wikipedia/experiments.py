@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
-from pipeline.categories import Category, Method
-from pipeline.progress import Progress, part
-from pipeline.shards import FanOut
-from pipeline.vocabulary import Reading
+from pipeline.core.categories import Category, Method
+from pipeline.core.progress import Progress, part
+from pipeline.core.shards import FanOut
+from pipeline.core.vocabulary import Reading
 from pipeline.wikipedia.articles import ArticleClassifier
-from pipeline.wikipedia.ground_truth import Examples, GroundTruth
+from pipeline.wikipedia.ground_truth import GroundTruth, TrainingArticles
 from pipeline.wikipedia.model import TagModel
 from pipeline.wikipedia.paper import PaperClassifier
 from pipeline.wikipedia.sources import read_wikis, working_in
@@ -44,7 +44,7 @@ class ArticleExperiments:
 
 
 @dataclass(frozen=True)
-class Coverage:
+class CoveredShare:
     tags: Counter[Category]
     uses: Counter[Category]
 
@@ -66,7 +66,7 @@ def experiment_on_articles(
     return results
 
 
-def search(network: Network, examples: Examples, progress: Progress) -> list[Trial]:
+def search(network: Network, examples: TrainingArticles, progress: Progress) -> list[Trial]:
     """Every combination. Where a network has no arcs, going further changes nothing, and is not tried twice."""
     arcs = range(MOST_ARCS + 1)
     combinations = list(product(arcs, arcs, Weighting))
@@ -83,9 +83,9 @@ def search(network: Network, examples: Examples, progress: Progress) -> list[Tri
     return trials
 
 
-def coverage(readings: Sequence[Reading], photo_counts: Sequence[int]) -> dict[str, Coverage]:
+def coverage(readings: Sequence[Reading], photo_counts: Sequence[int]) -> dict[str, CoveredShare]:
     """What WordNet alone classifies of the tags that the paper's method read, and what it does with Wikipedia."""
-    wordnet, classtag = Coverage(Counter(), Counter()), Coverage(Counter(), Counter())
+    wordnet, classtag = CoveredShare(Counter(), Counter()), CoveredShare(Counter(), Counter())
     for reading, photos in zip(readings, photo_counts, strict=True):
         if reading.category in PAPER_CATEGORIES:
             for system in (classtag,) if reading.source == "wikipedia" else (classtag, wordnet):

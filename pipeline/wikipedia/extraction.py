@@ -11,11 +11,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipeline.folders import atomic
-from pipeline.progress import Progress, part
-from pipeline.shards import FanOut, shard_job
+from pipeline.core.folders import atomic
+from pipeline.core.progress import Progress, part
+from pipeline.core.shards import FanOut, shard_job
 from pipeline.wikipedia import wikitext
-from pipeline.wikipedia.dumps import Page, pieces, read_pages, read_site
+from pipeline.wikipedia.dumps import WikiPage, pieces, read_pages, read_site
 from pipeline.wikipedia.wikitext import ARTICLE, CATEGORY, TEMPLATE, Link, Site
 
 _TEXTS = pa.list_(pa.string())
@@ -73,7 +73,7 @@ def extract_piece(dump: str, start: int, stop: int, target: str) -> None:
             raise
 
 
-def _write(pages: Iterable[Page], site: Site, folder: Path) -> None:
+def _write(pages: Iterable[WikiPage], site: Site, folder: Path) -> None:
     remaining = iter(pages)
     with (
         pq.ParquetWriter(folder / "pages.parquet", PAGES, use_dictionary=False) as page_file,
@@ -89,7 +89,7 @@ def _write(pages: Iterable[Page], site: Site, folder: Path) -> None:
             link_file.write(pa.table([targets, list(map(wikitext.anchor_of, links)), list(links.values())], LINKS))
 
 
-def _row(page: Page, site: Site, links: Counter[Link]) -> dict[str, Any] | None:
+def _row(page: WikiPage, site: Site, links: Counter[Link]) -> dict[str, Any] | None:
     """The page's row, if it is of a kind that we use. An article's links are added to `links`."""
     namespace, title = site.split(page.title)
     if namespace not in (ARTICLE, TEMPLATE, CATEGORY) or not title:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from zlib import crc32
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
 from pipeline.knowledge.wordnet import category_of, is_day_or_year, nltk_reader, wordnet
 from pipeline.wikipedia.names import NameTable
 from pipeline.wikipedia.tables import Article
@@ -55,7 +55,7 @@ def wordnet_label(title: str) -> Category | None:
 
 
 @dataclass(frozen=True)
-class Examples:
+class TrainingArticles:
     """As much of a wiki as is held in memory."""
 
     labelled: list[Article]
@@ -63,7 +63,7 @@ class Examples:
     sample: list[Article]  # drawn evenly, labelled or not
 
 
-def draw_examples(articles: Iterable[Article], count: int, truth: GroundTruth) -> Examples:
+def draw_examples(articles: Iterable[Article], count: int, truth: GroundTruth) -> TrainingArticles:
     labelled: list[tuple[Article, Category]] = []
     sample, labelled_share = [], 1.0
     for article in articles:
@@ -78,7 +78,7 @@ def draw_examples(articles: Iterable[Article], count: int, truth: GroundTruth) -
         # Shared names label only people and places. Shown nothing else, an SVM would take every article for one.
         strangers = sorted((article for article in sample if not truth.label(article)), key=lot)
         labelled += [(article, Category.OTHER) for article in strangers[: min(2 * len(labelled), _MOST_SAMPLED // 2)]]
-    return Examples([article for article, _ in labelled], [label for _, label in labelled], sample)
+    return TrainingArticles([article for article, _ in labelled], [label for _, label in labelled], sample)
 
 
 def lot(article: Article) -> float:

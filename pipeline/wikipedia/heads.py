@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
 from pipeline.knowledge.wordnet import Synset, WordSense, is_day_or_year, wordnet
 from pipeline.wikipedia.names import CLASSES
 
@@ -35,7 +35,7 @@ _USAGE = {
     Category.PHENOMENON: "hurricane cyclone storm typhoon tornado earthquake",
     Category.OTHER: """album single ep soundtrack recording film game vg cvg series episode show work software franchise
         history award medal prize standard law act treaty language sequel remake anime manga comics composition code
-        list discography offset format protocol system technology study right relation disease disambiguation
+        list discography offset format protocol system technology library_features right relation disease disambiguation
         economy culture geography politics demographics communication telecommunication transport transportation
         military government education religion music literature mythology architecture""",
 }

@@ -8,8 +8,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipeline.folders import atomic
-from pipeline.progress import Progress
+from pipeline.core.folders import atomic
+from pipeline.core.progress import Progress
 from pipeline.wikipedia.dumps import damaged
 
 _SCHEMA = pa.schema({"id": pa.int64(), "english": pa.string()})

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
 from pipeline.knowledge.wordnet import squash
 
 CLASSES = tuple(category for category in Category if category != Category.NOISE)

@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from pipeline.categories import Category
-from pipeline.progress import Progress, silent
-from pipeline.wikipedia.ground_truth import Examples, is_held_out
+from pipeline.core.categories import Category
+from pipeline.core.progress import Progress, silent
+from pipeline.wikipedia.ground_truth import TrainingArticles, is_held_out
 from pipeline.wikipedia.structure import StructureFeatures
 from pipeline.wikipedia.svm import HeldOut, Labels, Scores, Svms, as_labels
 from pipeline.wikipedia.tables import Article
@@ -28,7 +28,7 @@ class PaperClassifier:
     held_out: HeldOut
 
     @classmethod
-    def fit(cls, features: StructureFeatures, examples: Examples, progress: Progress = silent) -> Self:
+    def fit(cls, features: StructureFeatures, examples: TrainingArticles, progress: Progress = silent) -> Self:
         matrix, labels = features.matrix(examples.labelled), paper_labels(examples.labels)
         held = np.array([is_held_out(article) for article in examples.labelled], bool)
         svms = Svms.fit(matrix[~held], labels[~held], progress=progress)

@@ -11,7 +11,7 @@ from pipeline.wikipedia.experiments import (
     MOST_ARCS,
     PAPER_CATEGORIES,
     ArticleExperiments,
-    Coverage,
+    CoveredShare,
     Trial,
 )
 from pipeline.wikipedia.structure import Weighting
@@ -32,7 +32,7 @@ def report_articles(result: ArticleExperiments, folder: Path) -> str:
     return "\n".join(sections)
 
 
-def report_coverage(systems: dict[str, Coverage], photo_counts: Sequence[int], folder: Path) -> str:
+def report_coverage(systems: dict[str, CoveredShare], photo_counts: Sequence[int], folder: Path) -> str:
     """Tables 4 and 5."""
     chart = leather.Chart("Tags classified, by category")
     for name, found in reversed(systems.items()):
@@ -46,7 +46,7 @@ def report_coverage(systems: dict[str, Coverage], photo_counts: Sequence[int], f
     rows = [(str(c), before.tags[c], after.tags[c], _gain(before.tags[c], after.tags[c])) for c in PAPER_CATEGORIES]
     shares = [(f"share of {name}", a / whole, b / whole, _gain(a, b)) for name, a, b, whole in totals]
     table = _table(("", *systems, "gain"), [*rows, *shares])
-    return f"## Coverage of the library's tags\n\n{table}\n![Coverage](coverage.svg)\n"
+    return f"## CoveredShare of the library's tags\n\n{table}\n![CoveredShare](coverage.svg)\n"
 
 
 def _search_summary(result: ArticleExperiments) -> str:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from pipeline.errors import ClassTagError
-from pipeline.progress import Progress, part
-from pipeline.shards import FanOut
+from pipeline.core.errors import ClassTagError
+from pipeline.core.progress import Progress, part
+from pipeline.core.shards import FanOut
 from pipeline.wikipedia.download import WIKI_NAME, download_wiki
 from pipeline.wikipedia.dumps import read_site
 from pipeline.wikipedia.extraction import extract, fingerprint

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pipeline.categories import Category, Method
-from pipeline.progress import silent
-from pipeline.shards import on_every_core
+from pipeline.core.categories import Category, Method
+from pipeline.core.progress import silent
+from pipeline.core.shards import on_every_core
 from pipeline.wikipedia.model import STARTER, TITLE_SVMS, TagModel
 from pipeline.wikipedia.names import MAIN_LANGUAGES, Name, write_names
 from pipeline.wikipedia.sources import read_wikis

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from pipeline.categories import Category
-from pipeline.progress import Progress, silent
+from pipeline.core.categories import Category
+from pipeline.core.progress import Progress, silent
 from pipeline.wikipedia.names import CLASSES
 
 Scores = NDArray[np.floating]

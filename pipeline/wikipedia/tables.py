@@ -12,8 +12,8 @@ import duckdb
 import pyarrow as pa
 from msgspec import Struct
 
-from pipeline.errors import ClassTagError
-from pipeline.progress import Progress, silent
+from pipeline.core.errors import ClassTagError
+from pipeline.core.progress import Progress, silent
 from pipeline.wikipedia.wikitext import ARTICLE
 
 BATCH = 20_000

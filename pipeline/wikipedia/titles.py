@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
+from pipeline.core.progress import Progress, silent
 from pipeline.knowledge.wordnet import wordnet
-from pipeline.progress import Progress, silent
 from pipeline.wikipedia.heads import class_of, whole_title_votes
 from pipeline.wikipedia.svm import Labels, Scores, Svms, as_labels, chances, sharpness
 from pipeline.wikipedia.words import hashed, title_words

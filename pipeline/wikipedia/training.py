@@ -11,11 +11,11 @@ from typing import Any
 
 import pyarrow.dataset as ds
 
-from pipeline.categories import Method
-from pipeline.errors import ClassTagError
-from pipeline.folders import atomic
-from pipeline.progress import Progress, part, silent
-from pipeline.shards import FanOut, in_turn
+from pipeline.core.categories import Method
+from pipeline.core.errors import ClassTagError
+from pipeline.core.folders import atomic
+from pipeline.core.progress import Progress, part, silent
+from pipeline.core.shards import FanOut, in_turn
 from pipeline.wikipedia.anchors import name_articles
 from pipeline.wikipedia.articles import ArticleClassifier
 from pipeline.wikipedia.extraction import fingerprint

@@ -6,7 +6,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError, connection
 
-from classtag_site.accounts.addresses import allowed_hosts, client_address, site_origin
+from accounts.addresses import allowed_hosts, client_address, site_origin
 from pipeline.models import SiteSettings
 from pipeline.runs import queue
 from tests.support import ROOT

@@ -3,9 +3,9 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
-from classtag_site.accounts.addresses import remember_address
-from classtag_site.accounts.invitations import first_admin_path, invite
-from pipeline.categories import Category
+from accounts.addresses import remember_address
+from accounts.invitations import first_admin_path, invite
+from pipeline.core.categories import Category
 from pipeline.models import Invitation, User
 from tests.libraries import vocabulary_of
 

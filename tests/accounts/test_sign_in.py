@@ -3,7 +3,7 @@ from django.core.management import CommandError, call_command
 from django.db.models import F
 from django.test import Client
 
-from classtag_site.accounts import attempts
+from accounts import attempts
 from pipeline.models import SignInAttempt
 
 URL = "/accounts/sign-in/"

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 from django.test import Client
 
-from classtag_site.accounts import throttles
+from accounts import throttles
 from pipeline.models import ApiToken, User
 
 SETTINGS = "/api/admin/settings/"

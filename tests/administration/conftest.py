@@ -3,7 +3,7 @@
 import pytest
 from rest_framework.test import APIClient
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
 from pipeline.runs import queue
 from pipeline.runs.execute import run_queued
 from tests.libraries import vocabulary_of

@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from classtag_site.accounts.invitations import first_admin_path
+from accounts.invitations import first_admin_path
 from pipeline.models import Decision, Photo, Run, User
 from pipeline.runs.execute import run_now
 from tests.browse.pages import violations

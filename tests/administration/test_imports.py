@@ -58,10 +58,10 @@ def test_the_report_names_a_bad_line_as_text(signed_in, upload):
 
 
 def test_what_cannot_be_imported_is_refused_before_any_run(api, signed_in, work, settings):
-    twins = [SimpleUploadedFile("a.jsonl", b"{}") for _ in range(2)]
-    assert "same name" in api.post(IMPORTS, {"files": twins}, format="multipart").json()["files"][0]
+    duplicates = [SimpleUploadedFile("a.jsonl", b"{}") for _ in range(2)]
+    assert "same name" in api.post(IMPORTS, {"files": duplicates}, format="multipart").json()["files"][0]
     settings.DATA_UPLOAD_MAX_NUMBER_FILES = 1
-    assert "at most 1 files" in api.post(IMPORTS, {"files": twins}, format="multipart").json()["files"][0]
+    assert "at most 1 files" in api.post(IMPORTS, {"files": duplicates}, format="multipart").json()["files"][0]
     for location in ("relative", "/no/such/folder", "/" + "long" * 500):
         assert list(api.post(IMPORTS, {"locations": [location]}).json()) == ["locations"]
     assert "Choose files" in signed_in.post("/admin/import/", {"locations": "", "files": ""}).text

@@ -1,6 +1,6 @@
 from django.test import Client
 
-from classtag_site.accounts.invitations import invite
+from accounts.invitations import invite
 from pipeline.models import Invitation, User
 
 INVITATIONS = "/api/admin/invitations/"

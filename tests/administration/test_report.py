@@ -1,13 +1,13 @@
 import pytest
 from django.utils import timezone
 
-from moderation.administration import plots
-from pipeline.categories import Category
-from pipeline.corpus import Corpus
+from administration import plots
+from pipeline.core.categories import Category
+from pipeline.core.corpus import Corpus
+from pipeline.core.records import PhotoRecord
 from pipeline.models import Decision
-from pipeline.records import PhotoRecord
-from pipeline.runs.changes import changes_between
 from pipeline.runs.report import training_report
+from pipeline.runs.vocabulary_diff import changes_between
 from tests.libraries import vocabulary_of
 
 ANIMALS = vocabulary_of({Category.ANIMAL: ["bird > sparrows", "bird > bluefootedbooby"]}, [("sparrows", "bird", 0.1)])

@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from pipeline.library.run_lock import turn
+from pipeline.library.serving import current
 from pipeline.models import Decision, Run, SiteSettings
-from pipeline.runs.turns import turn
-from pipeline.serving import current
 
 RUNS = "/api/admin/runs/"
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from pipeline.categories import Category, Method
+from pipeline.core.categories import Category, Method
 from tests.libraries import vocabulary_of
 
 TREES = {

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from browse.api import download
-from pipeline.categories import Method
+from pipeline.core.categories import Method
 from tests.browse.sample import PHOTOS, facet_values, publish_sample, titles
 
 BROWSE = "/api/browse/"

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
 from pipeline.models import Photo
 from tests.browse.sample import walk
 from tests.libraries import vocabulary_of

@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
 from pipeline.models import Photo, SiteSettings
 from tests.browse.pages import document, text_of
 from tests.libraries import vocabulary_of

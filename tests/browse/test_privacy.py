@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pipeline.categories import Method
+from pipeline.core.categories import Method
 from pipeline.models import Photo
 from tests.browse.sample import publish_sample
 

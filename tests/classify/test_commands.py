@@ -7,11 +7,11 @@ import msgspec
 import pytest
 from django.core.management import CommandError, call_command
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
+from pipeline.core.rulings import Action, Ruling
 from pipeline.evaluation.labels import ArticleLabel
 from pipeline.evaluation.scores import ARTICLE_CLASSES, Score, score_categories
 from pipeline.models import Decision, SiteSettings
-from pipeline.rulings import Action, Ruling
 from tests.libraries import vocabulary_of
 
 pytestmark = pytest.mark.django_db

@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from pipeline.classify.evidence import CATEGORIES
-from pipeline.classify.model import Model
+from pipeline.classify.model import TagClassifier
 from pipeline.evaluation.labels import TagLabel
 from training import tag_fitting
 from training.libraries import read_library
@@ -29,5 +29,5 @@ def test_a_fitted_model_survives_saving_and_classifies_tags_that_it_has_not_seen
     tag_fitting.fit(examples.only(~unseen), networks=2).save(tmp_path / "weights.npz")
 
     held = examples.only(unseen)
-    chosen = Model.load(tmp_path / "weights.npz").score(held.inputs).choice
+    chosen = TagClassifier.load(tmp_path / "weights.npz").score(held.inputs).choice
     assert [CATEGORIES[column] for column in chosen] == [label.categories for label in held.labels]

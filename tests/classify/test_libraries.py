@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from pipeline.categories import Category, Method
 from pipeline.classify import best
 from pipeline.classify.model import shipped_model
 from pipeline.classify.senses import assign_senses
 from pipeline.classify.tags import classify_tags
-from pipeline.corpus import Corpus
-from pipeline.records import PhotoRecord
-from pipeline.rulings import Action, Ruling
-from pipeline.terms import sense_term, tag_term
+from pipeline.core.categories import Category, Method
+from pipeline.core.corpus import Corpus
+from pipeline.core.records import PhotoRecord
+from pipeline.core.rulings import Action, Ruling
+from pipeline.core.terms import sense_term, tag_term
 from pipeline.wikipedia.model import TagModel
 
 ISTANBUL, PARIS = {"lat": 41.01, "lon": 28.97}, {"lat": 48.86, "lon": 2.35}
@@ -131,8 +131,8 @@ def test_a_photo_with_too_many_tags_is_no_evidence_but_its_tags_are_read(monkeyp
 
 def test_the_shipped_weights_are_those_of_the_evidence_that_is_gathered():
     corpus, model = corpus_of([("turkey istanbul", ISTANBUL)]), shipped_model()
-    library = best.Library.measure(corpus)
+    library = best.LibraryUsage.measure(corpus)
     case = best.with_photos(best.from_words(corpus.spellings, TagModel.starter()), library)
     evidence = best.with_other_tags(case, library, model, {}).evidence
-    assert sorted(evidence.witnesses) == list(model.witnesses)
+    assert sorted(evidence.signals) == list(model.signals)
     assert np.isin(list(evidence.facts), model.facts).all()

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.categories import Method
+from pipeline.classify.readings import THRESHOLD
 from pipeline.classify.splitting import Splitter
 from pipeline.classify.tags import classify_texts
-from pipeline.classify.verdicts import THRESHOLD
-from pipeline.terms import normalise
+from pipeline.core.categories import Method
+from pipeline.core.terms import normalise
 from pipeline.wikipedia.model import TagModel
 
 

@@ -4,10 +4,10 @@ import zipfile
 import pytest
 from django.core import serializers
 
-from pipeline.errors import ClassTagError
-from pipeline.exporters.backup import back_up, models
-from pipeline.importers.editing import edit_tags
-from pipeline.importers.restoring import restore
+from pipeline.core.errors import ClassTagError
+from pipeline.library.backup import back_up, models
+from pipeline.library.editing import edit_tags
+from pipeline.library.restoring import restore
 from pipeline.models import Decision, Photo, Source
 from tests.importers.making import jsonl, only_photo, picture_bytes, run, write, zipped
 from tests.importers.test_jsonlines import FULL
@@ -16,7 +16,7 @@ from tests.installation import Installation
 pytestmark = pytest.mark.django_db(transaction=True)
 DECIDE = """
 from pipeline.models import *
-from pipeline.importers.editing import edit_tags
+from pipeline.library.editing import edit_tags
 ruling = {"action": "approve", "term": "tag:heron", "other": "tag:paris", "facet": "what"}
 Decision.objects.create(by=User.objects.create_user("ana"), verdict="correct", rulings=[ruling])
 edit_tags(Photo.objects.get(key="a.jpg"), ["heron"])

@@ -9,11 +9,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from rdflib import SKOS, Graph
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
+from pipeline.core.vocabulary import Concept, Vocabulary
 from pipeline.exporters.run import export, export_sidecars
-from pipeline.importers.editing import remove_photo
+from pipeline.library.editing import remove_photo
 from pipeline.models import Decision, Photo, SiteSettings, Source
-from pipeline.vocabulary import Concept, Vocabulary
 from tests.importers.making import all_tags, jsonl, only_photo, picture, run, write
 from tests.importers.test_jsonlines import FULL
 from tests.libraries import vocabulary_of

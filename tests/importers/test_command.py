@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 import pytest
 from django.core.management import CommandError, call_command
 
-from pipeline.serving import current
+from pipeline.library.serving import current
 from tests.importers.making import jsonl, write
 from tests.installation import Installation
 from tests.services import wait_until

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from lxml import etree
 
-from pipeline.errors import ClassTagError
+from pipeline.core.errors import ClassTagError
 from pipeline.importers.flickr import client
 from tests.importers.making import only_photo, photos, run
 from tests.support import sample

@@ -4,13 +4,13 @@ import struct
 
 import pytest
 
-from pipeline.errors import Cancelled
-from pipeline.importers.editing import edit_tags, remove_photo, remove_source, restore_photo
+from pipeline.core.errors import Cancelled
 from pipeline.importers.folders import syncing
 from pipeline.importers.folders.loose import distinct_sources
 from pipeline.importers.locations import location_of
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.run import import_source
+from pipeline.library.editing import edit_tags, remove_photo, remove_source, restore_photo
 from pipeline.models import Photo, Source
 from pipeline.pictures.thumbnails import thumbnail
 from tests.importers.making import (

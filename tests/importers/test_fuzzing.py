@@ -11,13 +11,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from pipeline.corpus import Corpus
-from pipeline.errors import ClassTagError
+from pipeline.core.corpus import Corpus
+from pipeline.core.errors import ClassTagError
 from pipeline.exporters.sidecars import sidecar
 from pipeline.importers.dates import read_date
 from pipeline.importers.entries import Found
 from pipeline.importers.tables.dates import spelled_date
-from pipeline.library import load_corpus
+from pipeline.library.loading import load_corpus
 from pipeline.models import Photo, Source
 from pipeline.pictures.thumbnails import NoPicture, thumbnail
 from tests.importers import test_flickr_files, test_takeout, test_vocabularies

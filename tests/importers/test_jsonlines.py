@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pipeline.errors import ClassTagError
+from pipeline.core.errors import ClassTagError
 from pipeline.importers import streams
 from pipeline.models import Source
 from tests.importers.making import all_tags, jsonl, only_photo, photos, picture, run, write

@@ -7,11 +7,11 @@ import pytest
 
 from pipeline.importers.options import ImportOptions
 from pipeline.index.filters import Dates, Lacking, Tagged, Under
+from pipeline.library.serving import current
 from pipeline.models import Run, Source
 from pipeline.pictures.originals import original_path
 from pipeline.runs.execute import run_now
 from pipeline.runs.options import TrainOptions
-from pipeline.serving import current
 from tests.importers.making import exif, iptc, only_photo, photos, picture, picture_bytes, png_chunk, run, write, xmp
 from tests.support import program, sample
 

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 from openpyxl import Workbook
 
-from pipeline.errors import ClassTagError
+from pipeline.core.errors import ClassTagError
 from tests.importers.making import all_tags, only_photo, photos, picture, run, write
 
 pytestmark = pytest.mark.django_db

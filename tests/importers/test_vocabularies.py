@@ -1,13 +1,13 @@
 import pytest
 from rdflib import Graph
 
-from pipeline.errors import ClassTagError
+from pipeline.core.errors import ClassTagError
+from pipeline.core.rulings import Action
 from pipeline.importers.vocabularies.seeds import Keyword, seed_rulings
 from pipeline.index.filters import Tagged, Under
+from pipeline.library.serving import current
 from pipeline.models import Run, Source
-from pipeline.rulings import Action
 from pipeline.runs.execute import run_now
-from pipeline.serving import current
 from tests.importers.making import run, write
 from tests.libraries import add_photos
 from tests.support import sample

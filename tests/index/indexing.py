@@ -3,10 +3,10 @@
 import numpy as np
 import pyarrow as pa
 
-from pipeline.corpus import Corpus
+from pipeline.core.corpus import Corpus
+from pipeline.core.records import PhotoRecord
 from pipeline.index.build import build_snapshot
 from pipeline.index.snapshot import Snapshot
-from pipeline.records import PhotoRecord
 
 
 def photo(tags="", **fields):

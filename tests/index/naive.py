@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.categories import Category, Facet
+from pipeline.core.categories import Category, Facet
+from pipeline.core.records import PhotoRecord
+from pipeline.core.rulings import Action, Ruling
+from pipeline.core.terms import tag_of
+from pipeline.core.vocabulary import Concept, Relation, Vocabulary
 from pipeline.index.filters import AnyOf, Area, Dates, Lacking, License, Not, Only, Owner, Tagged, Under, Words
-from pipeline.records import PhotoRecord
-from pipeline.rulings import Action, Ruling
-from pipeline.terms import tag_of
-from pipeline.vocabulary import Concept, Relation, Vocabulary
 
 TAGS = [f"t{letter}" for letter in "abcdefghijklmnopqr"]
 CATEGORIES = [None, Category.ANIMAL, Category.ANIMAL, Category.LOCATION, Category.TIME, Category.OTHER, Category.NOISE]

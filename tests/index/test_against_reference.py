@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
+from pipeline.core.terms import tag_of
 from pipeline.index import bitmaps, build, counting, paging, places, sets, words
 from pipeline.index.filters import Area, Lacking, Not, Under
 from pipeline.index.results import Order
 from pipeline.index.tree import Tree
-from pipeline.terms import tag_of
 from tests.index.indexing import snapshot_of
 from tests.index.naive import LATS, LONS, OWNERS, TAGS, TERMS, Reference, random_filter, random_library
 

@@ -3,12 +3,12 @@
 import pytest
 
 from benchmarks import walks
+from pipeline.core.vocabulary import Vocabulary
+from pipeline.filing.placement import place
 from pipeline.index.build import build_snapshot
 from pipeline.index.snapshot import Snapshot
 from pipeline.index.tree import Tree
-from pipeline.ontology.placement import place
 from pipeline.simulation.community import Community
-from pipeline.vocabulary import Vocabulary
 
 
 def test_tantivy_and_duckdb_give_our_answers_to_every_kind_of_step(tmp_path):
@@ -20,7 +20,7 @@ def test_tantivy_and_duckdb_give_our_answers_to_every_kind_of_step(tmp_path):
     build_snapshot(tmp_path / "index", corpus, *place(corpus, Vocabulary()))
     catalogue = Tree(Snapshot(tmp_path / "index")).catalogue(admin=False)
     documents, steps = Documents(catalogue.outline), walks.steps(catalogue, 60, seed=0)
-    assert {step.kind for step in steps} == set(walks.Kind)
+    assert {step.kind for step in steps} == set(walks.StepKind)
     ours, *peers = ClassTag(documents), tantivy.Tantivy(documents, tmp_path), duckdb.DuckDB(documents, tmp_path)
     for step in steps:
         assert [peer.answer(step).settled() for peer in peers] == [ours.answer(step).settled()] * 2

@@ -2,11 +2,11 @@
 
 import pytest
 
+from pipeline.core.vocabulary import Vocabulary
 from pipeline.index.filters import Area, Dates
 from pipeline.index.paging import BadCursor
 from pipeline.index.results import Order, Unit
 from pipeline.index.tree import Tree
-from pipeline.vocabulary import Vocabulary
 from tests.index.indexing import photo, snapshot_of
 
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from pipeline.categories import Category, Facet
+from pipeline.core.categories import Category, Facet
+from pipeline.core.rulings import Action, Ruling
+from pipeline.core.vocabulary import Concept, Reading, Relation, Vocabulary
 from pipeline.index.filters import Only, Tagged, Under
 from pipeline.index.results import Status
 from pipeline.index.tree import Tree
-from pipeline.rulings import Action, Ruling
-from pipeline.vocabulary import Concept, Reading, Relation, Vocabulary
 from tests.index.indexing import photo, snapshot_of
 
 WHAT, WHERE = Facet.WHAT, Facet.WHERE

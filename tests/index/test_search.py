@@ -2,10 +2,10 @@
 
 import pytest
 
-from pipeline.categories import Category, Facet
+from pipeline.core.categories import Category, Facet
+from pipeline.core.vocabulary import Concept, Relation, Vocabulary
 from pipeline.index.filters import Tagged, Under, Words
 from pipeline.index.tree import Tree
-from pipeline.vocabulary import Concept, Relation, Vocabulary
 from tests.index.indexing import photo, snapshot_of
 
 CONCEPTS = [

@@ -6,16 +6,16 @@ import weakref
 
 import pytest
 
-from pipeline.categories import Facet
-from pipeline.corpus import Corpus
-from pipeline.errors import Cancelled, CorruptSnapshot
+from pipeline.core.categories import Facet
+from pipeline.core.corpus import Corpus
+from pipeline.core.errors import Cancelled, CorruptSnapshot
+from pipeline.core.vocabulary import Vocabulary
 from pipeline.index import storage
 from pipeline.index.build import build_snapshot
 from pipeline.index.filters import Tagged, Words
 from pipeline.index.results import Order
 from pipeline.index.snapshot import Snapshot
 from pipeline.index.tree import Tree
-from pipeline.vocabulary import Vocabulary
 from tests.index.indexing import photo, snapshot_of
 
 

@@ -2,10 +2,10 @@
 
 from rest_framework.test import APIClient
 
-from pipeline.categories import Category, Facet
+from pipeline.core.categories import Category, Facet
+from pipeline.core.vocabulary import Concept, Merge, Reading
 from pipeline.index.filters import Under
-from pipeline.serving import current
-from pipeline.vocabulary import Concept, Merge, Reading
+from pipeline.library.serving import current
 from tests.libraries import vocabulary_of
 
 TREES = {

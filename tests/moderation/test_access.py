@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.models import Decision, Photo
 from tests.moderation.atlas import Hands, path, relation
 

@@ -3,7 +3,7 @@ import threading
 import pytest
 from django.db import connection
 
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.models import Decision
 from tests.moderation.atlas import count, path, relation, visitors_view, vocabulary
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.models import Decision
 from tests.browse.pages import violations
 from tests.moderation.atlas import path

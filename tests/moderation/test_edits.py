@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.categories import Category, Facet
+from pipeline.core.categories import Category, Facet
 from tests.moderation.atlas import count, path, visitors_view, vocabulary
 
 EDITS = {

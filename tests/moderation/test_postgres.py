@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from moderation.deciding import Edit, edit
 from moderation.questions import Verdict
 from moderation.refusals import Refused
-from pipeline.categories import Category
+from pipeline.core.categories import Category
 from pipeline.models import User
 
 user = User.objects.create_user("moderator", role="moderator")

@@ -1,9 +1,9 @@
 import pytest
 
 from moderation import queue
-from moderation.desk import Desk
-from pipeline import doubts
-from pipeline.categories import Category
+from moderation.context import Context
+from pipeline.core.categories import Category
+from pipeline.index import doubts
 from pipeline.models import SiteSettings
 from tests.browse.pages import document
 from tests.moderation.atlas import TREES, WAITING, path, relation, vocabulary
@@ -97,7 +97,7 @@ def test_a_rejection_holds_when_a_run_parts_the_spellings(hands, library):
 
 def test_a_hand_has_one_card_a_concept_and_two_moderators_start_apart(hands, rival):
     def hand(who, size):
-        return [proposal.question for proposal in queue.deal(Desk(who.user), queue.Scope(), size)]
+        return [proposal.question for proposal in queue.deal(Context(who.user), queue.Scope(), size)]
 
     terms = [question.term for question in hand(hands, 16)]
     assert len(terms) == len(set(terms))

@@ -1,4 +1,4 @@
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.models import Decision
 from tests.moderation.atlas import path
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from pipeline.categories import Category, Facet, Method
-from pipeline.corpus import Corpus
+from pipeline.core.categories import Category, Facet, Method
+from pipeline.core.corpus import Corpus
+from pipeline.core.records import PhotoRecord
+from pipeline.core.vocabulary import Reading
+from pipeline.filing.placement import place
 from pipeline.ontology.build import Thresholds, build_vocabulary
 from pipeline.ontology.forest import line
-from pipeline.ontology.placement import place
-from pipeline.records import PhotoRecord
-from pipeline.vocabulary import Reading
 
 KINDS = {
     Category.ANIMAL: "bird, birds, heron, herons, gull, grey heron, bear, grizzly, vogel, butterfly, buterfly",

@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.rulings import Action, Ruling
+from pipeline.core.rulings import Action, Ruling
 
 
 def library(**counts):

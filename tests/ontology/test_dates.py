@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.ontology.dates import named_date
 
 

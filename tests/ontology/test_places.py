@@ -1,11 +1,11 @@
 import pytest
 
-from pipeline.categories import Facet
-from pipeline.corpus import Corpus
+from pipeline.core.categories import Facet
+from pipeline.core.corpus import Corpus
+from pipeline.core.records import PhotoRecord
+from pipeline.core.rulings import Action, Ruling
 from pipeline.knowledge.gazetteer import Level, gazetteer
 from pipeline.ontology.compounds import compound_photos
-from pipeline.records import PhotoRecord
-from pipeline.rulings import Action, Ruling
 
 OREGON, MAINE = {"lat": 45.52, "lon": -122.68}, {"lat": 43.66, "lon": -70.26}
 USA = ["North America", "United States"]

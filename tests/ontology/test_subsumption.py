@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from pipeline.categories import Facet, Method
+from pipeline.core.categories import Facet, Method
+from pipeline.core.rulings import Action, Ruling
+from pipeline.core.shards import in_turn
 from pipeline.ontology.candidates import find_candidates
 from pipeline.ontology.subsumption import best_paths, prune_and_reinforce
-from pipeline.rulings import Action, Ruling
-from pipeline.shards import in_turn
 from pipeline.usage import counting
 
 

@@ -5,19 +5,19 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.categories import Facet
-from pipeline.corpus import Corpus
+from pipeline.core.categories import Facet
+from pipeline.core.corpus import Corpus
+from pipeline.core.progress import silent
+from pipeline.core.records import PhotoRecord
+from pipeline.core.rulings import Action, Ruling
+from pipeline.core.shards import in_turn
+from pipeline.core.vocabulary import Vocabulary
+from pipeline.filing.placement import place
 from pipeline.ontology.forest import choose_parents
 from pipeline.ontology.headings import headings
 from pipeline.ontology.model import Judge
-from pipeline.ontology.placement import place
-from pipeline.progress import silent
-from pipeline.records import PhotoRecord
-from pipeline.rulings import Action, Ruling
-from pipeline.shards import in_turn
+from pipeline.usage.contributors import contributors
 from pipeline.usage.shares import measure_usage
-from pipeline.usage.voices import voices
-from pipeline.vocabulary import Vocabulary
 
 SPOTS = [{}, {"lat": 42.94, "lon": -122.1}, {"lat": 45.52, "lon": -122.68}, {"lat": 43.66, "lon": -70.26}]
 BIRDS = [{"tags": tags} for tags in ["bird heron", "bird gull", "bird heron greyheron", "bear", "bird"] * 6]
@@ -118,13 +118,13 @@ def test_lessons_about_a_parent_move_its_other_children_most():
     assert after[3] + 0.05 < after[4] < before[4]
 
 
-def test_voices_are_owners_in_a_community_and_shoots_otherwise():
+def test_contributors_are_owners_in_a_community_and_shoots_otherwise():
     def count(owners, days):
         records = (
             PhotoRecord(id="", tags=["a"], owner=f"{n % owners}", taken=f"2015-07-{n % days + 1:02}")
             for n in range(300)
         )
-        return len(set(voices(Corpus.from_records(records))[0]))
+        return len(set(contributors(Corpus.from_records(records))[0]))
 
     assert (count(owners=50, days=7), count(owners=1, days=7)) == (50, 7)
 
@@ -138,4 +138,4 @@ def test_a_photo_with_thousands_of_tags_makes_no_pairs():
     corpus = Corpus.from_records(
         [PhotoRecord(id="1", tags=[f"tag{n}" for n in range(5000)]), PhotoRecord(id="2", tags=["a", "b"])]
     )
-    assert measure_usage(corpus.uses, voices(corpus)[0], in_turn, silent).shares.nnz == 4
+    assert measure_usage(corpus.uses, contributors(corpus)[0], in_turn, silent).shares.nnz == 4

@@ -1,8 +1,8 @@
 import pytest
 from PIL import Image
 
+from pipeline.core.shards import in_turn
 from pipeline.pictures.thumbnails import NoPicture, Size, make_missing, thumbnail
-from pipeline.shards import in_turn
 from tests.importers.making import exif, only_photo, picture, run, xmp
 from tests.support import sample
 

@@ -1,7 +1,7 @@
 import pytest
 
+from pipeline.core.shards import find_job, in_turn, on_every_core
 from pipeline.runs import board
-from pipeline.shards import find_job, in_turn, on_every_core
 from pipeline.simulation.pictures import paint_all
 
 
@@ -37,4 +37,4 @@ def test_asking_for_a_result_does_a_shard_that_no_worker_took(tmp_path):
 
 def test_only_declared_jobs_can_be_named():
     with pytest.raises(KeyError):
-        find_job("pipeline.folders:data_folder")
+        find_job("pipeline.core.folders:data_folder")

@@ -3,10 +3,11 @@ import shutil
 
 import pytest
 
-from pipeline import serving
-from pipeline.categories import Method
-from pipeline.errors import Cancelled, ClassTagError
+from pipeline.core.categories import Method
+from pipeline.core.errors import Cancelled, ClassTagError
 from pipeline.importers.options import ImportOptions
+from pipeline.library import serving
+from pipeline.library.stores import SNAPSHOTS, VOCABULARIES
 from pipeline.models import Run, SiteSettings
 from pipeline.runs import queue
 from pipeline.runs.execute import run_now
@@ -14,7 +15,6 @@ from pipeline.runs.learning import UNCHANGED
 from pipeline.runs.options import RestoreOptions, TrainOptions
 from pipeline.runs.staleness import needs_publishing
 from pipeline.simulation.community import Community
-from pipeline.stores import SNAPSHOTS, VOCABULARIES
 from tests.libraries import add_photos
 
 pytestmark = pytest.mark.django_db

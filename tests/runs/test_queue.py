@@ -4,12 +4,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from pipeline.categories import Method
+from pipeline.core.categories import Method
+from pipeline.library.run_lock import KILLED, turn
 from pipeline.models import Run, SiteSettings
-from pipeline.runs import queue, upkeep
+from pipeline.runs import queue, scheduler
 from pipeline.runs.execute import run_queued
 from pipeline.runs.options import TrainOptions
-from pipeline.runs.turns import KILLED, turn
 
 pytestmark = pytest.mark.django_db
 
@@ -77,7 +77,7 @@ def test_a_due_training_is_queued_once_with_the_last_choices(worker, schedule, i
     SiteSettings.objects.create(pk=1, snapshot="some", **schedule)
     past(Run.Kind.TRAIN, 5, options={"method": "paper", "wikipedia": ["enwiki"]})
     past(Run.Kind.IMPORT, import_hours_ago)
-    upkeep.tick()
-    upkeep.tick()
+    scheduler.tick()
+    scheduler.tick()
     queued = Run.objects.filter(status=Run.Status.QUEUED)
     assert [(run.options["method"], run.options["wikipedia"]) for run in queued] == [("paper", [])] * due

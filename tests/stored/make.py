@@ -25,7 +25,7 @@ PHOTOS = [
 KEYWORDS = "Pets\n\tRex\n\t\t{Rexy}\n"
 WORK = """
 from moderation.deciding import Edit, Verdict, edit
-from pipeline.importers.editing import edit_tags, remove_photo
+from pipeline.library.editing import edit_tags, remove_photo
 admin = User.objects.get()
 edit(admin, Edit(Verdict.RENAME, "tag:swan", label="Mute swan"))
 edit(admin, Edit(Verdict.MOVE, "tag:mühle", "tag:italy", Facet.WHERE))
@@ -42,7 +42,7 @@ def main():
         classtag.run("import", "photos.jsonl", "keywords.txt")
         classtag.run("train")
         token = classtag.admin_token()
-        classtag.python(f"from pipeline.categories import Facet\n{WORK}")
+        classtag.python(f"from pipeline.core.categories import Facet\n{WORK}")
         classtag.run("train")
         (classtag.folder / "expected.json").write_text(
             json.dumps({"token": token, "photos": classtag.export("photos")})

@@ -20,11 +20,11 @@ from django.db import connection
 
 from moderation import deciding
 from moderation.questions import Verdict
-from pipeline import serving
 from pipeline.classify.tags import classify_texts
-from pipeline.folders import data_folder
+from pipeline.core.folders import data_folder
 from pipeline.importers.options import ImportOptions
 from pipeline.index.filters import Tagged
+from pipeline.library import serving
 from pipeline.models import Decision, Photo, Run, User
 from pipeline.runs import learning, publishing, queue, report  # noqa: F401 (imported once, for every child)
 from pipeline.runs.execute import run_now

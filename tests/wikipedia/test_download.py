@@ -3,8 +3,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from pipeline.errors import Cancelled, ClassTagError
-from pipeline.progress import silent
+from pipeline.core.errors import Cancelled, ClassTagError
+from pipeline.core.progress import silent
 from pipeline.wikipedia.download import download_wiki
 
 CONTENT = bytes(range(256)) * 40

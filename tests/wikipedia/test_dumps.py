@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.errors import ClassTagError
+from pipeline.core.errors import ClassTagError
 from pipeline.wikipedia import bzip2
 from pipeline.wikipedia.dumps import pieces, read_pages, read_site
 from tests.wikis import dump

@@ -2,8 +2,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from lxml import etree
 
-from pipeline.categories import Category
-from pipeline.vocabulary import Reading
+from pipeline.core.categories import Category
+from pipeline.core.vocabulary import Reading
 from pipeline.wikipedia.experiments import coverage
 from tests.wikis import dump, zembla
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
 from pipeline.wikipedia.anchors import Mapping, name_of
 from pipeline.wikipedia.heads import head_of, structure_votes
 from pipeline.wikipedia.model import STARTER, TagModel

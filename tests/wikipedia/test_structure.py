@@ -2,8 +2,8 @@ from math import log
 
 import pytest
 
-from pipeline.progress import silent
-from pipeline.shards import in_turn
+from pipeline.core.progress import silent
+from pipeline.core.shards import in_turn
 from pipeline.wikipedia.sources import read_wikis
 from pipeline.wikipedia.structure import Network, StructureFeatures, Variables, Weighting
 from pipeline.wikipedia.tables import open_tables

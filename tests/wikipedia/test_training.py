@@ -3,9 +3,9 @@ import gzip
 
 import pytest
 
-from pipeline.categories import Category, Method
-from pipeline.errors import Cancelled, ClassTagError
-from pipeline.shards import in_turn, on_every_core
+from pipeline.core.categories import Category, Method
+from pipeline.core.errors import Cancelled, ClassTagError
+from pipeline.core.shards import in_turn, on_every_core
 from pipeline.wikipedia import tables
 from pipeline.wikipedia.articles import ArticleClassifier
 from pipeline.wikipedia.model import TagModel, articles

@@ -3,7 +3,7 @@ import random
 import subprocess
 import sys
 
-from pipeline.categories import Category
+from pipeline.core.categories import Category
 from pipeline.knowledge.wordnet import nltk_reader, squash, wordnet
 
 

@@ -6,14 +6,14 @@ from functools import partial
 
 from msgspec import Struct
 
+from pipeline.core.progress import Progress
 from pipeline.importers.decoding import converted, loads
 from pipeline.importers.entries import Entry, Found, checked
 from pipeline.importers.flickr.markup import plain_text
 from pipeline.importers.folders.scanning import File, read_small
-from pipeline.importers.kinds import Kind
+from pipeline.importers.kinds import SourceKind
 from pipeline.importers.report import BadRecord, ImportReport
-from pipeline.importers.store import BATCH, Store
-from pipeline.progress import Progress
+from pipeline.importers.store import BATCH, PhotoWriter
 
 RECORD_NAME = re.compile(r"photo_(\d+)\.json")
 _ACCOUNT = re.compile(r"flickr\.com/photos/([^/]+)")
@@ -45,7 +45,7 @@ class _Record(Struct):
 
 def import_records(files: Sequence[File], report: ImportReport, progress: Progress) -> None:
     """The source is the account, so that every part and every later export adds to the same one."""
-    stores: dict[str, Store] = {}
+    stores: dict[str, PhotoWriter] = {}
     for start in range(0, len(files), BATCH):
         progress(start / len(files))
         batches: dict[str, list[Entry]] = {}
@@ -58,7 +58,9 @@ def import_records(files: Sequence[File], report: ImportReport, progress: Progre
                 continue
             if entry.owner not in stores:
                 location = f"flickr-export:{entry.owner}"
-                stores[entry.owner] = Store(Kind.FLICKR_EXPORT, location, report, f"Flickr export {entry.owner}")
+                stores[entry.owner] = PhotoWriter(
+                    SourceKind.FLICKR_EXPORT, location, report, f"Flickr export {entry.owner}"
+                )
             batches.setdefault(entry.owner, []).append(entry)
         for owner, batch in batches.items():
             stores[owner].put(batch)

@@ -10,15 +10,15 @@ from urllib.parse import parse_qs, unquote, urlsplit
 import msgspec
 from pyroaring import BitMap64
 
-from pipeline.errors import ClassTagError
+from pipeline.core.cleaning import one_line
+from pipeline.core.errors import ClassTagError
+from pipeline.core.progress import Progress
 from pipeline.importers.entries import checked
 from pipeline.importers.flickr.client import Client
-from pipeline.importers.flickr.replies import EXTRAS, Page, parse_photo
-from pipeline.importers.kinds import Kind
+from pipeline.importers.flickr.replies import EXTRAS, PhotoList, parse_photo
+from pipeline.importers.kinds import SourceKind
 from pipeline.importers.report import BadRecord, ImportReport
-from pipeline.importers.store import Store
-from pipeline.importers.text import one_line
-from pipeline.progress import Progress
+from pipeline.importers.store import PhotoWriter
 
 MAX_RESULTS = 4000  # of one search; after that its pages repeat, with no error
 _PAGE = 250  # the most that a search with positions gives
@@ -29,7 +29,7 @@ _NSID = re.compile(r"\d+@N\d+")
 def import_flickr(location: str, report: ImportReport, progress: Progress) -> None:
     what, name = _target(one_line(location))
     client, seen = Client(), BitMap64()
-    store = Store(Kind.FLICKR_API, f"flickr:{what}:{name}", report, f"Flickr {what} {name}")
+    store = PhotoWriter(SourceKind.FLICKR_API, f"flickr:{what}:{name}", report, f"Flickr {what} {name}")
     for page, total in _pages(client, what, name, report):
         entries = []
         for item in page.photo:
@@ -60,7 +60,7 @@ def _target(location: str) -> tuple[str, str]:
     return what, one_line(name)
 
 
-def _pages(client: Client, what: str, name: str, report: ImportReport) -> Iterator[tuple[Page, int]]:
+def _pages(client: Client, what: str, name: str, report: ImportReport) -> Iterator[tuple[PhotoList, int]]:
     """Each page, with the number of photos in all."""
     if what == "group":
         fetch = partial(_fetch, client, "flickr.groups.pools.getPhotos", group_id=_nsid(client, what, name))
@@ -84,7 +84,7 @@ def _pages(client: Client, what: str, name: str, report: ImportReport) -> Iterat
         yield from ((page, total) for page in _following(first, fetch))
 
 
-def _following(first: Page, fetch: partial[Page]) -> Iterator[Page]:
+def _following(first: PhotoList, fetch: partial[PhotoList]) -> Iterator[PhotoList]:
     yield first
     earlier = {str(first.photo[:1])}
     for number in range(2, first.pages + 1):
@@ -95,10 +95,10 @@ def _following(first: Page, fetch: partial[Page]) -> Iterator[Page]:
         yield page
 
 
-def _fetch(client: Client, method: str, **arguments: Any) -> Page:
+def _fetch(client: Client, method: str, **arguments: Any) -> PhotoList:
     reply = client.call(method, extras=EXTRAS, per_page=_PAGE, **arguments)
     try:
-        return msgspec.convert(reply.get("photos"), Page, strict=False)
+        return msgspec.convert(reply.get("photos"), PhotoList, strict=False)
     except msgspec.ValidationError as error:
         raise ClassTagError(f"Flickr's reply is not a list of photos: {error}.") from error
 

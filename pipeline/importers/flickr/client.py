@@ -9,8 +9,8 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
-from pipeline.errors import ClassTagError
-from pipeline.importers.text import one_line
+from pipeline.core.cleaning import one_line
+from pipeline.core.errors import ClassTagError
 
 PAUSE = 1.0  # seconds between calls: a key is allowed 3,600 an hour
 _ATTEMPTS = 5

@@ -6,16 +6,16 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from pipeline.folders import data_folder
-from pipeline.importers import rows
+from pipeline.core.folders import data_folder
+from pipeline.core.progress import Progress
 from pipeline.importers.attaching import picture_columns
-from pipeline.importers.kinds import Kind
+from pipeline.importers.kinds import SourceKind
 from pipeline.importers.report import ImportReport
+from pipeline.library import bulk_rows
 from pipeline.models import Photo
 from pipeline.pictures.originals import original_path, stored_path
 from pipeline.pictures.probing import stamp
 from pipeline.pictures.thumbnails import forget
-from pipeline.progress import Progress
 
 # `title_ID_o.jpg`, or `ID_secret_o.jpg` if there is no title. A title may look like an id, so the last is tried first.
 _LAST_ID = re.compile(r"(?:^|_)(\d{8,11})(?:_o)?\.\w+$")
@@ -35,7 +35,7 @@ def ids_in(name: str) -> list[str]:
 
 def join_pictures(pictures: Iterable[Path], report: ImportReport, progress: Progress) -> set[str]:
     """Give each to the exported photo whose id is in its name, and return the paths of all that have one."""
-    photos, data = {photo.key: photo for photo in rows.of_kind(Kind.FLICKR_EXPORT)}, str(data_folder())
+    photos, data = {photo.key: photo for photo in bulk_rows.of_kind(SourceKind.FLICKR_EXPORT)}, str(data_folder())
     joined: set[str] = set()
     done: set[int] = set()
     for picture in pictures if photos else ():
@@ -57,5 +57,5 @@ def join_pictures(pictures: Iterable[Path], report: ImportReport, progress: Prog
     return joined
 
 
-def _is_reachable(photo: rows.Stored) -> bool:
+def _is_reachable(photo: bulk_rows.Stored) -> bool:
     return bool(photo.stamp) and original_path(photo.path).exists()

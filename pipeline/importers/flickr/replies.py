@@ -19,7 +19,7 @@ _LICENSES = [
 _KNOWN_LENGTH = {4: len("2015-07"), 6: len("2015"), 8: len("2015")}
 
 
-class Page(Struct):
+class PhotoList(Struct):
     photo: list[Any] = []
     pages: int = 0
     total: int | None = 0

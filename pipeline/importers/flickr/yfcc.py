@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote_plus
 
+from pipeline.core.progress import Progress
 from pipeline.importers.entries import Found
 from pipeline.importers.flickr.markup import plain_text
 from pipeline.importers.report import BadRecord, ImportReport
 from pipeline.importers.streams import lines
-from pipeline.progress import Progress
 
 _SHORT, _LONG = 23, 25
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from pipeline.errors import Cancelled, ClassTagError
+from pipeline.core.errors import Cancelled, ClassTagError
+from pipeline.core.progress import Progress, part
 from pipeline.importers.archives import is_archive, unpack
 from pipeline.importers.files import NotPhotos, import_file
 from pipeline.importers.flickr.pictures import awaits_record
@@ -13,11 +14,10 @@ from pipeline.importers.folders.records import belongs, import_flickr_export, me
 from pipeline.importers.folders.scanning import Folder, scan
 from pipeline.importers.folders.shots import shots_in
 from pipeline.importers.folders.syncing import Sync
-from pipeline.importers.kept import discard_unused, holder_of
-from pipeline.importers.kinds import Kind
+from pipeline.importers.kinds import SourceKind
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
-from pipeline.progress import Progress, part
+from pipeline.library.stored_files import discard_unused, holder_of
 
 # Other archives among pictures are usually copies of them.
 _EXPORT_PART = re.compile(r"takeout-|data-download-|\d+_\w+_part\d+\.zip", re.IGNORECASE)
@@ -35,7 +35,7 @@ def import_folder(root: Path, options: ImportOptions, report: ImportReport, prog
     shots = [shot for shot in shots_in(folders, report) if shot.picture.path not in claimed]
     if waiting := sum(awaits_record(shot.picture.path) for shot in shots):
         report.warn(name or root, f"{waiting:,} pictures stay private until Flickr's account data is imported")
-    report.kind = report.kind or Kind.FOLDER
+    report.kind = report.kind or SourceKind.FOLDER
     sync = Sync(root, report, name)
     sync.read([shot for shot in shots if shot.picture.path not in held], part(progress, middle, 1))
     # An unmounted disk leaves an empty folder or none, so only a folder with other pictures proves a deletion.
@@ -55,9 +55,9 @@ def import_loose(path: Path, options: ImportOptions, report: ImportReport, progr
     claimed = import_flickr_export(folders, report, progress) | named_by_records(path.parent)
     # Sidecars of the pictures that were not named are no fault.
     shots = shots_in(folders, ImportReport("") if folder.json else report)
-    if not shots and report.kind != Kind.FLICKR_EXPORT:
+    if not shots and report.kind != SourceKind.FLICKR_EXPORT:
         raise ClassTagError(f"{path} is not a photo by itself. Import its picture, or its folder.")
-    report.kind = report.kind or Kind.FOLDER
+    report.kind = report.kind or SourceKind.FOLDER
     Sync(path.parent, report, whole=False).read([s for s in shots if s.picture.path not in claimed], progress)
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import PurePath
 
 from pipeline.importers.entries import Entry
-from pipeline.importers.kept import holder_of, is_in_takeout
-from pipeline.importers.rows import Stored
+from pipeline.library.bulk_rows import Stored
+from pipeline.library.stored_files import holder_of, is_in_takeout
 from pipeline.pictures.originals import NoPicture, original_path
 from pipeline.pictures.probing import probed
 

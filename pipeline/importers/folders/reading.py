@@ -4,6 +4,8 @@ import os
 from functools import partial
 from pathlib import Path
 
+from pipeline.core.cleaning import one_line
+from pipeline.core.terms import normalise
 from pipeline.importers.entries import MAX_TAG, Entry, Found, Warn, checked
 from pipeline.importers.flickr.pictures import awaits_record
 from pipeline.importers.folders.scanning import read_small
@@ -14,10 +16,8 @@ from pipeline.importers.metadata.fields import Metadata, combined
 from pipeline.importers.metadata.takeout import parse_sidecar, read_takeout
 from pipeline.importers.metadata.xmp import read_xmp
 from pipeline.importers.report import BadRecord, ImportReport
-from pipeline.importers.text import one_line
 from pipeline.pictures.originals import NoPicture
 from pipeline.pictures.probing import fingerprint, probed
-from pipeline.terms import normalise
 
 # Android phones have shipped with this as every picture's DateTimeDigitized.
 _FACTORY_DATE = "2002-12-08 12:00:00"

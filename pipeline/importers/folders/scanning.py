@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pipeline.folders import data_folder
+from pipeline.core.folders import data_folder
+from pipeline.core.progress import Progress
 from pipeline.importers.report import BadRecord, ImportReport
-from pipeline.progress import Progress
 
 PICTURES = ("jpg", "jpeg", "jpe", "jfif", "heic", "heif", "hif", "png", "webp", "avif", "tif", "tiff", "gif", "bmp")
 RAW = frozenset("3fr arw cr2 cr3 crw dng erf iiq mrw nef nrw orf pef raf raw rw2 rwl sr2 srw x3f".split())  # noqa: SIM905

@@ -7,23 +7,23 @@ from pathlib import Path
 
 from django.db import transaction
 
-from pipeline.folders import data_folder
-from pipeline.importers import rows
+from pipeline.core.cleaning import one_line
+from pipeline.core.folders import data_folder
+from pipeline.core.progress import Progress
 from pipeline.importers.entries import MAX_ID, Entry
 from pipeline.importers.folders.moves import Moves
 from pipeline.importers.folders.reading import read_shot
 from pipeline.importers.folders.shots import Shot
-from pipeline.importers.kept import holder_of
-from pipeline.importers.kinds import Kind
+from pipeline.importers.kinds import SourceKind
 from pipeline.importers.locations import LOOSE
 from pipeline.importers.report import BadRecord, ImportReport
-from pipeline.importers.rows import Stored
-from pipeline.importers.store import Store
-from pipeline.importers.text import one_line
+from pipeline.importers.store import PhotoWriter
+from pipeline.library import bulk_rows
+from pipeline.library.bulk_rows import Stored
+from pipeline.library.stored_files import holder_of
 from pipeline.models import Photo, Source
 from pipeline.pictures.originals import original_path, stored_location, stored_path
 from pipeline.pictures.thumbnails import forget
-from pipeline.progress import Progress
 
 _BATCH = 500
 
@@ -35,12 +35,12 @@ class Sync:
         """Without `whole` only some of its files are meant, and importing their source again must not take the rest."""
         self._root, self._report, self._data = root, report, str(data_folder())
         above = [stored_location(folder) for folder in (root, *root.parents) if holder_of(folder) == holder_of(root)]
-        top = Source.objects.filter(kind=Kind.FOLDER, location__in=above).order_by("location").first()
+        top = Source.objects.filter(kind=SourceKind.FOLDER, location__in=above).order_by("location").first()
         self._top = original_path(top.location) if top else root
         location = stored_location(self._top) + ("" if whole or top else LOOSE)
-        self._store = Store(Kind.FOLDER, location, report, name or self._top.name)
+        self._store = PhotoWriter(SourceKind.FOLDER, location, report, name or self._top.name)
         # Dropped photos, which have no stamp, come first, so that the others win their paths.
-        self._photos = sorted(rows.of_kind(Kind.FOLDER), key=lambda photo: bool(photo.stamp))
+        self._photos = sorted(bulk_rows.of_kind(SourceKind.FOLDER), key=lambda photo: bool(photo.stamp))
         self._keys = {photo.key for photo in self._photos if photo.source_id == self._store.source_id}
         self._taken: set[int] = set()
         self._new: list[Entry] = []

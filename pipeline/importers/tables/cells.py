@@ -3,12 +3,12 @@
 import re
 import unicodedata
 
+from pipeline.core.terms import tidy
 from pipeline.importers.entries import Found
 from pipeline.importers.metadata.fields import read_degrees
 from pipeline.importers.options import DateOrder
 from pipeline.importers.report import BadRecord
 from pipeline.importers.tables.dates import spelled_date
-from pipeline.terms import tidy
 
 NAMING = ("id", "path", "url", "page_url")
 _VALUES = ("taken", "time", "uploaded", "lat", "lon", "position", "private", "public", "url", "page_url", "path")

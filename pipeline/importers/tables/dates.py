@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from dateutil import parser
 
-from pipeline.errors import ClassTagError
+from pipeline.core.errors import ClassTagError
 from pipeline.importers.dates import from_parts, read_date
 from pipeline.importers.options import DateOrder
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from pipeline.core.progress import Progress
+from pipeline.core.spreadsheets import TAG_SEPARATOR, unguarded
 from pipeline.importers.entries import Found, Warn
 from pipeline.importers.options import DateOrder, ImportOptions
 from pipeline.importers.report import BadRecord, ImportReport
@@ -13,8 +15,6 @@ from pipeline.importers.tables.cells import NAMING, found_in
 from pipeline.importers.tables.dates import settle_order
 from pipeline.importers.tables.sheets import Sheet
 from pipeline.importers.tables.tags import settle_separator, split_tags
-from pipeline.progress import Progress
-from pipeline.spreadsheets import TAG_SEPARATOR, unguarded
 
 
 def read_table(

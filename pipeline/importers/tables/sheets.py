@@ -11,7 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from pipeline.errors import ClassTagError
+from pipeline.core.errors import ClassTagError
 from pipeline.importers.archives import check_zip
 from pipeline.importers.report import ImportReport
 from pipeline.importers.streams import MAX_LINE, read_text

@@ -2,7 +2,7 @@
 
 import re
 
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
 from pipeline.importers.hierarchies import FACET_HEADINGS
 from pipeline.importers.vocabularies.seeds import Keyword
 

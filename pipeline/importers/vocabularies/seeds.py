@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from pipeline.categories import Facet
+from pipeline.core.categories import Facet
+from pipeline.core.cleaning import one_line
+from pipeline.core.rulings import Action, Ruling
+from pipeline.core.terms import normalise, tag_of, tag_term
 from pipeline.importers.entries import MAX_TAG
 from pipeline.importers.hierarchies import MAX_DEPTH, calendar_term
-from pipeline.importers.text import one_line
-from pipeline.rulings import Action, Ruling
-from pipeline.terms import normalise, tag_of, tag_term
 
 MAX_KEYWORDS = 200_000
 

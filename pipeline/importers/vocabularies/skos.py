@@ -10,11 +10,11 @@ from rdflib import Graph, Literal
 from rdflib.namespace import SKOS
 from rdflib.term import Node
 
-from pipeline.categories import Facet
-from pipeline.errors import ClassTagError
+from pipeline.core.categories import Facet
+from pipeline.core.cleaning import one_line
+from pipeline.core.errors import ClassTagError
 from pipeline.importers.hierarchies import FACET_HEADINGS
 from pipeline.importers.streams import read_bytes, read_text
-from pipeline.importers.text import one_line
 from pipeline.importers.vocabularies.seeds import Keyword
 
 # It would log every odd URI, with a traceback.

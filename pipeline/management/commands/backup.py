@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from pipeline.errors import ClassTagError
+from pipeline.core.errors import ClassTagError
 from pipeline.management.base import ClassTagCommand, progress_bar
 
 
@@ -17,7 +17,7 @@ class Command(ClassTagCommand):
         parser.add_argument("path", type=Path, metavar="PATH", help="the file to write, or a folder to put it in")
 
     def handle(self, *args: Any, path: Path, **options: Any) -> None:
-        from pipeline.exporters.backup import back_up
+        from pipeline.library.backup import back_up
 
         if path.is_dir():
             path /= f"classtag-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from pipeline.categories import Method, facet_of
-from pipeline.errors import ClassTagError
+from pipeline.core.categories import Method, facet_of
+from pipeline.core.errors import ClassTagError
 from pipeline.management.base import ClassTagCommand
 
 if TYPE_CHECKING:
-    from pipeline.vocabulary import Reading
+    from pipeline.core.vocabulary import Reading
 
 
 class Command(ClassTagCommand):
@@ -23,9 +23,9 @@ class Command(ClassTagCommand):
         add("--json", action="store_true", help="print JSON Lines")
 
     def handle(self, *args: Any, tags: list[str], method: str | None, json: bool, **options: Any) -> None:
+        from pipeline.core.cleaning import one_line
         from pipeline.importers.entries import MAX_TAG
-        from pipeline.importers.text import one_line
-        from pipeline.lookup import read_tags
+        from pipeline.library.tag_lookup import read_tags
 
         tags = [one_line(tag) for tag in tags]
         if not all(0 < len(tag) <= MAX_TAG for tag in tags):

@@ -18,7 +18,7 @@ class Command(ClassTagCommand):
     def handle(self, *args: Any, labels: Path | None, **options: Any) -> None:
         from pipeline.evaluation.labels import read_labels
         from pipeline.evaluation.library import against_decisions, against_labels
-        from pipeline.serving import current
+        from pipeline.library.serving import current
 
         with progress_bar("Scoring") as progress:
             scores = (

@@ -5,9 +5,9 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from pipeline.categories import Method
-from pipeline.errors import ClassTagError
-from pipeline.folders import data_folder
+from pipeline.core.categories import Method
+from pipeline.core.errors import ClassTagError
+from pipeline.core.folders import data_folder
 from pipeline.management.base import ClassTagCommand, progress_bar
 
 
@@ -20,10 +20,10 @@ class Command(ClassTagCommand):
 
     def handle(self, *, dumps: list[str], output: Path, **options: Any) -> None:
         from pipeline.classify.tags import classify_tags
-        from pipeline.library import load_corpus
+        from pipeline.core.shards import on_every_core
+        from pipeline.library.loading import load_corpus
+        from pipeline.library.serving import tag_model
         from pipeline.models import SiteSettings
-        from pipeline.serving import tag_model
-        from pipeline.shards import on_every_core
         from pipeline.wikipedia.experiments import coverage, experiment_on_articles
         from pipeline.wikipedia.reports import report_articles, report_coverage
 

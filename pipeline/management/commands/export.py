@@ -8,8 +8,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from pipeline.errors import ClassTagError
-from pipeline.folders import atomic
+from pipeline.core.errors import ClassTagError
+from pipeline.core.folders import atomic
 from pipeline.management.base import ClassTagCommand
 
 # The first of each is its default.

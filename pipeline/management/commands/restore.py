@@ -16,7 +16,7 @@ class Command(ClassTagCommand):
         parser.add_argument("--replace", action="store_true", help="discard what the library holds now")
 
     def handle(self, *args: Any, path: Path, replace: bool, **options: Any) -> None:
-        from pipeline.importers.restoring import restore
+        from pipeline.library.restoring import restore
 
         with progress_bar("Restoring") as progress:
             restore(path, replace=replace, progress=progress)

@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from pipeline.categories import Method
-from pipeline.errors import ClassTagError
+from pipeline.core.categories import Method
+from pipeline.core.errors import ClassTagError
 from pipeline.management.base import ClassTagCommand
 from pipeline.models import Run
 from pipeline.runs.options import TrainOptions

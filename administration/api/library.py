@@ -1,0 +1,62 @@
+"""Imports, sources and photos."""
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
+
+from accounts.permissions import person
+from administration import actions
+from administration.api.base import AdminViewSet
+from administration.api.runs import accepted, starts_a_run
+from administration.serializers.library import ImportSerializer, ManagedPhotoSerializer, SourceSerializer
+from administration.serializers.runs import RunDetailSerializer
+from pipeline.models import Photo, Source
+
+
+class Imports(AdminViewSet):
+    serializer_class = ImportSerializer
+
+    @extend_schema(responses={202: RunDetailSerializer})
+    def create(self, request: Request) -> Response:
+        """Import uploaded files, or folders and files on the server. The run's report says what went in."""
+        wanted = self.get_serializer(data=request.data)
+        wanted.is_valid(raise_exception=True)
+        return accepted(wanted.save(by=request.user))
+
+
+class Sources(mixins.ListModelMixin, mixins.RetrieveModelMixin, AdminViewSet):
+    """The files, folders and services that photos came from."""
+
+    queryset = Source.objects.none()
+    serializer_class = SourceSerializer
+
+    def get_queryset(self) -> QuerySet[Source]:
+        return actions.sources()
+
+    @starts_a_run
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Remove a source and its photos from the library. Originals are not touched; uploaded copies are deleted."""
+        return accepted(actions.remove_source(self.get_object(), person(request)))
+
+    @starts_a_run
+    @action(["POST"], detail=True)
+    def reimport(self, request: Request, pk: int) -> Response:
+        """Take in what has changed in a source."""
+        return accepted(actions.reimport(self.get_object(), person(request)))
+
+
+class Photos(mixins.RetrieveModelMixin, mixins.UpdateModelMixin, mixins.DestroyModelMixin, AdminViewSet):
+    """Edit a photo's tags, remove it, or bring it back. Counts follow when the run that this starts has ended."""
+
+    queryset = Photo.objects.all()
+    serializer_class = ManagedPhotoSerializer
+
+    def perform_update(self, serializer: BaseSerializer[Photo]) -> None:
+        serializer.save(by=self.request.user)
+
+    def perform_destroy(self, instance: Photo) -> None:
+        actions.change_photo(instance, person(self.request), removed=True)

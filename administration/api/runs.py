@@ -1,0 +1,80 @@
+"""Runs and site settings."""
+
+from django.db.models import QuerySet
+from django.urls import reverse
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import mixins
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.permissions import person
+from administration import actions
+from administration.api.base import REFUSED, AdminViewSet
+from administration.serializers.runs import (
+    RunDetailSerializer,
+    RunSerializer,
+    SiteSettingsSerializer,
+    TrainingSerializer,
+)
+from pipeline.models import Run, SiteSettings
+
+starts_a_run = extend_schema(request=None, responses={202: RunDetailSerializer, 409: REFUSED})
+
+
+def accepted(run: Run) -> Response:
+    return Response(
+        RunDetailSerializer(run).data,
+        202,
+        headers={"Location": reverse("administration:api-run-detail", args=[run.pk])},
+    )
+
+
+@extend_schema_view(
+    list=extend_schema(description="Trainings, imports and the other runs, newest first."),
+    retrieve=extend_schema(description="One run, with its log and its report."),
+)
+class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, AdminViewSet):
+    queryset = Run.objects.none()
+
+    def get_queryset(self) -> QuerySet[Run]:
+        return actions.runs().defer("log", "report") if self.action == "list" else actions.runs()
+
+    def get_serializer_class(self) -> type[RunSerializer]:
+        return RunSerializer if self.action == "list" else RunDetailSerializer
+
+    @extend_schema(request=TrainingSerializer, responses={202: RunDetailSerializer})
+    def create(self, request: Request) -> Response:
+        """Start a training. It waits for any run that is under way; with no worker it fails at once and says so."""
+        training = TrainingSerializer(data=request.data)
+        training.is_valid(raise_exception=True)
+        return accepted(training.save(by=request.user))
+
+    @extend_schema(request=None, responses={200: RunDetailSerializer, 409: REFUSED})
+    @action(["POST"], detail=True)
+    def cancel(self, request: Request, pk: int) -> Response:
+        """Stop a run. The site stays as it was."""
+        run = self.get_object()
+        actions.cancel(run)
+        return Response(RunDetailSerializer(run).data)
+
+    @starts_a_run
+    @action(["POST"], detail=True)
+    def repeat(self, request: Request, pk: int) -> Response:
+        """Start a new run with this one's options."""
+        return accepted(actions.repeat(self.get_object(), person(request)))
+
+    @starts_a_run
+    @action(["POST"], detail=True)
+    def restore(self, request: Request, pk: int) -> Response:
+        """Serve what this training learned again, with today's photos and decisions."""
+        return accepted(actions.restore(self.get_object(), person(request)))
+
+
+class Settings(mixins.RetrieveModelMixin, mixins.UpdateModelMixin, AdminViewSet):
+    """Who may browse, which relations are shown, and when trainings start by themselves."""
+
+    serializer_class = SiteSettingsSerializer
+
+    def get_object(self) -> SiteSettings:
+        return SiteSettings.load()

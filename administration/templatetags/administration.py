@@ -1,0 +1,38 @@
+"""Small words and figures for the admin's pages."""
+
+import os
+from pathlib import PurePath
+
+from django import template
+
+from accounts.branches import branch_labels
+from pipeline.importers.locations import location_of
+from pipeline.importers.report import Problem
+from pipeline.models import Run
+from pipeline.runs.queue import worker_alive
+
+register = template.Library()
+register.filter(branch_labels)
+register.filter(location_of)
+register.simple_tag(worker_alive)
+
+NAMES = {"train": "Training", "import": "Import", "publish": "Update", "restore": "Restore"}
+
+
+@register.filter
+def run_name(run: Run) -> str:
+    return f"{NAMES[run.kind]} {run.pk}"
+
+
+@register.filter
+def within(problem: Problem, location: str) -> str:
+    """The problem, without the folders that all of a source's files share."""
+    return str(problem).removeprefix(f"{PurePath(location).parent}{os.sep}")
+
+
+@register.filter
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(max(round(seconds), 1), 60)
+    if minutes >= 60:
+        return f"{minutes // 60} h {minutes % 60} min"
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"

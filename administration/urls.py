@@ -1,0 +1,38 @@
+"""The admin's pages under /admin/, and the same under /api/admin/."""
+
+from django.urls import include, path
+from rest_framework.routers import SimpleRouter
+
+from administration.api.library import Imports, Photos, Sources
+from administration.api.people import Invitations, People
+from administration.api.runs import Runs, Settings
+from administration.pages import library, people, runs
+
+router = SimpleRouter(use_regex_path=False)
+router.register("runs", Runs, "api-run")
+router.register("imports", Imports, "api-import")
+router.register("sources", Sources, "api-source")
+router.register("photos", Photos, "api-photo")
+router.register("people", People, "api-person")
+router.register("invitations", Invitations, "api-invitation")
+
+app_name = "administration"
+urlpatterns = [
+    path("admin/", runs.runs, name="runs"),
+    path("admin/runs/<int:pk>/", runs.run, name="run"),
+    path("admin/runs/<int:pk>/progress/", runs.progress, name="progress"),
+    path("admin/runs/<int:pk>/cancel/", runs.cancel, name="cancel"),
+    path("admin/runs/<int:pk>/repeat/", runs.repeat, name="repeat"),
+    path("admin/runs/<int:pk>/restore/", runs.restore, name="restore"),
+    path("admin/settings/", runs.site_settings, name="settings"),
+    path("admin/import/", library.imports, name="imports"),
+    path("admin/sources/<int:pk>/reimport/", library.reimport, name="reimport"),
+    path("admin/sources/<int:pk>/remove/", library.remove_source, name="remove_source"),
+    path("admin/photos/<int:pk>/", library.photo, name="photo"),
+    path("admin/people/", people.people, name="people"),
+    path("admin/people/<int:pk>/", people.person, name="person"),
+    path("admin/people/<int:pk>/reset-link/", people.reset_link, name="reset_link"),
+    path("admin/invitations/<int:pk>/withdraw/", people.withdraw, name="withdraw"),
+    path("api/admin/", include(router.urls)),
+    path("api/admin/settings/", Settings.as_view({"get": "retrieve", "patch": "partial_update"}), name="api-settings"),
+]

@@ -1,0 +1,41 @@
+"""Terms: the lasting names of the things that photos are filed under.
+
+A concept is a set of terms, and any of them finds it. URLs and decisions name terms, so they outlive retraining,
+however the concepts are merged or split.
+
+    tag:turkey         the photos with this tag, less those that carry it in another sense
+    sense:food:turkey  the photos that carry it in this other sense
+    geo:…, date:…      the photos taken there or then
+    wn:…, shelf:…      seeded headings, with no photos of their own
+    added:…            a heading that a moderator made
+"""
+
+import unicodedata
+
+from pipeline.core.categories import Category
+
+
+def tidy(tag: str) -> str:
+    """The tag as typed, on one line."""
+    return " ".join(tag.split())
+
+
+def normalise(tag: str) -> str:
+    """A tag's identity."""
+    return tidy(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", tag).casefold()))
+
+
+def tag_term(tag: str) -> str:
+    return f"tag:{tag}"
+
+
+def sense_term(tag: str, category: Category) -> str:
+    return f"sense:{category}:{tag}"
+
+
+def tag_of(term: str) -> str | None:
+    """The normalised tag behind a term, if it has one."""
+    kind, _, rest = term.partition(":")
+    if kind == "sense":
+        return rest.partition(":")[2]
+    return rest if kind == "tag" else None

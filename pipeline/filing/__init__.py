@@ -1,0 +1,1 @@
+"""Filing: which concepts each photo stands under, and how surely."""

@@ -1,0 +1,29 @@
+"""Writing a snapshot of the photos as they are, under a vocabulary."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import pyarrow as pa
+
+from pipeline.core.corpus import Corpus
+from pipeline.core.folders import atomic
+from pipeline.core.progress import Progress, silent
+from pipeline.core.rulings import Ruling
+from pipeline.core.vocabulary import Placements, Vocabulary
+from pipeline.index.build import build_snapshot
+from pipeline.index.doubts import write_doubts
+
+
+def write_snapshot(
+    target: Path,
+    corpus: Corpus,
+    vocabulary: Vocabulary,
+    placements: Placements,
+    texts: Iterable[pa.RecordBatch],
+    rulings: Sequence[Ruling],
+    progress: Progress = silent,
+) -> None:
+    with atomic(target) as folder:
+        vocabulary.save(folder / "vocabulary")
+        write_doubts(folder, vocabulary)
+        build_snapshot(folder / "index", corpus, vocabulary, placements, texts, progress, rulings=rulings)

@@ -1,0 +1,1 @@
+"""The stored library: reading, editing, serving and backing it up."""

@@ -1,0 +1,33 @@
+"""One run at a time.
+
+The turn is a lock on a file in the data folder. The system frees it when its holder dies, so a killed run is known
+at once and a slow one is never mistaken for dead.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from django.utils import timezone
+from filelock import FileLock, Timeout
+
+from pipeline.core.folders import data_folder
+from pipeline.models import Run
+
+KILLED = "Its process stopped before the run ended: it was killed, ran out of memory or lost its machine."
+
+
+@contextmanager
+def turn(*, wait: bool = True) -> Iterator[None]:
+    with FileLock(data_folder() / "run.lock", timeout=-1 if wait else 0):
+        fail(Run.Status.RUNNING, KILLED)
+        yield
+
+
+def notice_killed_run() -> None:
+    if Run.objects.filter(status=Run.Status.RUNNING).exists():
+        with suppress(Timeout), turn(wait=False):
+            pass
+
+
+def fail(status: Run.Status, error: str) -> None:
+    Run.objects.filter(status=status).update(status=Run.Status.FAILED, error=error, finished_at=timezone.now())

@@ -1,0 +1,45 @@
+"""Answers for any tags: what the library learned of those that it has, and a reading of the words of the others."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from pipeline.classify.decisions import as_decided, decided_categories
+from pipeline.core.categories import Method
+from pipeline.core.terms import normalise, tag_term
+from pipeline.core.vocabulary import Reading, Vocabulary
+from pipeline.library.serving import Served, current, tag_model
+
+
+def read_tags(texts: Sequence[str], method: Method | None) -> list[Reading]:
+    """Naming a method sets the library and its decisions aside."""
+    served = current()
+    readings = {text: reading for text in texts if not method and (reading := _learned(served, normalise(text)))}
+    if new := [text for text in texts if text not in readings]:
+        from pipeline.classify.tags import classify_texts
+
+        chosen = method or Vocabulary.load_part(served.vocabulary, "method")
+        readings |= zip(new, classify_texts(new, tag_model(served.site), chosen), strict=True)
+    decided = {} if method else decided_categories(served.rulings)
+    return [as_decided(readings[text], decided) for text in texts]
+
+
+def _learned(served: Served, tag: str) -> Reading | None:
+    """A tag that was imported after the last training has no reading yet."""
+    catalogue = served.tree.catalogue(admin=True)
+    concept, own = catalogue.concept(tag_term(tag)), catalogue.reading(tag_term(tag))
+    if concept is None or own is None or not own.reason:
+        return None
+    if own.category == concept.category:
+        return replace(own, tag=tag, label=concept.label)
+    main = catalogue.reading(concept.id) or own
+    if main.category == concept.category:
+        return replace(main, tag=tag, label=concept.label, reason=f"It means the same as “{main.tag}”. {main.reason}")
+    if concept.category and concept.id in _recategorised(served):
+        return as_decided(replace(own, tag=tag, label=concept.label), {tag: concept.category})
+    return replace(own, tag=tag, label=concept.label)
+
+
+def _recategorised(served: Served) -> set[str]:
+    catalogue = served.tree.catalogue(admin=True)
+    return {node.id for ruling in served.rulings if ruling.category and (node := catalogue.concept(ruling.term))}

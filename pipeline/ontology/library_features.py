@@ -1,0 +1,95 @@
+"""What is measured about a library before the model judges anything: first its terms, then its concepts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from pipeline.core.corpus import Corpus
+from pipeline.core.progress import Progress, silent
+from pipeline.core.rulings import Action, Ruling
+from pipeline.core.shards import FanOut, in_turn
+from pipeline.core.vocabulary import Placements, Reading
+from pipeline.ontology.anchors import anchor_nodes
+from pipeline.ontology.concept_features import Column, ConceptFeatures
+from pipeline.ontology.concepts import concept_nodes
+from pipeline.ontology.containment import Homes, find_homes
+from pipeline.ontology.draft import SeedPath
+from pipeline.ontology.headings import headings
+from pipeline.ontology.nodes import TermGroup, term_nodes
+from pipeline.ontology.positions import lineage, locate, place_path
+from pipeline.ontology.toponyms import resolve_places, widen
+from pipeline.usage.contributors import contributors
+
+
+@dataclass(frozen=True)
+class LibraryFeatures:
+    corpus: Corpus
+    contributor: Column
+    community: bool  # the contributors are owners
+    uses: csr_array  # photos × terms
+    terms: ConceptFeatures
+    photo_places: Column
+
+    @classmethod
+    def of(
+        cls,
+        corpus: Corpus,
+        readings: list[Reading],
+        senses: Placements,
+        rulings: Sequence[Ruling] = (),
+        fan_out: FanOut = in_turn,
+        progress: Progress = silent,
+    ) -> Self:
+        contributor, community = contributors(corpus)
+        nodes, uses = term_nodes(corpus, readings, senses)
+        terms = ConceptFeatures.of(nodes, uses, corpus, contributor, fan_out, progress)
+        anchor_nodes(nodes, terms.usage)
+        resolve_places(nodes, terms.usage, terms.footprints)
+        _heed(rulings, nodes)
+        progress(1)
+        return cls(corpus, contributor, community, uses, terms, locate(corpus, terms.place[: len(corpus.tags)]))
+
+    def concepts(
+        self, groups: list[list[int]], fan_out: FanOut = in_turn, progress: Progress = silent
+    ) -> tuple[ConceptFeatures, Homes]:
+        """The groups of terms in their order, then the seeded concepts that no tag names."""
+        nodes = concept_nodes(self.terms.nodes, groups)
+        nodes += self._unnamed_seeds(nodes)
+        concept_of = np.zeros(len(self.terms.nodes), np.int32)
+        concept_of[[term for group in groups for term in group]] = [n for n, group in enumerate(groups) for _ in group]
+        columns = self.uses.data.copy(), concept_of[self.uses.indices], self.uses.indptr.copy()
+        uses = csr_array(columns, shape=(len(self.corpus), len(nodes)))
+        uses.sum_duplicates()
+        features = ConceptFeatures.of(nodes, uses, self.corpus, self.contributor, fan_out, progress)
+        return features, find_homes(features, self.photo_places)
+
+    def _unnamed_seeds(self, nodes: list[TermGroup]) -> list[TermGroup]:
+        places = {*np.unique(self.photo_places).tolist(), *(node.place for node in nodes)}
+        places |= {place for node in self.terms.nodes for place in node.namesakes}
+        above = sorted({place.index for index in places if index >= 0 for place in lineage(index)})
+        dates = (path for node in nodes if node.seed and node.place < 0 for path in _upwards(node.seed))
+        paths = [(place_path(index), index) for index in above] + [(path, -1) for path in (*headings().paths, *dates)]
+        known, added = {term for node in nodes for term in node.terms}, []
+        for path, place in paths:
+            if (seed := path.seeds[0]).term not in known:
+                known.add(seed.term)
+                added.append(TermGroup([seed.term], seed.label, seed.category, place=place, seed=path))
+        return added
+
+
+def _heed(rulings: Sequence[Ruling], nodes: list[TermGroup]) -> None:
+    """Take back what a tag was read as, where a decision contradicts it."""
+    seeded = {node.terms[0]: node for node in nodes if node.seed}
+    for ruling in rulings:
+        node, other = seeded.get(ruling.term), seeded.get(ruling.other)
+        if ruling.action == Action.SPLIT and node and node.seed and node.seed.seeds[0].term == ruling.other:
+            node.seed, node.place = None, -1
+        elif ruling.action == Action.APPROVE and node and other and node.place == other.place >= 0:
+            widen(other)  # `new york` above `new york city` is the state
+
+
+def _upwards(path: SeedPath) -> Iterator[SeedPath]:
+    return (path._replace(seeds=path.seeds[start:]) for start in range(len(path.seeds)))
