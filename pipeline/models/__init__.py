@@ -1,5 +1,6 @@
 """The truth: everything that cannot be rebuilt."""
 
+from pipeline.models.changes import Change
 from pipeline.models.decisions import Decision, Report, Skip
 from pipeline.models.library import Photo, Source
 from pipeline.models.people import ApiToken, Invitation, SignInAttempt, User
@@ -8,6 +9,7 @@ from pipeline.models.site import SiteSettings
 
 __all__ = [
     "ApiToken",
+    "Change",
     "Decision",
     "Invitation",
     "Photo",

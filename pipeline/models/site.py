@@ -18,6 +18,13 @@ class SiteSettings(models.Model):
     train_after_import = models.BooleanField(default=False)
     # Counts changes to the rulings, so that each web process knows when its trees are stale.
     revision = models.PositiveBigIntegerField(default=0)
+    # The number of the newest `Change`, and of the newest that the snapshot holds. Those between are the tail.
+    last_change = models.PositiveBigIntegerField(default=0)
+    snapshot_change = models.PositiveBigIntegerField(default=0)
+    # Whether visitors too see the names of folders, files and people.
+    show_folders = models.BooleanField(default=False)
+    show_file_names = models.BooleanField(default=False)
+    show_people = models.BooleanField(default=False)
     # Names of folders in the data folder. A run switches them in the transaction that marks it done.
     snapshot = models.CharField(max_length=64, blank=True)
     vocabulary = models.CharField(max_length=64, blank=True)
