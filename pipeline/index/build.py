@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from scipy.sparse import csc_array
+from scipy.sparse import coo_array
 
 from pipeline.core.corpus import Corpus
+from pipeline.core.filings import Filings, score_levels
 from pipeline.core.folders import atomic
 from pipeline.core.progress import Progress, part, silent
 from pipeline.core.rulings import Ruling
-from pipeline.core.terms import tag_of, tag_term
-from pipeline.core.vocabulary import Placements, Vocabulary
+from pipeline.core.vocabulary import Vocabulary
 from pipeline.index.bitmaps import Bitmaps, bitmap_of, serialize
 from pipeline.index.build_concepts import write_concepts, write_labelled
 from pipeline.index.names import Names
@@ -29,7 +29,7 @@ def build_snapshot(
     folder: Path,
     corpus: Corpus,
     vocabulary: Vocabulary,
-    placements: Placements,
+    filings: Filings,
     texts: Iterable[pa.RecordBatch] = (),
     progress: Progress = silent,
     rulings: Sequence[Ruling] = (),
@@ -43,9 +43,9 @@ def build_snapshot(
         writer = Writer(scratch)
         order, row_of = _write_rows(writer, corpus)
         progress(0.1)
-        terms = write_concepts(writer, corpus, vocabulary, placements)
+        terms = write_concepts(writer, corpus, filings.added_to(vocabulary), filings)
         progress(0.3)
-        _write_postings(writer, _postings(corpus, placements, terms, order), len(corpus))
+        _write_filings(writer, filings, terms, order)
         progress(0.5)
         write_words(writer, _reporting(texts, len(corpus), part(progress, 0.5, 0.8)), row_of)
         Bitmaps.write(writer, {})
@@ -110,26 +110,19 @@ def _write_positions(writer: Writer, lat: Array, lon: Array) -> Array:
     return placed
 
 
-def _postings(corpus: Corpus, placements: Placements, terms: list[str], order: Array) -> Lists:
-    by_tag = corpus.uses[order].tocsc()
-    tagged = Lists(by_tag.indptr, by_tag.indices)
-    rows = {tag_term(tag): tagged[column] for column, tag in enumerate(corpus.tags)}
+def _write_filings(writer: Writer, filings: Filings, terms: list[str], order: Array) -> None:
+    """Twice: by term and by row."""
+    number_of = {term: number for number, term in enumerate(terms)}
+    numbers = np.array([number_of[term] for term in filings.terms], np.int32)[filings.term]
     row_of_photo = np.empty_like(order)
     row_of_photo[order] = np.arange(len(order))
-    for term in placements.keys() & terms:
-        rows[term] = np.sort(row_of_photo[placements[term]])
-        if (tag := tag_of(term)) in corpus.tag_index:
-            rows[tag_term(tag)] = np.setdiff1d(rows[tag_term(tag)], rows[term], assume_unique=True)
-    return Lists.of_arrays([rows.get(term, order[:0]) for term in terms], np.int32)
-
-
-def _write_postings(writer: Writer, postings: Lists, photos: int) -> None:
-    writer.add_lists("term.postings", postings)
-    # With starts of 64 bits SciPy would widen the rows too.
-    starts = postings.starts.astype(np.int32 if len(postings.items) < 2**31 else np.int64)
-    present = np.ones(len(postings.items), np.bool_)
-    by_row = csc_array((present, postings.items, starts), shape=(photos, len(postings))).tocsr()
+    scores_and_grounds = score_levels(filings.score).astype(np.uint16) << 8 | filings.ground
+    by_row = coo_array((scores_and_grounds, (row_of_photo[filings.row], numbers)), (len(order), len(terms))).tocsr()
     writer.add_lists("filed", Lists(by_row.indptr, by_row.indices))
+    writer.add("filed.scores", (by_row.data >> 8).astype(np.uint8))
+    writer.add("filed.grounds", by_row.data.astype(np.uint8))
+    by_term = by_row.tocsc()
+    writer.add_lists("term.postings", Lists(by_term.indptr.astype(np.int64), by_term.indices))
 
 
 def _reporting(texts: Iterable[pa.RecordBatch], photos: int, progress: Progress) -> Iterator[pa.RecordBatch]:

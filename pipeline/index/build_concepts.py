@@ -6,21 +6,23 @@ import msgspec
 import numpy as np
 
 from pipeline.core.corpus import Corpus
-from pipeline.core.terms import tag_of, tag_term
-from pipeline.core.vocabulary import Concept, Placements, Relation, Vocabulary
+from pipeline.core.filings import Filings
+from pipeline.core.terms import tag_of
+from pipeline.core.vocabulary import Concept, Relation, Vocabulary
 from pipeline.index.forest import lineage
 from pipeline.index.names import Names, squash
 from pipeline.index.snapshot import CATEGORIES, FACETS
 from pipeline.index.storage import Lists, Lookup, Writer, hashes
 
 
-def write_concepts(writer: Writer, corpus: Corpus, vocabulary: Vocabulary, placements: Placements) -> list[str]:
+def write_concepts(writer: Writer, corpus: Corpus, vocabulary: Vocabulary, filings: Filings) -> list[str]:
     """Returns the terms, in the order of their numbers."""
-    concepts = _concepts(corpus, vocabulary)
+    # Alphabetically, which is how ties are listed.
+    concepts = sorted(vocabulary.concepts, key=lambda concept: (concept.label.casefold(), concept.id))
     terms = [term for concept in concepts for term in _id_first(concept)]
     concept_of = {term: number for number, concept in enumerate(concepts) for term in concept.terms}
     write_labelled(writer, "term", terms, Names.of(_names(concepts)))
-    _write_terms(writer, corpus, vocabulary, placements, terms)
+    _write_terms(writer, corpus, vocabulary, filings, terms)
     writer.add("first_term", np.cumsum([0, *(len(concept.terms) for concept in concepts)], dtype=np.int32))
     writer.add_texts("labels", [concept.label for concept in concepts])
     writer.add("category", np.array([CATEGORIES.index(concept.category) for concept in concepts], np.int8))
@@ -37,14 +39,6 @@ def write_labelled(writer: Writer, kind: str, texts: list[str], names: Names) ->
     writer.add(f"{kind}.hashes", keys)
     writer.add_lookup(kind, Lookup.of(keys))
     names.write(writer, f"{kind}.names")
-
-
-def _concepts(corpus: Corpus, vocabulary: Vocabulary) -> list[Concept]:
-    """Alphabetically, which is how ties are listed. A tag that the vocabulary has not met is a concept by itself."""
-    known = {term for concept in vocabulary.concepts for term in concept.terms}
-    spelled = zip(map(tag_term, corpus.tags), corpus.spellings, strict=True)
-    new = [Concept(term, spelling, (term,)) for term, spelling in spelled if term not in known]
-    return sorted([*vocabulary.concepts, *new], key=lambda concept: (concept.label.casefold(), concept.id))
 
 
 def _id_first(concept: Concept) -> list[str]:
@@ -64,18 +58,17 @@ def _names(concepts: list[Concept]) -> Iterator[tuple[str, int]]:
         first += len(tags)
 
 
-def _write_terms(
-    writer: Writer, corpus: Corpus, vocabulary: Vocabulary, placements: Placements, terms: list[str]
-) -> None:
+def _write_terms(writer: Writer, corpus: Corpus, vocabulary: Vocabulary, filings: Filings, terms: list[str]) -> None:
     tags = [tag_of(term) for term in terms]
     columns = np.array([corpus.tag_index.get(tag or "", -1) for tag in tags], np.intp)
     carried = np.append(corpus.photo_counts, 0)[columns]
     privately = np.bincount(corpus.uses[corpus.private].indices, minlength=len(corpus.tags) + 1)[columns]
+    filed = np.bincount(filings.term, minlength=len(filings.terms) + 1)
+    filed_privately = np.bincount(filings.term[corpus.private[filings.row]], minlength=len(filed))
+    position = {term: number for number, term in enumerate(filings.terms)}
     for number, term in enumerate(terms):
-        if term in placements:
-            carried[number], privately[number] = len(placements[term]), corpus.private[placements[term]].sum()
-        elif not term.startswith("tag:"):
-            carried[number] = privately[number] = 0
+        if not term.startswith("tag:"):
+            carried[number], privately[number] = filed[at := position.get(term, -1)], filed_privately[at]
     seeds = {term for concept in vocabulary.concepts if concept.seeded for term in concept.terms}
     unseeded = np.array([term not in seeds for term in terms], np.bool_)
     writer.add("telling", np.array([tag is not None for tag in tags], np.bool_) | (unseeded & (carried > 0)))

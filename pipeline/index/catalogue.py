@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from pipeline.core.categories import Facet
+from pipeline.core.filings import GROUNDS, SCORE_LEVELS
 from pipeline.core.terms import tag_of
 from pipeline.core.vocabulary import Reading
 from pipeline.index import relations
@@ -134,11 +135,21 @@ class Catalogue:
 
     def filings(self, photo_id: int) -> list[Filing]:
         """The concepts that a photo is directly in, offered or not."""
-        outline, row = self.outline, self._row(photo_id)
+        outline, snapshot, row = self.outline, self.outline.snapshot, self._row(photo_id)
+        if row is None:
+            return []
         tags: dict[int, list[str | None]] = {}
-        for term in [] if row is None else outline.snapshot.filed[row].tolist():
-            tags.setdefault(outline.concepts.concept_of.item(term), []).append(tag_of(outline.concepts.term(term)))
-        return [Filing(outline.node(concept), tuple(filter(None, own))) for concept, own in tags.items()]
+        best: dict[int, tuple[int, int]] = {}
+        columns = (lists[row].tolist() for lists in (snapshot.filed, snapshot.scores, snapshot.filing_grounds))
+        for term, score, ground in zip(*columns, strict=True):
+            concept = outline.concepts.concept_of.item(term)
+            tags.setdefault(concept, []).append(tag_of(outline.concepts.term(term)))
+            if concept not in best or score > best[concept][0]:
+                best[concept] = score, ground
+        return [
+            Filing(outline.node(concept), tuple(filter(None, tags[concept])), score / SCORE_LEVELS, GROUNDS[ground])
+            for concept, (score, ground) in best.items()
+        ]
 
     def similar(self, photo_id: int, limit: int = 12) -> list[int]:
         """The keys of the photos that share the most telling concepts with this one."""

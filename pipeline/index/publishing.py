@@ -6,10 +6,11 @@ from pathlib import Path
 import pyarrow as pa
 
 from pipeline.core.corpus import Corpus
+from pipeline.core.filings import Filings
 from pipeline.core.folders import atomic
 from pipeline.core.progress import Progress, silent
 from pipeline.core.rulings import Ruling
-from pipeline.core.vocabulary import Placements, Vocabulary
+from pipeline.core.vocabulary import Vocabulary
 from pipeline.index.build import build_snapshot
 from pipeline.index.doubts import write_doubts
 
@@ -18,12 +19,13 @@ def write_snapshot(
     target: Path,
     corpus: Corpus,
     vocabulary: Vocabulary,
-    placements: Placements,
+    filings: Filings,
     texts: Iterable[pa.RecordBatch],
     rulings: Sequence[Ruling],
     progress: Progress = silent,
 ) -> None:
     with atomic(target) as folder:
-        vocabulary.save(folder / "vocabulary")
-        write_doubts(folder, vocabulary)
-        build_snapshot(folder / "index", corpus, vocabulary, placements, texts, progress, rulings=rulings)
+        whole = filings.added_to(vocabulary)
+        whole.save(folder / "vocabulary")
+        write_doubts(folder, whole)
+        build_snapshot(folder / "index", corpus, vocabulary, filings, texts, progress, rulings=rulings)

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 
 from pipeline.core.categories import Category, Facet
+from pipeline.core.filings import Ground
 from pipeline.core.vocabulary import Reading
 from pipeline.index.filters import Area, Dates
 
@@ -83,6 +84,8 @@ class Filing(Struct, frozen=True):
 
     concept: Node
     tags: tuple[str, ...]  # the photo's normalised tags that put it there; none if its position or date did
+    score: float  # from 0 to 1; the best, if several of the concept's terms put it there
+    ground: Ground  # of that best one
 
 
 class TagEntry(Struct, frozen=True, gc=False):

@@ -14,7 +14,7 @@ from pipeline.core.categories import Category, Facet, facet_of
 from pipeline.core.vocabulary import Reading
 from pipeline.index.bitmaps import Bitmaps, span
 from pipeline.index.names import Names
-from pipeline.index.storage import Reader, hashes
+from pipeline.index.storage import Lists, Reader, hashes
 from pipeline.index.words import WordIndex
 
 # Arrays hold positions in these tuples.
@@ -61,6 +61,8 @@ class Snapshot:
         self.lon = reader.array("lon")
         self.rank = reader.array("rank")  # the lower, the more relevant
         self.filed = reader.lists("filed")  # its terms
+        self.scores = Lists(self.filed.starts, reader.array("filed.scores"))  # of those filings, to `SCORE_LEVELS`
+        self.filing_grounds = Lists(self.filed.starts, reader.array("filed.grounds"))  # positions in `GROUNDS`
 
         # The rows that have a position, from west to east.
         self.eastward = reader.array("eastward")

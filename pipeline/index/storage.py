@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from pipeline.core.errors import CorruptSnapshot
 
-FORMAT = 1
+FORMAT = 2
 ARRAYS, MANIFEST = "arrays.bin", "manifest.json"
 _ALIGNMENT = 64
 _HEAD = 1 << 18  # the bytes of each array that are checked on opening

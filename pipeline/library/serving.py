@@ -76,10 +76,11 @@ def _tree(folder: Path, revision: int, approved_only: bool) -> tuple[list[Ruling
 def _empty_snapshot(data: Path) -> Path:
     """What a data folder serves before its first run."""
     from pipeline.core.corpus import Corpus
+    from pipeline.core.filings import Filings
     from pipeline.core.vocabulary import Vocabulary
     from pipeline.index.publishing import write_snapshot
 
     scratch = Path(tempfile.mkdtemp(prefix="classtag-"))
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-    write_snapshot(scratch / "empty", Corpus.from_records([]), Vocabulary(), {}, [], [])
+    write_snapshot(scratch / "empty", Corpus.from_records([]), Vocabulary(), Filings.join([]), [], [])
     return scratch / "empty"

@@ -1,5 +1,6 @@
 """A vocabulary in the making, to which seeded paths are added."""
 
+from collections import ChainMap
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -29,10 +30,14 @@ _REASONS = {
 
 
 class VocabularyBuilder:
-    def __init__(self, concepts: Iterable[Concept] = (), relations: Iterable[Relation] = ()) -> None:
+    def __init__(
+        self, concepts: Iterable[Concept] = (), relations: Iterable[Relation] = (), known: dict[str, str] | None = None
+    ) -> None:
+        """`known` has the concept of each term of a vocabulary that this one adds to."""
         self.concepts = {concept.id: concept for concept in concepts}
         self.relations = list(relations)
-        self.concept_of = {term: concept.id for concept in self.concepts.values() for term in concept.terms}
+        own = {term: concept.id for concept in self.concepts.values() for term in concept.terms}
+        self.concept_of = ChainMap(own, known or {})
 
     def add(self, concept: Concept) -> None:
         self.concepts[concept.id] = concept

@@ -93,16 +93,14 @@ def _read_photos(job: Job, start: float, end: float) -> Corpus:
 
 
 def _index(job: Job, corpus: Corpus, vocabulary: Vocabulary, start: float) -> None:
-    from pipeline.classify.senses import assign_senses
-    from pipeline.filing.placement import place
+    from pipeline.filing.filer import Filer
     from pipeline.index.publishing import write_snapshot
 
     progress = job.stage("Building the snapshot", start, 1)
-    vocabulary, placements = place(corpus, vocabulary)
-    placements = {**assign_senses(corpus, vocabulary.readings), **placements}
+    filings = Filer(vocabulary).file(corpus)
     job.site.snapshot = SNAPSHOTS.new_name()
     write_snapshot(
-        SNAPSHOTS[job.site.snapshot], corpus, vocabulary, placements, text_batches(), current_rulings(), progress
+        SNAPSHOTS[job.site.snapshot], corpus, vocabulary, filings, text_batches(), current_rulings(), progress
     )
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks import walks
 from pipeline.core.vocabulary import Vocabulary
-from pipeline.filing.placement import place
+from pipeline.filing.filer import Filer
 from pipeline.index.build import build_snapshot
 from pipeline.index.snapshot import Snapshot
 from pipeline.index.tree import Tree
@@ -17,7 +17,7 @@ def test_tantivy_and_duckdb_give_our_answers_to_every_kind_of_step(tmp_path):
     from benchmarks.engines.common import Documents
 
     corpus = Community(2000).corpus()
-    build_snapshot(tmp_path / "index", corpus, *place(corpus, Vocabulary()))
+    build_snapshot(tmp_path / "index", corpus, Vocabulary(), Filer(Vocabulary()).file(corpus))
     catalogue = Tree(Snapshot(tmp_path / "index")).catalogue(admin=False)
     documents, steps = Documents(catalogue.outline), walks.steps(catalogue, 60, seed=0)
     assert {step.kind for step in steps} == set(walks.StepKind)

@@ -9,6 +9,7 @@ import pytest
 from pipeline.core.categories import Facet
 from pipeline.core.corpus import Corpus
 from pipeline.core.errors import Cancelled, CorruptSnapshot
+from pipeline.core.filings import Filings
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.index import storage
 from pipeline.index.build import build_snapshot
@@ -58,7 +59,7 @@ def test_a_cancelled_build_leaves_nothing(tmp_path):
         raise Cancelled("Stopped.")
 
     with pytest.raises(Cancelled):
-        build_snapshot(tmp_path / "index", Corpus.from_records([photo("owl")]), Vocabulary(), {}, progress=cancel)
+        build_snapshot(tmp_path / "index", Corpus.from_records([]), Vocabulary(), Filings.join([]), progress=cancel)
     assert list(tmp_path.iterdir()) == []
 
 

@@ -6,7 +6,7 @@ from pipeline.core.categories import Category, Facet, Method
 from pipeline.core.corpus import Corpus
 from pipeline.core.records import PhotoRecord
 from pipeline.core.vocabulary import Reading
-from pipeline.filing.placement import place
+from pipeline.filing.filer import Filer
 from pipeline.ontology.build import Thresholds, build_vocabulary
 from pipeline.ontology.forest import line
 
@@ -47,7 +47,9 @@ class Learned:
         )
         readings = [READINGS.get(tag, Reading(tag, tag)) for tag in self.corpus.tags]
         self.trained = build_vocabulary(self.corpus, readings, {}, method, Thresholds(**thresholds), rulings, previous)
-        self.vocabulary, self.placements = place(self.corpus, self.trained)
+        filings = Filer(self.trained).file(self.corpus)
+        self.vocabulary = filings.added_to(self.trained)
+        self.placements = {term: filings.rows_under(term) for term in filings.terms if not term.startswith("tag:")}
         self.concepts = {term: concept for concept in self.vocabulary.concepts for term in concept.terms}
 
     def __getitem__(self, name):

@@ -12,7 +12,7 @@ from pipeline.core.records import PhotoRecord
 from pipeline.core.rulings import Action, Ruling
 from pipeline.core.shards import in_turn
 from pipeline.core.vocabulary import Vocabulary
-from pipeline.filing.placement import place
+from pipeline.filing.filer import Filer
 from pipeline.ontology.forest import choose_parents
 from pipeline.ontology.headings import headings
 from pipeline.ontology.model import Judge
@@ -129,9 +129,9 @@ def test_contributors_are_owners_in_a_community_and_shoots_otherwise():
     assert (count(owners=50, days=7), count(owners=1, days=7)) == (50, 7)
 
 
-def test_placing_makes_new_tags_unclassified_concepts():
-    vocabulary, _ = place(Corpus.from_records([PhotoRecord(id="1", tags=["Grey Heron"])]), Vocabulary())
-    assert [(c.id, c.label, c.category) for c in vocabulary.concepts] == [("tag:grey heron", "Grey Heron", None)]
+def test_filing_makes_new_tags_unclassified_concepts():
+    filings = Filer(Vocabulary()).file(Corpus.from_records([PhotoRecord(id="1", tags=["Grey Heron"])]))
+    assert [(c.id, c.label, c.category) for c in filings.concepts] == [("tag:grey heron", "Grey Heron", None)]
 
 
 def test_a_photo_with_thousands_of_tags_makes_no_pairs():

@@ -1,0 +1,48 @@
+"""Filing photos under a vocabulary learned earlier, with no learning."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pipeline.classify.senses import assign_senses
+from pipeline.core.categories import Method
+from pipeline.core.corpus import Corpus
+from pipeline.core.filings import Filings, Ground
+from pipeline.core.terms import tag_term
+from pipeline.core.vocabulary import Concept, Reading, Vocabulary
+from pipeline.filing.places import file_by_position
+from pipeline.filing.tags import file_by_tags
+from pipeline.ontology.compounds import compound_photos
+from pipeline.ontology.dates import dated_photos
+from pipeline.ontology.draft import VocabularyBuilder
+
+
+class Filer:
+    """Making one takes time in proportion to the vocabulary, and filing in proportion to the photos."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._method = vocabulary.method
+        self._concept_of = {term: concept.id for concept in vocabulary.concepts for term in concept.terms}
+        self._ambiguous = [reading for reading in vocabulary.readings if reading.senses]
+        self._compounds = [term for term in self._concept_of if term.startswith(("words:", "sense:"))]
+
+    def file(self, corpus: Corpus, readings: Iterable[Reading] = ()) -> Filings:
+        """A photo's filings do not depend on which other photos are filed with it.
+
+        `readings` may give a label and a category to tags that the vocabulary has not met.
+        """
+        unmet = {reading.tag: reading for reading in readings}
+        added = VocabularyBuilder(known=self._concept_of)
+        for tag, spelling in zip(corpus.tags, corpus.spellings, strict=True):
+            if (term := tag_term(tag)) not in self._concept_of:
+                reading = unmet.get(tag) or Reading(tag, spelling)
+                added.add(Concept(term, reading.label, (term,), reading.category))
+        senses = assign_senses(corpus, self._ambiguous).items()
+        parts = [Filings.under(term, rows, Ground.TAG) for term, rows in senses if term in self._concept_of]
+        if self._method == Method.BEST:
+            parts += [Filings.under(term, rows, Ground.TAG) for term, rows in compound_photos(corpus, self._compounds)]
+            parts.append(file_by_position(corpus, added))
+            for path, rows in dated_photos(corpus):
+                added.plant(path)
+                parts.append(Filings.under(path.seeds[0].term, rows, Ground.DATE))
+        filings = file_by_tags(corpus, Filings.join(parts))
+        return replace(filings, concepts=list(added.concepts.values()), relations=added.relations)
