@@ -9,11 +9,9 @@ from numpy.typing import NDArray
 
 from pipeline.core.terms import normalise, tag_term
 from pipeline.evaluation.labels import RelationLabel
-from pipeline.ontology.best import judge_synonyms
 from pipeline.ontology.concept_features import CandidatePairs, ConceptFeatures, as_pairs
 from pipeline.ontology.concepts import group_terms
 from pipeline.ontology.containment import propose_containment
-from pipeline.ontology.decided import DecidedPairs
 from pipeline.ontology.kinds import propose_kinds
 from pipeline.ontology.library_features import LibraryFeatures
 from pipeline.ontology.model import Judge, RelationModel
@@ -62,9 +60,8 @@ def collect(settings: Sequence[LibraryView], labels: Sequence[RelationLabel]) ->
     ]
     judge, examples = _fit(same, ""), PairExamples(same, [], [])
     for (library_features, weight), proposals in zip(settings, synonyms, strict=True):
-        groups = group_terms(
-            library_features.terms, proposals, judge_synonyms(judge, proposals, DecidedPairs()), DecidedPairs()
-        )
+        sameness = judge.probabilities(proposals.evidence, proposals.first, proposals.second, {})
+        groups = group_terms(library_features.terms, proposals, sameness)
         features, homes = library_features.concepts(groups)
         for found, pairs in (
             (examples.within, propose_containment(features, homes, EVERYTHING)),

@@ -1,6 +1,6 @@
 """Turns the model's chances into readings, each with its label and its reason."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,10 +19,8 @@ CLEAR_VOTE = 0.2  # a fainter one is not given as a reason
 _TELLING_SOURCES = ("camera", "species", "date")  # the trees treat these tags apart, so they outrank other sources
 
 
-def give_readings(
-    tags: Sequence[str], case: Case, model: TagClassifier, decided: Mapping[str, Category]
-) -> Iterator[Reading]:
-    chosen, confidences = _choose(tags, case, model, decided)
+def give_readings(tags: Sequence[str], case: Case, model: TagClassifier) -> Iterator[Reading]:
+    chosen, confidences = _choose(tags, case, model)
     influence = model.influence(case.evidence, chosen)
     gathering = case.evidence.signals.get("gathers in space")
     for row, (tag, phrase) in enumerate(zip(tags, case.phrases, strict=True)):
@@ -47,17 +45,13 @@ def give_readings(
         )
 
 
-def _choose(
-    tags: Sequence[str], case: Case, model: TagClassifier, decided: Mapping[str, Category]
-) -> tuple[NDArray[Any], NDArray[Any]]:
+def _choose(tags: Sequence[str], case: Case, model: TagClassifier) -> tuple[NDArray[Any], NDArray[Any]]:
     """Each tag's column, and the confidence in it."""
     chances = model.chances(case.evidence, len(tags))
     chosen = chances.choice
     confidences = chances.right[np.arange(len(tags)), chosen]
-    for row, tag in enumerate(tags):
-        if tag in decided:
-            chosen[row], confidences[row] = COLUMN[decided[tag]], 1
-        elif sense := prevailing_sense(CATEGORIES[chosen[row]], case.candidates.get(row, ())):
+    for row in range(len(tags)):
+        if sense := prevailing_sense(CATEGORIES[chosen[row]], case.candidates.get(row, ())):
             chosen[row] = COLUMN[sense.homonym.category]
             confidences[row] = max(chances.right[row, chosen[row]], min(sense.support, sense.confidence))
     return chosen, confidences

@@ -6,7 +6,7 @@ from typing import cast
 
 from msgspec import Struct
 
-from pipeline.classify.decisions import decided_categories
+from pipeline.classify.lessons import category_lessons
 from pipeline.core.categories import Category
 from pipeline.core.errors import ClassTagError
 from pipeline.core.progress import Progress
@@ -87,7 +87,7 @@ def _tags(rows: dict[str, TagRow], labels: Sequence[TagLabel]) -> dict[str, Scor
 def _decided_categories(served: Served, progress: Progress) -> Score:
     from pipeline.classify.tags import classify_tags
 
-    decided, readings = decided_categories(served.rulings), []
+    decided, readings = category_lessons(served.rulings), []
     if decided:
         method = Vocabulary.load_part(served.vocabulary, "method")
         readings = classify_tags(load_corpus(), tag_model(served.site), method, progress=progress)

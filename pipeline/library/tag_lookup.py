@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from pipeline.classify.decisions import as_decided, decided_categories
 from pipeline.core.categories import Method
 from pipeline.core.terms import normalise, tag_term
 from pipeline.core.vocabulary import Reading, Vocabulary
@@ -20,23 +19,23 @@ def read_tags(texts: Sequence[str], method: Method | None) -> list[Reading]:
 
         chosen = method or Vocabulary.load_part(served.vocabulary, "method")
         readings |= zip(new, classify_texts(new, tag_model(served.site), chosen), strict=True)
-    decided = {} if method else decided_categories(served.rulings)
-    return [as_decided(readings[text], decided) for text in texts]
+    return [readings[text] for text in texts]
 
 
 def _learned(served: Served, tag: str) -> Reading | None:
     """A tag that was imported after the last training has no reading yet."""
     catalogue = served.tree.catalogue(admin=True)
     concept, own = catalogue.concept(tag_term(tag)), catalogue.reading(tag_term(tag))
+    if concept and concept.id in _recategorised(served):
+        decided = {"category": concept.category, "confidence": 1.0, "source": "decision", "guess": None}
+        return replace(
+            own or Reading(tag, tag), tag=tag, label=concept.label, reason="A moderator decided so.", **decided
+        )
     if concept is None or own is None or not own.reason:
         return None
-    if own.category == concept.category:
-        return replace(own, tag=tag, label=concept.label)
     main = catalogue.reading(concept.id) or own
-    if main.category == concept.category:
+    if own.category != concept.category == main.category:
         return replace(main, tag=tag, label=concept.label, reason=f"It means the same as “{main.tag}”. {main.reason}")
-    if concept.category and concept.id in _recategorised(served):
-        return as_decided(replace(own, tag=tag, label=concept.label), {tag: concept.category})
     return replace(own, tag=tag, label=concept.label)
 
 

@@ -30,8 +30,9 @@ def build_vocabulary(
     fan_out: FanOut = in_turn,
     progress: Progress = silent,
 ) -> Vocabulary:
+    """What the model alone thinks. The rulings are its training examples, and the paper's method learns from none."""
     if method == Method.PAPER:
-        return paper_vocabulary(corpus, readings, thresholds, rulings, fan_out, progress)
+        return paper_vocabulary(corpus, readings, thresholds, fan_out, progress)
     library_features = LibraryFeatures.of(corpus, readings, senses, rulings, fan_out, part(progress, 0, 0.3))
     learned = best_vocabulary(
         library_features, shipped_model(), thresholds, rulings, previous, fan_out, part(progress, 0.3, 1)

@@ -8,16 +8,13 @@ import numpy as np
 from pipeline.core.terms import tag_of
 from pipeline.ontology.anchors import is_common_word
 from pipeline.ontology.concept_features import CandidatePairs, Column, ConceptFeatures, as_pairs
-from pipeline.ontology.decided import DecidedPairs
 from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.synonyms import popularity
 
 SURE = 0.75
 
 
-def group_terms(
-    features: ConceptFeatures, proposals: CandidatePairs, chances: Column, decided: DecidedPairs
-) -> list[list[int]]:
+def group_terms(features: ConceptFeatures, proposals: CandidatePairs, chances: Column) -> list[list[int]]:
     """The terms of each concept, most used first.
 
     Each term joins the concept of the likeliest term that is more used than it is. It never joins by way of a rarer
@@ -28,10 +25,6 @@ def group_terms(
     sure = sure[np.argsort(-chances[sure], kind="stable")]
     for target, term in as_pairs(proposals.first[sure], proposals.second[sure]):
         targets[term].append(target)
-    apart = defaultdict(set)
-    for x, y in (decided.split | decided.rejected | decided.approved.keys()) - decided.merged:
-        apart[x].add(y)
-        apart[y].add(x)
 
     groups: list[list[int]] = []
     group_of: dict[int, int] = {}
@@ -44,7 +37,7 @@ def group_terms(
         for group in options:
             other_seed = seed is not None and seed_of.get(group, seed) != seed
             same_tag = any(tag_of(features.nodes[member].terms[0]) == tag_of(node.terms[0]) for member in groups[group])
-            if not (other_seed or same_tag or apart[term].intersection(groups[group])):
+            if not (other_seed or same_tag):
                 break
         else:
             group = len(groups)

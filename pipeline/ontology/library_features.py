@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.progress import Progress, silent
-from pipeline.core.rulings import Action, Ruling
+from pipeline.core.rulings import Ruling
 from pipeline.core.shards import FanOut, in_turn
 from pipeline.core.vocabulary import Placements, Reading
 from pipeline.ontology.anchors import anchor_nodes
@@ -18,6 +18,7 @@ from pipeline.ontology.concepts import concept_nodes
 from pipeline.ontology.containment import Homes, find_homes
 from pipeline.ontology.draft import SeedPath
 from pipeline.ontology.headings import headings
+from pipeline.ontology.lessons import imported_pairs
 from pipeline.ontology.nodes import TermGroup, term_nodes
 from pipeline.ontology.positions import lineage, locate, place_path
 from pipeline.ontology.toponyms import resolve_places, widen
@@ -48,7 +49,7 @@ class LibraryFeatures:
         terms = ConceptFeatures.of(nodes, uses, corpus, contributor, fan_out, progress)
         anchor_nodes(nodes, terms.usage)
         resolve_places(nodes, terms.usage, terms.footprints)
-        _heed(rulings, nodes)
+        _widen_imported_parents(rulings, nodes)
         progress(1)
         return cls(corpus, contributor, community, uses, terms, locate(corpus, terms.place[: len(corpus.tags)]))
 
@@ -80,15 +81,12 @@ class LibraryFeatures:
         return added
 
 
-def _heed(rulings: Sequence[Ruling], nodes: list[TermGroup]) -> None:
-    """Take back what a tag was read as, where a decision contradicts it."""
-    seeded = {node.terms[0]: node for node in nodes if node.seed}
-    for ruling in rulings:
-        node, other = seeded.get(ruling.term), seeded.get(ruling.other)
-        if ruling.action == Action.SPLIT and node and node.seed and node.seed.seeds[0].term == ruling.other:
-            node.seed, node.place = None, -1
-        elif ruling.action == Action.APPROVE and node and other and node.place == other.place >= 0:
-            widen(other)  # `new york` above `new york city` is the state
+def _widen_imported_parents(rulings: Sequence[Ruling], nodes: list[TermGroup]) -> None:
+    """`new york` above `new york city` is the state."""
+    places = {node.terms[0]: number for number, node in enumerate(nodes) if node.seed and node.place >= 0}
+    for parent, child in imported_pairs(rulings, places):
+        if nodes[parent].place == nodes[child].place:
+            widen(nodes[parent])
 
 
 def _upwards(path: SeedPath) -> Iterator[SeedPath]:

@@ -41,11 +41,13 @@ class Judge(Struct, frozen=True):
         """For the pairs (`first`, `second`), after learning from `lessons`: the known answers, by pair number.
 
         Lessons move the weights. They also move a weight of each concept's own, so that a parent whose children are
-        rejected again and again is doubted without a change of mind about any other.
+        rejected again and again is doubted without a change of mind about any other. A lesson's own pair is
+        judged as if there were none, so that it stands as it did once its decision is undone.
         """
         table, weights = _table(evidence, list(self.weights)), np.array(list(self.weights.values()))
+        untaught = expit(table @ weights)
         if not lessons:
-            return expit(table @ weights)
+            return untaught
         rows, answers = np.array(list(lessons)), np.array(list(lessons.values()))
         ends = np.stack([2 * first, 2 * second + 1], axis=1)
         taught, columns = np.unique(ends[rows], return_inverse=True)
@@ -54,7 +56,9 @@ class Judge(Struct, frozen=True):
         learned = _most_probable(design, answers, np.ones(len(rows)), weights, TRUST * np.array(self.precision))
         quirks = np.zeros(ends.max() + 1)
         quirks[taught] = learned[len(weights) :]
-        return expit(table @ learned[: len(weights)] + quirks[ends].sum(axis=1))
+        chances = expit(table @ learned[: len(weights)] + quirks[ends].sum(axis=1))
+        chances[rows] = untaught[rows]
+        return chances
 
 
 class RelationModel(Struct, frozen=True):

@@ -1,17 +1,14 @@
 """The vocabulary by Schmitz's method exactly: every tag is a concept, with no seeds and no merges."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 
 from pipeline.core.categories import Facet, Method, facet_of
 from pipeline.core.corpus import Corpus
 from pipeline.core.progress import Progress
-from pipeline.core.rulings import Ruling
 from pipeline.core.shards import FanOut
 from pipeline.core.terms import tag_term
 from pipeline.core.vocabulary import Concept, Reading, Relation, Vocabulary
 from pipeline.ontology.candidates import find_candidates
-from pipeline.ontology.decided import DecidedPairs
 from pipeline.ontology.subsumption import Weights, best_paths, prune_and_reinforce, trees
 from pipeline.ontology.thresholds import Thresholds
 
@@ -22,19 +19,16 @@ def paper_vocabulary(
     corpus: Corpus,
     readings: list[Reading],
     thresholds: Thresholds,
-    rulings: Sequence[Ruling],
     fan_out: FanOut,
     progress: Progress,
 ) -> Vocabulary:
     terms = [tag_term(tag) for tag in corpus.tags]
-    rejected = DecidedPairs.of(rulings, {term: index for index, term in enumerate(terms)}).rejected
     limits = thresholds.t or T, thresholds.min_photos or MIN_PHOTOS, thresholds.min_owners or MIN_OWNERS
     found = find_candidates(corpus.uses, corpus.owner, *limits, fan_out, progress)
     shares: Weights = defaultdict(dict)
     photos = {}
     for parent, child, together, total in zip(*(column.tolist() for column in found), strict=True):
-        if (parent, child) not in rejected:
-            shares[child][parent], photos[child] = together / total, total
+        shares[child][parent], photos[child] = together / total, total
     parent_of = best_paths(prune_and_reinforce(shares), photos)
 
     relations = []

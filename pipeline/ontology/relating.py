@@ -1,16 +1,17 @@
-"""Judging every proposed relation, with what moderators have decided, and growing the three facets' trees."""
+"""Judging every proposed relation, and growing the three facets' trees."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from pipeline.core.categories import Facet
+from pipeline.core.rulings import Ruling
 from pipeline.core.vocabulary import Relation
 from pipeline.ontology.concept_features import CandidatePairs, ConceptFeatures, as_pairs
-from pipeline.ontology.decided import DecidedPairs
 from pipeline.ontology.draft import seeded_relation
 from pipeline.ontology.kinds import kind_facet
+from pipeline.ontology.lessons import imported_pairs, relation_lessons
 from pipeline.ontology.model import Judge, RelationModel
 from pipeline.ontology.placehood import placelike
 from pipeline.ontology.reasons import Explainer
@@ -20,23 +21,22 @@ from pipeline.ontology.trees import Chances, grow_facet
 
 class Relater:
     def __init__(
-        self, features: ConceptFeatures, scope: CandidateLimits, ids: list[str], decided: DecidedPairs, community: bool
+        self,
+        features: ConceptFeatures,
+        scope: CandidateLimits,
+        ids: list[str],
+        rulings: Sequence[Ruling],
+        community: bool,
     ) -> None:
-        self._features, self._ids, self._decided = features, ids, decided
+        self._features, self._ids, self._rulings = features, ids, rulings
         self._community, self._scope = community, scope
-        self._ruled_out = decided.rejected | decided.merged
         places = placelike(features)
-        self._approved: dict[Facet, dict[int, int]] = defaultdict(dict)
-        for (parent, child), facet in decided.approved.items():
-            suggested = (
-                Facet.WHERE
-                if places[parent] or features.place[child] >= 0
-                else kind_facet(features.nodes[parent]) or Facet.WHAT
-            )
-            if parent != child:
-                self._approved[facet or suggested][child] = parent
         # A heading over places, such as Lightroom's usual `Places`, would bring every photo into What with it.
-        self._over_places = {parent for parent in self._approved[Facet.WHERE].values() if not places[parent]}
+        self._over_places = {
+            parent
+            for parent, child in imported_pairs(rulings, features.number)
+            if features.place[child] >= 0 and not places[parent]
+        }
 
     def relations(self, model: RelationModel, within: CandidatePairs, kinds: CandidatePairs) -> list[Relation]:
         return [
@@ -47,10 +47,7 @@ class Relater:
     def _grow(self, judge: Judge, proposals: CandidatePairs, facets: list[Facet]) -> Iterator[Relation]:
         nodes, ids = self._features.nodes, self._ids
         row_of = {pair: row for row, pair in enumerate(as_pairs(proposals.first, proposals.second))}
-        # An imported hierarchy has no facet. It is one person's filing, and teaches nothing about other tags.
-        answers = {pair: True for pair, facet in self._decided.approved.items() if facet in facets}
-        answers |= dict.fromkeys(self._ruled_out, False)
-        lessons = {row_of[pair]: answers[pair] for pair in sorted(answers.keys() & row_of.keys())}
+        lessons = relation_lessons(self._rulings, self._features.number, proposals, facets)
         judged = judge.probabilities(proposals.evidence, proposals.first, proposals.second, lessons)
         from_wordnet = proposals.evidence.get("wordnet: above", np.zeros(len(judged))) > 0
 
@@ -58,11 +55,10 @@ class Relater:
         for (parent, child), chance in zip(row_of, judged.round(3).tolist(), strict=True):
             home = facets[0] if len(facets) == 1 else kind_facet(nodes[parent])
             if home == Facet.WHERE or not {parent, child} & self._over_places:
-                chances[home][child][parent] = 0 if (parent, child) in self._ruled_out else chance
+                chances[home][child][parent] = chance
         explainer = Explainer(self._features, proposals, self._community)
         for facet in facets:
-            known, approved = dict(chances[facet]), self._approved[facet]
-            for link in grow_facet(self._features, self._scope, facet, known, approved):
+            for link in grow_facet(self._features, self._scope, facet, dict(chances[facet])):
                 pair, own = (link.parent, link.child), nodes[link.child].seed
                 if own and own.seeds[1:] and self._features.number[own.seeds[1].term] == link.parent:
                     yield seeded_relation(ids[link.parent], ids[link.child], own)

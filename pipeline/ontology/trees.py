@@ -22,10 +22,7 @@ class ScoredPair(NamedTuple):
     confident: bool
 
 
-def grow_facet(
-    features: ConceptFeatures, scope: CandidateLimits, facet: Facet, chances: Chances, approved: dict[int, int]
-) -> list[ScoredPair]:
-    """`approved` has the parents that moderators gave."""
+def grow_facet(features: ConceptFeatures, scope: CandidateLimits, facet: Facet, chances: Chances) -> list[ScoredPair]:
     seeded = {
         child: features.number[node.seed.seeds[1].term]
         for child, node in enumerate(features.nodes)
@@ -34,32 +31,23 @@ def grow_facet(
     # A village may sit on an island or in a park, as long as that lies in the village's own region.
     bounds = {child: parent for child, parent in seeded.items() if child in chances}
     chances = chances | {child: chances[child] | {parent: 1.0} for child, parent in bounds.items()}
-    fixed = approved | {child: seeded[child] for child in sorted(seeded.keys() - bounds.keys() - approved.keys())}
-    sure, chosen = scope.sure(features).tolist(), set(approved.values())
+    fixed = {child: seeded[child] for child in sorted(seeded.keys() - bounds.keys())}
+    sure = scope.sure(features).tolist()
     while True:
         parents = choose_parents(chances, fixed, bounds, sure)
-        roots = set(parents.values()) - parents.keys() - chosen
+        roots = set(parents.values()) - parents.keys()
         # `peninsula` is no place to be a root of Where, so its children choose again.
         if not (misfits := {root for root in roots if not _may_be_root(features, root, facet)}):
             break
         chances = {child: {p: known[p] for p in known if p not in misfits} for child, known in chances.items()}
 
-    # Decisions are laid over the vocabulary as it is served. What is stored is what would show if they were undone.
-    shown = {child: parent for child, parent in parents.items() if child not in approved}
-    links = []
-    for child, parent in approved.items():
-        chance = chances.get(child, {}).get(parent, 0)
-        unaided = parent if chance >= sure[child] else seeded.get(child)
-        if unaided is not None and child not in line(unaided, shown):
-            shown[child] = unaided
-        if chance and shown.get(child) != parent:
-            links.append(ScoredPair(parent, child, chance, False))
-    _lift_only_children(features, shown, chances, keep=chosen)
-    links += [
+    shown = dict(parents)
+    _lift_only_children(features, shown)
+    links = [
         ScoredPair(parent, child, _chance(child, parent, parents, chances), True) for child, parent in shown.items()
     ]
     for child, known in chances.items():
-        if child not in approved and features.usage.contributors[child] >= scope.asked_from:
+        if features.usage.contributors[child] >= scope.asked_from:
             links += _questions(child, known, parents)
     return links
 
@@ -86,16 +74,15 @@ def _questions(child: int, known: dict[int, float], parents: dict[int, int]) -> 
             yield ScoredPair(parent, child, known[parent], False)
 
 
-def _lift_only_children(features: ConceptFeatures, parents: dict[int, int], chances: Chances, keep: set[int]) -> None:
+def _lift_only_children(features: ConceptFeatures, parents: dict[int, int]) -> None:
     """A heading that is no tag earns its place by having more than one thing under it."""
     filled = {node for child in parents if features.usage.photos[child] for node in line(child, parents)}
     children = Counter(parent for child, parent in parents.items() if child in filled)
     thin = {
         node
         for node, count in children.items()
-        if count == 1 and node in parents and node not in keep and features.nodes[node].terms[0].startswith("wn:")
+        if count == 1 and node in parents and features.nodes[node].terms[0].startswith("wn:")
     }
     for child in filled & parents.keys():
-        # No chance at all marks a relation that was rejected.
-        while parents[child] in thin and chances.get(child, {}).get(parents[parents[child]]) != 0:
+        while parents[child] in thin:
             parents[child] = parents[parents[child]]

@@ -4,11 +4,12 @@ import shutil
 
 import msgspec
 
+from pipeline.classify.lessons import category_lessons
 from pipeline.classify.senses import assign_senses
 from pipeline.classify.tags import classify_tags
+from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
 from pipeline.core.folders import atomic, data_folder
-from pipeline.core.rulings import Action, Ruling
 from pipeline.core.vocabulary import Reading, Vocabulary
 from pipeline.library.serving import current_rulings, tag_model
 from pipeline.library.stores import READINGS, TAG_MODELS, VOCABULARIES, stored_vocabulary
@@ -58,12 +59,13 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
         job.log(UNCHANGED)
     else:
         previous = _earlier_concepts(job)
+        lessons = category_lessons(rulings, previous.concepts if previous else ())
         passes = _passes(corpus)
         span = (end - start) / len(passes)
         learned, readings_used = [], []
         for number, (title, photos) in enumerate(passes):
             at = start + number * span
-            readings_name, readings = _classify(job, photos, options, rulings, title, at, at + span * 0.45)
+            readings_name, readings = _classify(job, photos, options, lessons, title, at, at + span * 0.45)
             progress = job.stage(f"Growing the trees{title}", at + span * 0.45, at + span)
             senses = assign_senses(photos, readings)
             learned.append(
@@ -97,10 +99,9 @@ def _passes(corpus: Corpus) -> list[tuple[str, Corpus]]:
 
 
 def _classify(
-    job: Job, corpus: Corpus, options: TrainOptions, rulings: list[Ruling], title: str, start: float, end: float
+    job: Job, corpus: Corpus, options: TrainOptions, lessons: dict[str, Category], title: str, start: float, end: float
 ) -> tuple[str, list[Reading]]:
     progress = job.stage(f"Classifying tags{title}", start, end)
-    lessons = [ruling for ruling in rulings if ruling.action == Action.CATEGORISE]
     code = fingerprints.of_code("knowledge", "usage", "wikipedia", "classify")
     name = fingerprints.digest(fingerprints.of_corpus(corpus), job.site.tag_model, lessons, options.method, code)
     try:

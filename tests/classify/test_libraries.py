@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from pipeline.classify import best
+from pipeline.classify.lessons import category_lessons
 from pipeline.classify.model import shipped_model
 from pipeline.classify.senses import assign_senses
 from pipeline.classify.tags import classify_tags
@@ -27,7 +28,9 @@ def corpus_of(photos):
 
 
 def readings_of(corpus, rulings=(), method=Method.BEST):
-    return {reading.tag: reading for reading in classify_tags(corpus, TagModel.starter(), method, rulings)}
+    return {
+        reading.tag: reading for reading in classify_tags(corpus, TagModel.starter(), method, category_lessons(rulings))
+    }
 
 
 def meant(corpus, readings, tag):
@@ -104,10 +107,10 @@ def test_an_unknown_name_is_likelier_a_place_if_many_owners_use_it_at_one_spot()
 
 
 @pytest.mark.parametrize("method", Method)
-def test_the_last_decision_outranks_the_model(method):
-    rulings = [categorise("dog", Category.FOOD), categorise("dog", Category.PERSON), categorise("gone", Category.ACT)]
-    reading = readings_of(corpus_of(["dog"]), rulings, method)["dog"]
-    assert (reading.category, reading.confidence, reading.source) == ("person", 1, "decision")
+def test_a_decided_tag_is_read_as_if_it_were_not(method):
+    corpus = corpus_of(["dog", "dogs"])
+    rulings = [categorise("dog", Category.FOOD), categorise("dogs", Category.FOOD), categorise("gone", Category.ACT)]
+    assert readings_of(corpus, rulings, method) == readings_of(corpus, method=method)
 
 
 def test_decisions_teach_the_model_about_related_tags():

@@ -26,15 +26,10 @@ def test_different_meanings_stay_apart(learn, one, other):
     assert learned[one] != learned[other]
 
 
-def test_a_split_pair_is_neither_merged_nor_asked_about(learn):
-    learned = learn(library(heron=9, herons=4), rulings=[Ruling(Action.SPLIT, "tag:herons", "tag:heron")])
-    assert learned["heron"] != learned["herons"]
-    assert learned.vocabulary.merges == []
-
-
-def test_a_tag_can_be_split_from_the_place_that_it_was_taken_for(learn):
-    learned = learn(library(oregon=5), rulings=[Ruling(Action.SPLIT, "tag:oregon", "geo:US.OR")])
-    assert learned["oregon"].terms == ("tag:oregon",)
+@pytest.mark.parametrize("pair", [("tag:herons", "tag:heron"), ("tag:oregon", "geo:US.OR")])
+def test_a_split_is_not_stored_by_the_training(learn, pair):
+    photos = library(heron=9, herons=4, oregon=5)
+    assert learn(photos, rulings=[Ruling(Action.SPLIT, *pair)]).vocabulary.concepts == learn(photos).vocabulary.concepts
 
 
 def test_an_id_outlives_a_change_of_the_commonest_spelling(learn):

@@ -79,7 +79,7 @@ def test_a_country_is_known_by_its_adjective(learn):
     assert "Italian" in learn([{"tags": "italy"}])["italy"].aliases
 
 
-def test_an_approved_hierarchy_tells_the_state_from_the_city(learn):
+def test_an_imported_hierarchy_tells_the_state_from_the_city(learn):
     photos = [{"tags": "newyork newyorkcity", "lat": 40.71, "lon": -74.0}] * 3
     learned = learn(photos, rulings=[Ruling(Action.APPROVE, "tag:newyorkcity", "tag:newyork")])
     assert learned.path("newyorkcity", Facet.WHERE) == [*USA, "New York", "New York City"]

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from pipeline.core.categories import Facet, Method
-from pipeline.core.rulings import Action, Ruling
 from pipeline.core.shards import in_turn
 from pipeline.ontology.candidates import find_candidates
 from pipeline.ontology.subsumption import best_paths, prune_and_reinforce
@@ -82,13 +81,3 @@ def test_one_owner_is_not_enough_for_the_paper_unless_the_threshold_says_so(lear
     photos = [photo | {"owner": "ann"} for photo in PHOTOS]
     assert learn(photos, Method.PAPER).vocabulary.relations == []
     assert len(learn(photos, Method.PAPER, min_owners=1).vocabulary.relations) == 3
-
-
-def test_the_paper_does_not_propose_a_rejected_relation_again(learn):
-    photos = PHOTOS + [{"tags": "oregon gull"}] * 10
-    learned = learn(photos, Method.PAPER, [Ruling(Action.REJECT, "tag:bear", "tag:oregon")])
-    assert {relation.child for relation in learned.vocabulary.relations} == {
-        "tag:craterlake",
-        "tag:portland",
-        "tag:gull",
-    }

@@ -2,6 +2,7 @@ from collections import Counter
 from graphlib import TopologicalSorter
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -88,16 +89,14 @@ def test_any_library_and_any_rulings_give_sound_trees(learn, data):
     assert max(Counter((r.child, r.facet) for r in shown).values(), default=1) == 1
     for facet in Facet:
         TopologicalSorter({r.child: [r.parent] for r in shown if r.facet == facet}).prepare()
-    proposed = {(r.child, r.parent) for r in vocabulary.relations if r.confidence < 1}
-    for (term, other), action in ruled.items():
-        if term != other and term in learned.concepts and other in learned.concepts:
-            assert learned[term] != learned[other] or not other.startswith("tag:")
-            assert action != Action.REJECT or (learned[term].id, learned[other].id) not in proposed
 
 
-def test_an_approved_child_is_not_asked_about_again(learn):
-    learned = learn(BIRDS, rulings=[Ruling(Action.APPROVE, "tag:gull", "tag:bear", Facet.WHAT)])
-    assert [relation for relation in learned.vocabulary.relations if relation.child == "tag:gull"] == []
+@pytest.mark.parametrize("ruling", [(Action.APPROVE, "tag:gull", "tag:bear"), (Action.REJECT, "tag:gull", "tag:bird")])
+def test_a_decided_relation_is_stored_as_the_model_alone_sees_it(learn, ruling):
+    def of_gull(learned):
+        return [relation for relation in learned.vocabulary.relations if relation.child == "tag:gull"]
+
+    assert of_gull(learn(BIRDS, rulings=[Ruling(*ruling, Facet.WHAT)])) == of_gull(learn(BIRDS)) != []
 
 
 def test_rejections_teach_the_model_about_undecided_relations(learn):
