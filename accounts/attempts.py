@@ -12,6 +12,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.addresses import client_address
 from pipeline.models import SignInAttempt
@@ -34,7 +35,8 @@ def limited(request: HttpRequest, name: str, check_password: Callable[[], Any]) 
     if any(SignInAttempt.objects.filter(counter=counter).count() > limit for counter, limit in limits.items()):
         this_attempt.delete()
         minutes = WINDOW // timedelta(minutes=1)
-        raise ValidationError(f"Too many failed attempts. Try again in {minutes} minutes.", TOO_MANY)
+        message = _("Too many failed attempts. Try again in %(minutes)s minutes.")
+        raise ValidationError(message, TOO_MANY, {"minutes": minutes})
     check_password()
     this_attempt.delete()
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.utils.translation import gettext as _
+
 from pipeline.core.errors import ClassTagError
 from pipeline.library.serving import current
 from pipeline.models import User
@@ -12,12 +14,12 @@ def branch_terms(names: Sequence[str], role: str) -> list[str]:
     if not names:
         return []
     if role != User.Role.MODERATOR:
-        raise ClassTagError("Only a moderator can be limited to branches.")
+        raise ClassTagError(_("Only a moderator can be limited to branches."))
     catalogue = current().tree.catalogue(admin=False)
     terms = []
     for name in names:
         if not (concept := catalogue.concept(name) or next(iter(catalogue.lookup(name)), None)):
-            raise ClassTagError(f"No concept that moderators can see is called “{name}”.")
+            raise ClassTagError(_("No concept that moderators can see is called “%(name)s”.") % {"name": name})
         terms.append(concept.id)
     return list(dict.fromkeys(terms))
 

@@ -2,12 +2,21 @@
 
 from collections.abc import Sequence
 
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
+from django.utils.translation import gettext as _
 
 from pipeline.core.errors import ClassTagError
 from pipeline.models import Invitation, User
+
+
+class _ResetTokens(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
+        return super()._make_hash_value(user, timestamp) + user.get_session_auth_hash()
+
+
+RESET_TOKENS = _ResetTokens()
 
 
 def invite(role: str, branches: Sequence[str] = (), note: str = "", by: User | None = None) -> tuple[Invitation, str]:
@@ -25,6 +34,7 @@ def first_admin_path() -> str | None:
 
 def reset_path(user: User) -> str:
     if not user.is_active:
-        raise ClassTagError(f"{user.username} is suspended. Let them back in on the People page first.")
+        message = _("%(person)s is suspended. Let them back in on the People page first.")
+        raise ClassTagError(message % {"person": user.username})
     key = urlsafe_base64_encode(str(user.pk).encode())
-    return reverse("accounts:reset", args=[key, default_token_generator.make_token(user)])
+    return reverse("accounts:reset", args=[key, RESET_TOKENS.make_token(user)])

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.translation import gettext_lazy as _
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 from rest_framework.permissions import BasePermission
@@ -32,14 +33,14 @@ def person(request: HttpRequest) -> User:
 
 
 class IsModerator(BasePermission):
-    message = "Only moderators and admins may do this."
+    message = _("Only moderators and admins may do this.")
 
     def has_permission(self, request: Request, view: APIView) -> bool:
         return is_moderator(request)
 
 
 class IsAdmin(BasePermission):
-    message = "Only admins may do this."
+    message = _("Only admins may do this.")
 
     def has_permission(self, request: Request, view: APIView) -> bool:
         return is_admin(request)
@@ -60,7 +61,7 @@ def to_sign_in(request: HttpRequest) -> HttpResponse:
     return redirect_to_login(request.get_full_path())
 
 
-def _guarded(view: _View, allowed: Callable[[HttpRequest], bool], refusal: str) -> _View:
+def _guarded(view: _View, allowed: Callable[[HttpRequest], bool], refusal: object) -> _View:
     @wraps(view)
     def guard(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if not request.user.is_authenticated:

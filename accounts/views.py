@@ -12,12 +12,15 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts import attempts
 from accounts.branches import branch_labels
 from accounts.forms import JoinForm, SignInForm, TokenForm
+from accounts.invitations import RESET_TOKENS
+from accounts.one_time import show_once
 from accounts.permissions import person
 from pipeline.models import ApiToken, Invitation, SiteSettings, User
 
@@ -44,6 +47,7 @@ class ResetPassword(auth_views.PasswordResetConfirmView):
     """It signs the person in, so it is also the way past the limit on attempts."""
 
     template_name = "accounts/password.html"
+    token_generator = RESET_TOKENS
     post_reset_login = True
     success_url = reverse_lazy("accounts:profile")
 
@@ -53,14 +57,14 @@ class ResetPassword(auth_views.PasswordResetConfirmView):
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)
         attempts.remember_browser(response, form.user.username)
-        messages.success(self.request, "Your new password is set.")
+        messages.success(self.request, _("Your new password is set."))
         return response
 
 
 class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):
     template_name = "accounts/password.html"
     success_url = reverse_lazy("accounts:profile")
-    success_message = "Your new password is set."
+    success_message = _("Your new password is set.")
 
 
 @never_cache
@@ -81,7 +85,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         if newcomer.is_admin:
             Invitation.objects.filter(first_admin=True).delete()
     login(request, newcomer)
-    messages.success(request, f"Welcome, {newcomer.username}.")
+    messages.success(request, _("Welcome, %(person)s.") % {"person": newcomer.username})
     response = redirect("browse:home")
     attempts.remember_browser(response, newcomer.username)
     return response
@@ -91,12 +95,13 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def profile(request: HttpRequest) -> HttpResponse:
-    form, secret = TokenForm(request.POST if request.method == "POST" else None), ""
+    form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        _, secret = ApiToken.issue(user=request.user, name=form.cleaned_data["name"])
-        form = TokenForm()
+        secret = ApiToken.issue(user=request.user, name=form.cleaned_data["name"])[1]
+        show_once(request, secret, str(_("The token is made.")))
+        return redirect("accounts:profile")
     user = person(request)
-    context = {"form": form, "secret": secret, "tokens": user.tokens.all(), "branches": branch_labels(user.branches)}
+    context = {"form": form, "tokens": user.tokens.all(), "branches": branch_labels(user.branches)}
     return render(request, "accounts/profile.html", context)
 
 
@@ -105,7 +110,7 @@ def profile(request: HttpRequest) -> HttpResponse:
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     token = get_object_or_404(person(request).tokens, pk=pk)
     token.delete()
-    messages.success(request, f"The token “{token.name}” is revoked.")
+    messages.success(request, _("The token “%(name)s” is revoked.") % {"name": token.name})
     return redirect("accounts:profile")
 
 

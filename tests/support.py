@@ -23,3 +23,8 @@ def sample(name):
     if not path.exists():
         pytest.skip(f"the sample {name} is not at hand")
     return path
+
+
+def shown_secret(response):
+    """The token or link that a page shows once."""
+    return next(str(message) for message in response.context["messages"] if message.extra_tags == "secret")

@@ -4,10 +4,13 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import TooManyFilesSent
+from django.core.exceptions import ValidationError as InvalidInput
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework.exceptions import APIException, ValidationError
 from rest_framework.pagination import CursorPagination
+from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
 from rest_framework.viewsets import GenericViewSet
 
 from accounts.permissions import IsAdmin
@@ -18,6 +21,12 @@ REFUSED = OpenApiResponse(description="It cannot be done now; `detail` says why.
 
 class Conflict(APIException):
     status_code = 409
+
+
+def checked(kind: type[BaseSerializer[Any]], request: Request) -> dict[str, Any]:
+    sent = kind(data=request.data)
+    sent.is_valid(raise_exception=True)
+    return sent.validated_data
 
 
 class NewestFirst(CursorPagination):
@@ -35,6 +44,8 @@ class AdminViewSet(GenericViewSet[Any]):
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, ClassTagError):
             exc = Conflict(str(exc))
+        elif isinstance(exc, InvalidInput):
+            exc = ValidationError(exc.message_dict)
         elif isinstance(exc, TooManyFilesSent):
             exc = ValidationError({"files": [f"Send at most {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files at a time."]})
         return super().handle_exception(exc)

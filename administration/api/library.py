@@ -9,8 +9,8 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
 from accounts.permissions import person
-from administration import actions
-from administration.api.base import AdminViewSet
+from administration.actions import library as actions
+from administration.api.base import AdminViewSet, checked
 from administration.api.runs import accepted, starts_a_run
 from administration.serializers.library import ImportSerializer, ManagedPhotoSerializer, SourceSerializer
 from administration.serializers.runs import RunDetailSerializer
@@ -23,9 +23,7 @@ class Imports(AdminViewSet):
     @extend_schema(responses={202: RunDetailSerializer})
     def create(self, request: Request) -> Response:
         """Import uploaded files, or folders and files on the server. The run's report says what went in."""
-        wanted = self.get_serializer(data=request.data)
-        wanted.is_valid(raise_exception=True)
-        return accepted(wanted.save(by=request.user))
+        return accepted(actions.start_import(person(request), **checked(ImportSerializer, request)))
 
 
 class Sources(mixins.ListModelMixin, mixins.RetrieveModelMixin, AdminViewSet):
@@ -35,7 +33,7 @@ class Sources(mixins.ListModelMixin, mixins.RetrieveModelMixin, AdminViewSet):
     serializer_class = SourceSerializer
 
     def get_queryset(self) -> QuerySet[Source]:
-        return actions.sources()
+        return actions.all_sources()
 
     @starts_a_run
     def destroy(self, request: Request, pk: int) -> Response:
@@ -46,7 +44,7 @@ class Sources(mixins.ListModelMixin, mixins.RetrieveModelMixin, AdminViewSet):
     @action(["POST"], detail=True)
     def reimport(self, request: Request, pk: int) -> Response:
         """Take in what has changed in a source."""
-        return accepted(actions.reimport(self.get_object(), person(request)))
+        return accepted(actions.import_again(self.get_object(), person(request)))
 
 
 class Photos(mixins.RetrieveModelMixin, mixins.UpdateModelMixin, mixins.DestroyModelMixin, AdminViewSet):
@@ -56,7 +54,9 @@ class Photos(mixins.RetrieveModelMixin, mixins.UpdateModelMixin, mixins.DestroyM
     serializer_class = ManagedPhotoSerializer
 
     def perform_update(self, serializer: BaseSerializer[Photo]) -> None:
-        serializer.save(by=self.request.user)
+        assert serializer.instance
+        changes = serializer.validated_data
+        actions.change_photo(serializer.instance, person(self.request), changes.get("tag_list"), changes.get("removed"))
 
     def perform_destroy(self, instance: Photo) -> None:
         actions.change_photo(instance, person(self.request), removed=True)

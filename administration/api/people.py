@@ -10,6 +10,8 @@ from rest_framework.serializers import BaseSerializer
 
 from accounts.addresses import link
 from accounts.invitations import reset_path
+from accounts.permissions import person
+from administration.actions.people import change_person, invite_person
 from administration.api.base import REFUSED, AdminViewSet
 from administration.serializers.people import InvitationSerializer, PersonSerializer, ResetLinkSerializer
 from pipeline.models import Invitation, User
@@ -20,6 +22,10 @@ class People(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.UpdateMode
 
     queryset = User.objects.all()
     serializer_class = PersonSerializer
+
+    def perform_update(self, serializer: BaseSerializer[User]) -> None:
+        assert serializer.instance
+        change_person(serializer.instance, **serializer.validated_data)
 
     @extend_schema(request=None, responses={200: ResetLinkSerializer, 409: REFUSED})
     @action(["POST"], detail=True, url_path="reset-link")
@@ -38,4 +44,5 @@ class Invitations(mixins.ListModelMixin, mixins.CreateModelMixin, mixins.Destroy
         return Invitation.open().select_related("by")
 
     def perform_create(self, serializer: BaseSerializer[Invitation]) -> None:
-        serializer.save(by=self.request.user)
+        serializer.instance, path = invite_person(person(self.request), **serializer.validated_data)
+        serializer.context["link"] = link(path, self.request)

@@ -7,10 +7,11 @@ from rest_framework import mixins
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
 
 from accounts.permissions import person
-from administration import actions
-from administration.api.base import REFUSED, AdminViewSet
+from administration.actions import runs as actions
+from administration.api.base import REFUSED, AdminViewSet, checked
 from administration.serializers.runs import (
     RunDetailSerializer,
     RunSerializer,
@@ -38,7 +39,7 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, AdminViewSet):
     queryset = Run.objects.none()
 
     def get_queryset(self) -> QuerySet[Run]:
-        return actions.runs().defer("log", "report") if self.action == "list" else actions.runs()
+        return actions.all_runs().defer("log", "report") if self.action == "list" else actions.all_runs()
 
     def get_serializer_class(self) -> type[RunSerializer]:
         return RunSerializer if self.action == "list" else RunDetailSerializer
@@ -46,29 +47,27 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, AdminViewSet):
     @extend_schema(request=TrainingSerializer, responses={202: RunDetailSerializer})
     def create(self, request: Request) -> Response:
         """Start a training. It waits for any run that is under way; with no worker it fails at once and says so."""
-        training = TrainingSerializer(data=request.data)
-        training.is_valid(raise_exception=True)
-        return accepted(training.save(by=request.user))
+        return accepted(actions.start_training(person(request), **checked(TrainingSerializer, request)))
 
     @extend_schema(request=None, responses={200: RunDetailSerializer, 409: REFUSED})
     @action(["POST"], detail=True)
     def cancel(self, request: Request, pk: int) -> Response:
         """Stop a run. The site stays as it was."""
         run = self.get_object()
-        actions.cancel(run)
+        actions.cancel_run(run)
         return Response(RunDetailSerializer(run).data)
 
     @starts_a_run
     @action(["POST"], detail=True)
     def repeat(self, request: Request, pk: int) -> Response:
         """Start a new run with this one's options."""
-        return accepted(actions.repeat(self.get_object(), person(request)))
+        return accepted(actions.repeat_run(self.get_object(), person(request)))
 
     @starts_a_run
     @action(["POST"], detail=True)
     def restore(self, request: Request, pk: int) -> Response:
         """Serve what this training learned again, with today's photos and decisions."""
-        return accepted(actions.restore(self.get_object(), person(request)))
+        return accepted(actions.restore_training(self.get_object(), person(request)))
 
 
 class Settings(mixins.RetrieveModelMixin, mixins.UpdateModelMixin, AdminViewSet):
@@ -78,3 +77,6 @@ class Settings(mixins.RetrieveModelMixin, mixins.UpdateModelMixin, AdminViewSet)
 
     def get_object(self) -> SiteSettings:
         return SiteSettings.load()
+
+    def perform_update(self, serializer: BaseSerializer[SiteSettings]) -> None:
+        serializer.instance = actions.change_settings(**serializer.validated_data)

@@ -1,22 +1,23 @@
-"""What the admin's pages share: forms that are the API's serializers, and buttons that act."""
+"""What the admin's pages share: sending a form to an action, and buttons that act."""
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.datastructures import MultiValueDict
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
-from rest_framework.exceptions import ValidationError
-from rest_framework.serializers import Serializer, as_serializer_error
 
 from accounts.permissions import admin_required
 from pipeline.core.errors import ClassTagError
 
 View = Callable[..., HttpResponse]
+_F = TypeVar("_F", bound=Form)
+_T = TypeVar("_T")
 
 
 def page_with_form(view: View) -> View:
@@ -40,22 +41,15 @@ def button(back: str) -> Callable[[View], View]:
     return decorate
 
 
-def form_for(request: HttpRequest, kind: type[Serializer[Any]], instance: Any = None) -> Serializer[Any]:
-    if request.method != "POST":
-        return kind(instance)
-    # With no file chosen, a browser sends an empty text in its place.
-    sent: MultiValueDict[str, Any] = MultiValueDict(
-        {**dict(request.POST.lists()), "files": request.FILES.getlist("files")}
-    )
-    return kind(instance, data=sent, context={"request": request})
+def form_for(request: HttpRequest, kind: type[_F], initial: dict[str, Any] | None = None) -> _F:
+    return kind(request.POST, request.FILES, initial=initial) if request.method == "POST" else kind(initial=initial)
 
 
-def saved(request: HttpRequest, form: Serializer[Any], **extra: Any) -> Any:
-    """What the form made or changed; None if it was not sent, or has errors to show."""
-    if request.method != "POST" or not form.is_valid():
-        return None
-    try:
-        return form.save(**extra)
-    except ValidationError as error:
-        form._errors = as_serializer_error(error)  # type: ignore[attr-defined]  # DRF has no `add_error`
-        return None
+def submit(form: Form, action: Callable[..., _T], *arguments: Any) -> _T | None:
+    """What the action returns for the form's values; None if the form was not sent, or has errors to show."""
+    if form.is_valid():
+        try:
+            return action(*arguments, **form.cleaned_data)
+        except ValidationError as error:
+            form.add_error(None, error)
+    return None

@@ -4,6 +4,7 @@ import os
 from pathlib import PurePath
 
 from django import template
+from django.utils.translation import gettext_lazy as _
 
 from accounts.branches import branch_labels
 from pipeline.importers.locations import location_of
@@ -16,12 +17,29 @@ register.filter(branch_labels)
 register.filter(location_of)
 register.simple_tag(worker_alive)
 
-NAMES = {"train": "Training", "import": "Import", "publish": "Update", "restore": "Restore"}
+NAMES = {
+    "train": _("Training %(number)s"),
+    "import": _("Import %(number)s"),
+    "publish": _("Update %(number)s"),
+    "restore": _("Restore %(number)s"),
+}
+STATUSES = {
+    "queued": _("queued"),
+    "running": _("running"),
+    "done": _("done"),
+    "failed": _("failed"),
+    "cancelled": _("cancelled"),
+}
 
 
 @register.filter
 def run_name(run: Run) -> str:
-    return f"{NAMES[run.kind]} {run.pk}"
+    return NAMES[run.kind] % {"number": run.pk}
+
+
+@register.filter
+def run_status(run: Run) -> str:
+    return str(STATUSES[run.status])
 
 
 @register.filter

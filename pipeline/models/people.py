@@ -21,12 +21,17 @@ class User(AbstractUser):
     role = models.CharField(max_length=16, choices=Role, default=Role.VISITOR)
     # Terms of the branches that a moderator is limited to; empty for no limit.
     branches = models.JSONField(default=list, blank=True)
+    # Sessions and reset links depend on it, so those from before a suspension never work again.
+    suspensions = models.PositiveIntegerField(default=0, db_default=0)
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         # Django's `createsuperuser` knows nothing of roles.
         if self._state.adding and self.is_superuser:
             self.role = self.Role.ADMIN
         super().save(*args, **kwargs)
+
+    def get_session_auth_hash(self) -> str:
+        return super().get_session_auth_hash() + str(self.suspensions or "")
 
     @property
     def is_admin(self) -> bool:

@@ -14,6 +14,7 @@ from pipeline.core.folders import data_folder
 from pipeline.models import Run, SiteSettings
 from pipeline.runs import queue
 from pipeline.runs.fanout import best_fan_out
+from pipeline.runs.schedule import training_is_due
 
 logger = logging.getLogger(__name__)
 TICK = 3  # seconds
@@ -31,32 +32,20 @@ def keep_up() -> None:
                 tasks.make_thumbnails.delay()
                 thumbnailed = snapshot
         except Exception as error:  # the database, the broker or the disk may come back
-            logger.warning("The worker's upkeep failed and will be tried again: %s", error)
+            logger.warning("The worker's scheduler failed and will be tried again: %s", error)
         time.sleep(TICK)
 
 
 def tick() -> None:
     queue.reap()
-    if _training_is_due():
+    if training_is_due():
         with transaction.atomic():
             SiteSettings.objects.select_for_update().get()  # workers take turns, and only the first finds it due
-            if _training_is_due():
+            if training_is_due():
                 queue.submit(Run.Kind.TRAIN, queue.usual_training())
     overdue = Run.objects.filter(status=Run.Status.QUEUED, created_at__lt=timezone.now() - LOST_MESSAGE)
     if overdue.exists() and not Run.objects.filter(status=Run.Status.RUNNING).exists():
         queue.wake_worker()
-
-
-def _training_is_due() -> bool:
-    site = SiteSettings.load()
-    last = Run.objects.filter(kind=Run.Kind.TRAIN).first()
-    if not site.snapshot or (last and last.is_active):
-        return False
-    if site.train_every and (not last or timezone.now() - last.created_at > timedelta(hours=site.train_every)):
-        return True
-    imports = Run.objects.filter(kind=Run.Kind.IMPORT, status=Run.Status.DONE)
-    since = last.started_at or last.created_at if last else None
-    return site.train_after_import and (imports.filter(finished_at__gt=since) if since else imports).exists()
 
 
 def make_thumbnails() -> None:

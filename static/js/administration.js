@@ -1,16 +1,4 @@
-// Copying a link, and uploading with a progress bar. Both pages work without this.
-
-import { toast } from "./browse/site.js";
-
-for (const button of document.querySelectorAll("[data-copy]")) {
-  button.addEventListener("click", async () => {
-    const field = document.getElementById(button.dataset.copy);
-    field.select();
-    // Browsers offer the clipboard only over TLS and on loopback.
-    await navigator.clipboard?.writeText(field.value);
-    toast(navigator.clipboard ? "Copied." : "The link is selected: copy it with your keyboard.");
-  });
-}
+// Uploading with a progress bar. The page works without this.
 
 const files = document.getElementById("files");
 
@@ -18,7 +6,7 @@ files?.addEventListener("change", () => {
   const { mostBytes, mostFiles } = files.dataset;
   const bytes = [...files.files].reduce((sum, file) => sum + file.size, 0);
   const tooMuch = bytes > Number(mostBytes) || files.files.length > Number(mostFiles);
-  files.setCustomValidity(tooMuch ? "That is too much for one upload. Send it in parts, or put it on the server." : "");
+  files.setCustomValidity(tooMuch ? files.dataset.tooMuch : "");
   files.reportValidity();
 });
 

@@ -5,6 +5,7 @@ from django.test import Client
 
 from accounts import throttles
 from pipeline.models import ApiToken, User
+from tests.support import shown_secret
 
 SETTINGS = "/api/admin/settings/"
 
@@ -16,7 +17,7 @@ def script(token):
 @pytest.fixture
 def token(client, admin):
     client.force_login(admin)
-    return client.post("/accounts/profile/", {"name": "backups"}).context["secret"]
+    return shown_secret(client.post("/accounts/profile/", {"name": "backups"}, follow=True))
 
 
 def test_a_token_is_shown_once_and_stored_hashed(client, token):
@@ -67,3 +68,11 @@ def test_the_rate_limit_holds_for_a_minute_and_spares_this_machine(client, token
     assert client.get(SETTINGS).status_code == 200
     monkeypatch.setattr(throttles, "time", SimpleNamespace(time=lambda: 60))
     assert script(token).get(SETTINGS).status_code == 200
+
+
+def test_reloading_neither_shows_a_token_again_nor_makes_another(client, visitor):
+    client.force_login(visitor)
+    made = client.post("/accounts/profile/", {"name": "backups"}, follow=True)
+    assert made.redirect_chain == [("/accounts/profile/", 302)]
+    assert shown_secret(made) not in client.get("/accounts/profile/").text
+    assert visitor.tokens.count() == 1

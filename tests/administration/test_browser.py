@@ -43,7 +43,7 @@ def test_a_new_owner_joins_imports_trains_and_invites(page, live_server, work, t
     page.get_by_role("link", name="People").click()
     page.get_by_role("button", name="Make a link").click()
     assert violations(page) == []
-    page.goto(page.get_by_label("The link").input_value())
+    page.goto(page.get_by_label("Copy it now").input_value())
     expect(page.get_by_text("the role of moderator")).to_be_visible()
 
 

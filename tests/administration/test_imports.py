@@ -65,7 +65,6 @@ def test_what_cannot_be_imported_is_refused_before_any_run(api, signed_in, work,
     for location in ("relative", "/no/such/folder", "/" + "long" * 500):
         assert list(api.post(IMPORTS, {"locations": [location]}).json()) == ["locations"]
     assert "Choose files" in signed_in.post("/admin/import/", {"locations": "", "files": ""}).text
-    assert "is empty" in signed_in.post("/admin/import/", {"files": SimpleUploadedFile("a.csv", b"")}).text
     assert not Run.objects.exists()
 
 

@@ -1,7 +1,8 @@
 from django.test import Client
 
 from accounts.invitations import invite
-from pipeline.models import Invitation, User
+from pipeline.models import ApiToken, Invitation, User
+from tests.support import shown_secret
 
 INVITATIONS = "/api/admin/invitations/"
 
@@ -28,7 +29,9 @@ def test_a_branch_must_be_one_that_moderators_can_see(api, signed_in, birds):
 
 def test_links_are_made_with_the_public_url(signed_in, settings):
     settings.SITE_URL = "https://photos.example.org"
-    assert "https://photos.example.org/accounts/join/" in signed_in.post("/admin/people/", {"role": "visitor"}).text
+    made = shown_secret(signed_in.post("/admin/people/", {"role": "visitor"}, follow=True))
+    assert made.startswith("https://photos.example.org/accounts/join/")
+    assert made not in signed_in.get("/admin/people/").text
     withdraw = f"/admin/invitations/{Invitation.objects.get().pk}/withdraw/"
     assert [signed_in.post(withdraw).status_code for _ in range(2)] == [302, 404]
 
@@ -61,4 +64,17 @@ def test_suspending_ends_sessions_and_voids_their_invitations(api):
 def test_an_admin_makes_a_link_that_resets_a_password(api, signed_in, moderator):
     link = api.post(f"{url_of(moderator)}reset-link/").json()["link"]
     assert "Set the password of moderator" in Client().get(link, follow=True).text
-    assert "/accounts/reset/" in signed_in.post(f"/admin/people/{moderator.pk}/reset-link/").text
+    assert "/accounts/reset/" in signed_in.post(f"/admin/people/{moderator.pk}/reset-link/", follow=True).text
+
+
+def test_nothing_from_before_a_suspension_works_after_it(api, moderator):
+    browser, (_, token) = Client(), ApiToken.issue(user=moderator, name="script")
+    browser.force_login(moderator)
+    link = api.post(f"{url_of(moderator)}reset-link/").json()["link"]
+    for active in (False, True):
+        api.patch(url_of(moderator), {"is_active": active})
+        assert Client().get(link, follow=True).status_code == 404
+    assert browser.get("/accounts/profile/").status_code == 302
+    assert Client().get("/api/browse/", headers={"Authorization": f"Bearer {token}"}).status_code == 401
+    assert browser.login(username="moderator", password="moderator-password")
+    assert browser.get("/accounts/profile/").status_code == 200

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -118,3 +119,18 @@ def test_settings_change_only_what_is_sent(api, signed_in, birds):
     signed_in.post("/admin/settings/", {"approved_only": "true", "train_every": "24"})
     site = SiteSettings.load()
     assert (site.public, site.approved_only, site.train_every, site.snapshot) == (False, True, 24, birds.site.snapshot)
+
+
+def test_the_schedule_says_when_it_is_next_due(api, signed_in, birds):
+    assert "None is scheduled" in signed_in.get("/admin/").text
+    Run.objects.create(kind=Run.Kind.TRAIN, status=Run.Status.DONE)
+    Run.objects.update(created_at="2030-03-01T10:00:00Z")
+    assert api.patch("/api/admin/settings/", {"train_every": 36}).json()["next_training"] == "2030-03-02T22:00:00Z"
+    assert re.search(r"due on [^<]*2030 at 22:00 UTC", signed_in.get("/admin/").text)
+
+
+def test_the_heading_follows_a_run_from_queued_to_running(signed_in, work):
+    with turn():
+        run = Run.objects.create(kind=Run.Kind.TRAIN, status=Run.Status.RUNNING)
+        polled = signed_in.get(f"/admin/runs/{run.pk}/progress/").text
+    assert re.search(rf'id="status-{run.pk}" hx-swap-oob="true"[^>]*>running<', polled)

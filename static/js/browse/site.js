@@ -1,4 +1,4 @@
-// What every page shares: the search box, menus that close, and a word when a request fails.
+// What every page shares: the search box, menus that close, copying, and a word when a request fails.
 
 import "./search.js";
 
@@ -13,10 +13,21 @@ export function toast(message) {
   toastTimer = setTimeout(() => toastElement.replaceChildren(), 6000);
 }
 
-document.addEventListener("htmx:sendError", () => toast("The site cannot be reached. Check your connection."));
+document.addEventListener("htmx:sendError", () => toast(toastElement.dataset.unreachable));
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
-  toast(xhr.status === 429 ? "That was a lot at once. Wait a moment." : `That did not work (error ${xhr.status}).`);
+  const { tooMany, failed } = toastElement.dataset;
+  toast(xhr.status === 429 ? tooMany : `${failed} (${xhr.status})`);
 });
+
+for (const button of document.querySelectorAll("[data-copy]")) {
+  button.addEventListener("click", async () => {
+    const field = document.getElementById(button.dataset.copy);
+    field.select();
+    // Browsers offer the clipboard only over TLS and on loopback.
+    await navigator.clipboard?.writeText(field.value);
+    toast(navigator.clipboard ? button.dataset.copied : button.dataset.selected);
+  });
+}
 
 document.addEventListener("click", ({ target }) => {
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);

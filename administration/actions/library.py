@@ -1,0 +1,70 @@
+"""Importing, removing sources, and editing a photo."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.db.models import Func, OuterRef, QuerySet, Subquery, Value
+from django.utils.translation import gettext as _
+
+from administration import uploads
+from administration.actions.errors import blamed_on
+from administration.actions.runs import active_runs
+from pipeline.core.errors import ClassTagError
+from pipeline.importers.locations import is_remote, location_of
+from pipeline.importers.options import ImportOptions
+from pipeline.library import editing
+from pipeline.models import Photo, Run, Source, User
+from pipeline.runs import queue
+
+
+def start_import(by: User, files: Sequence[UploadedFile] = (), locations: Sequence[str] = (), **choices: Any) -> Run:
+    """`choices` are fields of `ImportOptions`; an empty one takes its default."""
+    if not files and not locations:
+        raise ValidationError({"files": _("Choose files to upload, or name a folder on the server.")})
+    for location in locations:
+        # Unlike `Path.exists`, this answers for a name that is too long or a folder that may not be entered.
+        if not is_remote(location) and not (Path(location).is_absolute() and os.path.exists(location)):  # noqa: PTH110
+            message = _("The server has no file or folder with the whole path “%(path)s”.")
+            raise ValidationError({"locations": message % {"path": location}})
+    with blamed_on("files"):
+        stored = map(str, uploads.store(files))
+    chosen = {name: value for name, value in choices.items() if value}
+    return queue.submit(Run.Kind.IMPORT, ImportOptions([*locations, *stored], **chosen), by)
+
+
+def all_sources() -> QuerySet[Source]:
+    """All photos and the removed ones are each counted from an index; counting the rest would read every row."""
+    counts = Photo.objects.filter(source=OuterRef("pk")).values(count=Func(Value(1), function="COUNT"))
+    return Source.objects.annotate(photo_count=Subquery(counts) - Subquery(counts.filter(removed=True))).order_by("-id")
+
+
+def import_again(source: Source, by: User) -> Run:
+    if not (location := location_of(source)):
+        message = _("%(source)s was put together from several files. Import those again instead.")
+        raise ClassTagError(message % {"source": source.name})
+    return queue.submit(Run.Kind.IMPORT, ImportOptions([location]), by)
+
+
+def remove_source(source: Source, by: User) -> Run:
+    if active_runs().filter(kind=Run.Kind.IMPORT).exists():
+        raise ClassTagError(_("An import is under way. Wait for it or cancel it, then remove the source."))
+    editing.remove_source(source)
+    return queue.submit(Run.Kind.PUBLISH, by=by)
+
+
+@transaction.atomic
+def change_photo(photo: Photo, by: User, tags: Sequence[str] | None = None, removed: bool | None = None) -> Photo:
+    before = photo.tags, photo.removed
+    if tags is not None:
+        with blamed_on("tags"):
+            editing.edit_tags(photo, tags)
+    if removed not in (None, photo.removed):
+        (editing.remove_photo if removed else editing.restore_photo)(photo)
+    if (photo.tags, photo.removed) != before:
+        queue.submit(Run.Kind.PUBLISH, by=by)
+    return photo
