@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from browse.query.notation import any_of, terms_of
 from browse.query.typed_dates import joined, typed_dates
 from pipeline.core.terms import normalise, tag_of
+from pipeline.core.text import squash
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import AnyOf, Dates, Filter, Not, Under, Words
-from pipeline.index.names import squash
 from pipeline.index.results import Node
 
 _MOST_WORDS = 24

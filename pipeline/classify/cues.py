@@ -16,8 +16,9 @@ from pipeline.classify.phrases import Phrase
 from pipeline.classify.relatives import Beliefs
 from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
+from pipeline.core.text import squash
 from pipeline.knowledge.gazetteer import Level, Place, gazetteer
-from pipeline.knowledge.wordnet import Synset, squash, wordnet
+from pipeline.knowledge.wordnet import Synset, wordnet
 
 PHOTOS = 1000  # sampled for a tag
 SURE = 0.6  # of a companion's category, before it serves as a cue

@@ -8,7 +8,8 @@ from pipeline.classify import lexicon
 from pipeline.classify.evidence import Clue, TagEvidence, collect_votes, note
 from pipeline.classify.phrases import Phrase
 from pipeline.core.categories import Category
-from pipeline.knowledge.wordnet import PartOfSpeech, Synset, squash, wordnet
+from pipeline.core.text import squash
+from pipeline.knowledge.wordnet import PartOfSpeech, Synset, wordnet
 
 _CACHED = 1 << 19  # above a large library's tags, which are read in several passes
 _PARTS_OF_SPEECH: dict[PartOfSpeech, float] = {"n": 1, "a": 1, "v": 0.15, "r": 0.3}  # tags are seldom verbs

@@ -10,8 +10,9 @@ from pipeline.classify.dictionary import Meaning, nouns
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.references import fame, place_described
 from pipeline.core.categories import Category
+from pipeline.core.text import squash
 from pipeline.knowledge.gazetteer import Place, distance_km, gazetteer, unit_vectors
-from pipeline.knowledge.wordnet import squash, wordnet
+from pipeline.knowledge.wordnet import wordnet
 
 FAMOUS = 0.45  # a town of 50,000
 MARGIN_KM = 40

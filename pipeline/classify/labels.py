@@ -9,7 +9,7 @@ from pipeline.classify.phrases import Phrase
 from pipeline.classify.species import LIVING, binomial
 from pipeline.classify.splitting import PARTICLES
 from pipeline.core.categories import Category
-from pipeline.knowledge.wordnet import squash
+from pipeline.core.text import squash
 
 _NAMEABLE = {Category.LOCATION, Category.PERSON, Category.GROUP, Category.OBJECT, Category.ARTIFACT}
 _EVERYDAY = 4.0  # the cost of a word that is surely no initials

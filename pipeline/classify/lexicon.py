@@ -9,7 +9,8 @@ from typing import Any, Literal, get_args
 from msgspec import Struct
 
 from pipeline.core.categories import Category
-from pipeline.knowledge.wordnet import squash, wordnet
+from pipeline.core.text import squash
+from pipeline.knowledge.wordnet import wordnet
 
 DATA = Path(__file__).parent / "data"
 LOCALES = ("de_DE", "fr_FR", "es_ES", "it_IT", "pt_PT", "nl_NL")

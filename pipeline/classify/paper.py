@@ -2,8 +2,9 @@
 
 from pipeline.core.categories import Category
 from pipeline.core.terms import normalise
+from pipeline.core.text import squash
 from pipeline.core.vocabulary import Reading
-from pipeline.knowledge.wordnet import is_day_or_year, squash, wordnet
+from pipeline.knowledge.wordnet import is_day_or_year, wordnet
 from pipeline.wikipedia.model import TagModel
 
 # The paper's eleven classes.

@@ -9,8 +9,9 @@ from pipeline.classify import lexicon
 from pipeline.classify.spelling import corrected
 from pipeline.classify.splitting import Splitter, cut_like
 from pipeline.core.progress import Progress, silent
+from pipeline.core.text import squash, words
 from pipeline.knowledge.gazetteer import Match, gazetteer
-from pipeline.knowledge.wordnet import squash, wordnet
+from pipeline.knowledge.wordnet import wordnet
 from pipeline.wikipedia.model import TagModel
 from pipeline.wikipedia.names import Name
 
@@ -79,10 +80,10 @@ def _read(typed: str, splitter: Splitter, model: TagModel) -> Phrase:
     machine = ""
     if match := _MACHINE_TAG.fullmatch(typed):
         machine = f"{match['namespace']}:{match['predicate']}".lower()
-        if not (_TELLING.fullmatch(machine) and squash(match["value"])):
+        if not (_TELLING.fullmatch(machine) and words(match["value"])):
             return Phrase(typed, "", (), (), False, "", "", "", machine, None, ())
         typed = match["value"].strip('"')
-    key = squash(typed)
+    key = "".join(words(typed))
     article, places = model.lookup(key), tuple(gazetteer().find(key)[:NAMESAKES])
     spellings = [text for text in _spellings(key, article, places) if squash(text) == key]
     english = lexicon.translations().get(key) or _translated_title(key, article, places)
@@ -96,10 +97,10 @@ def _read(typed: str, splitter: Splitter, model: TagModel) -> Phrase:
             pieces = whole
         elif len(pieces) > 1:
             meant = ""
-    words = tuple(map(squash, pieces))
-    written = next((text for text in spellings if tuple(cut_like(key, text)) == words), "")
-    sound = bool(written) or splitter.sound(words) or splitter.knows(key)
-    return Phrase(typed, key, tuple(pieces), words, sound, written, english, meant, machine, article, places)
+    parts = tuple(map(squash, pieces))
+    written = next((text for text in spellings if tuple(cut_like(key, text)) == parts), "")
+    sound = bool(written) or splitter.sound(parts) or splitter.knows(key)
+    return Phrase(typed, key, tuple(pieces), parts, sound, written, english, meant, machine, article, places)
 
 
 def _translated_title(key: str, article: Name | None, places: Sequence[Match]) -> str:
@@ -121,7 +122,7 @@ def _spellings(key: str, article: Name | None, places: Sequence[Match]) -> Itera
 
 
 def _pieces(text: str) -> list[str]:
-    return [piece for piece in _SEPARATORS.split(text) if squash(piece)]
+    return [piece for piece in _SEPARATORS.split(text) if words(piece)]
 
 
 def _split(text: str, spellings: Sequence[str], splitter: Splitter) -> list[str]:

@@ -6,7 +6,8 @@ from functools import cache, lru_cache
 from itertools import chain, islice, product
 
 from pipeline.classify import lexicon
-from pipeline.knowledge.wordnet import squash, wordnet
+from pipeline.core.text import words
+from pipeline.knowledge.wordnet import wordnet
 
 LONGEST_WORD = 24
 SHORTEST_COMPOUND = 6
@@ -102,7 +103,9 @@ class Splitter:
 def cut_like(text: str, spelling: str) -> list[str]:
     """`text` cut where another spelling of it has its spaces and hyphens."""
     letters = iter(text)
-    return ["".join(islice(letters, len(key))) for word in re.split(r"[\s-]+", spelling) if (key := squash(word))]
+    return [
+        "".join(islice(letters, len(key))) for word in re.split(r"[\s-]+", spelling) if (key := "".join(words(word)))
+    ]
 
 
 @lru_cache(1 << 16)

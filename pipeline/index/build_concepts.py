@@ -8,9 +8,10 @@ import numpy as np
 from pipeline.core.corpus import Corpus
 from pipeline.core.filings import Filings
 from pipeline.core.terms import tag_of
+from pipeline.core.text import squash
 from pipeline.core.vocabulary import Concept, Relation, Vocabulary
 from pipeline.index.forest import lineage
-from pipeline.index.names import Names, squash
+from pipeline.index.names import Names
 from pipeline.index.snapshot import CATEGORIES, FACETS
 from pipeline.index.storage import Lists, Lookup, Writer, hashes
 

@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 from pipeline.core.categories import Category
 from pipeline.core.rulings import Action, Ruling
 from pipeline.core.terms import sense_term, tag_of
+from pipeline.core.text import squash
 from pipeline.core.vocabulary import Reading
-from pipeline.index.names import Names, squash
+from pipeline.index.names import Names
 from pipeline.index.snapshot import CATEGORIES, Snapshot
 from pipeline.index.storage import Array
 

@@ -6,10 +6,10 @@ from operator import or_
 from typing import assert_never
 
 from pipeline.core.terms import normalise, tag_of, tag_term
+from pipeline.core.text import squash
 from pipeline.index import dates, places
 from pipeline.index.bitmaps import NOTHING, Rows
 from pipeline.index.filters import AnyOf, Area, Dates, Filter, Lacking, License, Not, Only, Owner, Tagged, Under, Words
-from pipeline.index.names import squash
 from pipeline.index.outline import VisibleTree
 
 

@@ -1,7 +1,5 @@
 """Finding things by what people type: the whole name, its start, a word inside it, or a near miss."""
 
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from typing import Self
@@ -11,29 +9,12 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
 from pipeline.core.terms import normalise
+from pipeline.core.text import squash, words
 from pipeline.index.storage import Array, Reader, Writer
 
 _WIDTH = 48  # bytes of a name that are kept
 _KEY = np.dtype(f"S{_WIDTH}")
 _INNER_WORDS = 5
-_ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]|['’]")
-_UNSPACED = r"\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"  # kana, Han and Thai: each character counts as a word
-_INDIC = r"\u0900-\u0963\u0966-\u0dff"  # their vowel signs are not letters to `\w`
-_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_INDIC}])+")
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ʻ": ""})
-
-
-def words(text: str) -> list[str]:
-    """Without case, accents or punctuation."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_LETTERS)
-        return _WORD.findall(unicodedata.normalize("NFC", _ACCENTS.sub("", text)))
-    return _WORD.findall(text.lower().replace("'", ""))
-
-
-def squash(text: str) -> str:
-    """The same for `São Paulo` and `saopaulo`. Emoji and other bare signs stand for themselves."""
-    return "".join(words(text)) or normalise(text)
 
 
 def _key(text: str) -> bytes:

@@ -8,13 +8,14 @@ import numpy as np
 
 from pipeline.core.categories import Category, Facet, facet_of
 from pipeline.core.terms import tag_of
+from pipeline.core.text import squash
 from pipeline.index.bitmaps import NOTHING, Rows, bitmap_of
 from pipeline.index.concepts import Concepts
 from pipeline.index.counting import Contenders
 from pipeline.index.forest import lift, parents_of
 from pipeline.index.links import Links
 from pipeline.index.memo import Memo
-from pipeline.index.names import Names, squash
+from pipeline.index.names import Names
 from pipeline.index.results import Node
 from pipeline.index.sets import Column, Subtrees
 from pipeline.index.shelves import shelve

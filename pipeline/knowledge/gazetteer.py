@@ -10,7 +10,7 @@ from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
 from pipeline.core.folders import cached
-from pipeline.knowledge.wordnet import squash
+from pipeline.core.text import squash
 
 EARTH_KM = 6371.0
 NAME_BYTES = 40  # longer names are not indexed

@@ -18,8 +18,9 @@ from msgspec import Struct
 from rapidfuzz import fuzz, process
 from scipy.spatial import KDTree
 
+from pipeline.core.text import squash
 from pipeline.knowledge.gazetteer import EARTH_KM, NAME_BYTES, Level, distance_km, unit_vectors
-from pipeline.knowledge.wordnet import squash, wordnet
+from pipeline.knowledge.wordnet import wordnet
 
 LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "pt_BR", "nl", "sv", "da", "pl", "ca", "ru", "ja", "ko", "zh_CN")
 PEOPLE_PER_KM2 = 2500  # of a built-up area, which gives a town its radius

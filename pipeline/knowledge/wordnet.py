@@ -2,7 +2,6 @@
 
 import mmap
 import re
-import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -15,13 +14,13 @@ from msgspec import Struct
 
 from pipeline.core.categories import Category
 from pipeline.core.folders import cached
+from pipeline.core.text import squash
 
 PartOfSpeech = Literal["n", "v", "a", "r"]
 
 _DATA_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "r": "data.adv"}
 _SENSE_TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}  # 5 is a satellite adjective
 _CATEGORIES = {f"noun.{category}": category for category in Category}
-_NOT_ALPHANUMERIC = re.compile(r"[\W_ʻʼ]+")  # Unicode counts the marks in Hawaiʻi as letters
 _MONTH = "(?:january|february|march|april|may|june|july|august|september|october|november|december)"
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"
 _DAY_OR_YEAR = re.compile(rf"{_DAY} ?{_MONTH}|{_MONTH} ?{_DAY}|188[789]|189\d|19\d\d|20\d\d", re.IGNORECASE)
@@ -31,11 +30,6 @@ _ENDINGS = {
     "a": ("er>", "est>", "er>e", "est>e"),
     "r": (),
 }
-
-
-def squash(name: str) -> str:
-    """A name as Flickr squashes a tag, and without accents: `São Paulo` is `saopaulo`."""
-    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKD", name).casefold())
 
 
 def category_of(lexname: str) -> Category:

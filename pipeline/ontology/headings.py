@@ -6,7 +6,8 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from pipeline.core.categories import Category, Facet
-from pipeline.knowledge.wordnet import Synset, squash, wordnet
+from pipeline.core.text import squash
+from pipeline.knowledge.wordnet import Synset, wordnet
 from pipeline.ontology.draft import Seed, SeedPath
 
 _SOURCES = {Facet.WHAT: "wordnet", Facet.WHEN: "wordnet", Facet.WHERE: "geonames"}

@@ -8,8 +8,9 @@ from scipy.sparse import csr_array
 from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
 from pipeline.core.terms import sense_term, tag_term
+from pipeline.core.text import squash
 from pipeline.core.vocabulary import Placements, Reading
-from pipeline.knowledge.wordnet import Synset, squash
+from pipeline.knowledge.wordnet import Synset
 from pipeline.ontology.draft import SeedPath
 from pipeline.usage.arrays import ranges
 

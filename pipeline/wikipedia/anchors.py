@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from pipeline.core.categories import Category
 from pipeline.core.progress import Progress, part
-from pipeline.knowledge.wordnet import squash
+from pipeline.core.text import squash
 from pipeline.wikipedia.heads import split_title
 from pipeline.wikipedia.names import CLASSES, MAIN_LANGUAGES, Name
 from pipeline.wikipedia.svm import OTHER, Scores, Svms

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from pipeline.core.categories import Category
-from pipeline.knowledge.wordnet import squash
+from pipeline.core.text import squash
 
 CLASSES = tuple(category for category in Category if category != Category.NOISE)
 # A name that several languages share is credited to the first of these that has it.

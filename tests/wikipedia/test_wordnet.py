@@ -4,16 +4,7 @@ import subprocess
 import sys
 
 from pipeline.core.categories import Category
-from pipeline.knowledge.wordnet import nltk_reader, squash, wordnet
-
-
-def test_squashing_drops_case_accents_and_punctuation():
-    assert [squash(name) for name in ("São Paulo", "St. John's", "my_dog", "東京")] == [
-        "saopaulo",
-        "stjohns",
-        "mydog",
-        "東京",
-    ]
+from pipeline.knowledge.wordnet import nltk_reader, wordnet
 
 
 def test_a_squashed_name_finds_its_senses():

@@ -1,0 +1,33 @@
+"""Why the model thinks something, stored as data so that each visitor can read it in their own language."""
+
+from msgspec import Struct
+
+
+class Reason(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """An English sentence with `{named}` gaps, which is its key in the catalogues, and what goes in the gaps.
+
+    `str()` words it in English and `pipeline.wording.worded` in the visitor's language. A string in a gap is never
+    translated; a `Reason` is. Make one with `because`, `because_of_count` or `verbatim`.
+    """
+
+    sentence: str
+    values: "tuple[tuple[str, str | int | float | Reason], ...]" = ()
+    plural: str = ""  # the sentence for a `count` other than one
+
+    def __str__(self) -> str:
+        values = dict(self.values)
+        return (self.plural if self.plural and values["count"] != 1 else self.sentence).format_map(values)
+
+
+def because(sentence: str, /, **values: str | float | Reason) -> Reason:
+    """The sentence must be a literal, so that it is found for the catalogues. `{n:,}` and `{share:.0%}` work."""
+    return Reason(sentence, tuple(values.items()))
+
+
+def because_of_count(singular: str, plural: str, /, count: int, **values: str | float | Reason) -> Reason:
+    return Reason(singular, (("count", count), *values.items()), plural)
+
+
+def verbatim(text: str) -> Reason:
+    """Text that is shown as it is, such as a visitor's own words."""
+    return Reason("{text}", (("text", text),))

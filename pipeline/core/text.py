@@ -1,0 +1,35 @@
+"""Folding text, so that names compare alike however they were typed."""
+
+import unicodedata
+
+import regex
+
+from pipeline.core.terms import normalise
+
+# Scripts without spaces, in which each character counts as a word.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+# Marks belong to their word: they are the vowels of Indic scripts.
+_WORD = regex.compile(rf"[{_UNSPACED}]|[\p{{L}}\p{{N}}][[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]*", regex.V1)
+# What writers often leave out: accents (but й, ї and ў are letters of their own), the vowel points of Hebrew and
+# Arabic, joiners, variation selectors and apostrophes.
+_OPTIONAL = regex.compile(
+    r"(?<![иіу])[\u0300-\u036f]|\u0301|[[\u0591-\u05c7]&&\p{M}]|[\u0640\u064b-\u065f\u200c\u200d\ufe00-\ufe0f'’ʻʼ]",
+    regex.V1,
+)
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_ASCII_SIGNS = str.maketrans({chr(code): " " for code in range(128) if not chr(code).isalnum()} | {"'": ""})
+
+
+def words(text: str) -> list[str]:
+    """Without case, accents or punctuation."""
+    if text.isascii():
+        return text.lower().translate(_ASCII_SIGNS).split()
+    plain = _OPTIONAL.sub("", unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold()))
+    return _WORD.findall(unicodedata.normalize("NFC", plain.translate(_PLAIN_LETTERS)))
+
+
+def squash(text: str) -> str:
+    """The same for `São Paulo` and `saopaulo`. Emoji and other bare signs stand for themselves."""
+    if text.isascii() and text.isalnum():
+        return text.lower()
+    return "".join(words(text)) or normalise(text)

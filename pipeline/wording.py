@@ -1,0 +1,29 @@
+"""Words a stored reason in the language of the request."""
+
+from string import Formatter
+from typing import Any
+
+from django.utils.formats import number_format
+from django.utils.translation import gettext, ngettext
+
+from pipeline.core.reasons import Reason
+
+
+class _LocalFormatter(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, Reason):
+            return worded(value)
+        if not format_spec:
+            return str(value)
+        if format_spec.endswith("%"):
+            return gettext("{number}%").format(number=round(100 * value))
+        decimals = int(format_spec.removesuffix("f").partition(".")[2] or 0)
+        return number_format(round(value, decimals), decimals, force_grouping=True)
+
+
+def worded(reason: Reason | str) -> str:
+    if isinstance(reason, str):
+        return reason
+    values: dict[str, Any] = dict(reason.values)
+    sentence = ngettext(reason.sentence, reason.plural, values["count"]) if reason.plural else gettext(reason.sentence)
+    return _LocalFormatter().vformat(sentence, (), values)
