@@ -1,22 +1,94 @@
-"""A photo as importers deliver it."""
+"""A photo's fields. The database's columns, the import's checks, merging and exports all follow this declaration."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import Annotated, get_type_hints
 
 from msgspec import Struct
 
+from pipeline.core.terms import normalise
+
+REJECTED = -1  # as a rating
+
+
+class FieldType(Enum):
+    TEXT = auto()
+    NAMES = auto()  # a list of one-line texts
+    PATHS = auto()  # a list of lists of names, each from its root down
+    DATE = auto()  # the photographer's clock, as far as known: `2015`, `2015-07`, `2015-07-04`, `2015-07-04 10:11:12`
+    ZONE = auto()  # `+09:00`
+    DEGREES = auto()
+    ADDRESS = auto()  # http or https
+    STARS = auto()  # 1 to 5, 0 for none, or `REJECTED`
+    FLAG = auto()
+
 
 class PhotoRecord(Struct, omit_defaults=True, kw_only=True, gc=False):
-    """Dates are the photographer's clock, as far as known: `2015`, `2015-07`, `2015-07-04` or `2015-07-04 10:11:12`."""
+    """What a file or a service says of one photo. A field that is left empty says nothing.
 
-    id: str
-    tags: list[str]
-    owner: str = ""
-    title: str = ""
-    description: str = ""
-    taken: str = ""
-    uploaded: str = ""
-    lat: float | None = None
-    lon: float | None = None
-    license: str = ""
-    url: str = ""
-    path: str = ""
-    page_url: str = ""
-    private: bool = False
+    To add a field, give it a line with its `FieldType` here, and run `manage.py makemigrations`.
+    """
+
+    id: str = ""  # in its source; empty if the source has no ids
+    tags: Annotated[list[str], FieldType.NAMES] = []
+    owner: Annotated[str, FieldType.TEXT] = ""
+    title: Annotated[str, FieldType.TEXT] = ""
+    description: Annotated[str, FieldType.TEXT] = ""
+    taken: Annotated[str, FieldType.DATE] = ""
+    uploaded: Annotated[str, FieldType.DATE] = ""
+    lat: Annotated[float | None, FieldType.DEGREES] = None
+    lon: Annotated[float | None, FieldType.DEGREES] = None
+    license: Annotated[str, FieldType.TEXT] = ""
+    url: Annotated[str, FieldType.ADDRESS] = ""
+    path: str = ""  # of the picture, as the source names it
+    page_url: Annotated[str, FieldType.ADDRESS] = ""
+    private: Annotated[bool, FieldType.FLAG] = False
+    classtag_source: int = 0  # for a file that holds several sources, whose ids may be equal
+    time_zone: Annotated[str, FieldType.ZONE] = ""  # of `taken`
+    hierarchy: Annotated[list[list[str]], FieldType.PATHS] = []
+    albums: Annotated[list[str], FieldType.NAMES] = []
+    folders: Annotated[list[str], FieldType.NAMES] = []  # within the imported folder, with `/` between the steps
+    file_name: Annotated[str, FieldType.TEXT] = ""
+    people: Annotated[list[str], FieldType.NAMES] = []
+    rating: Annotated[int, FieldType.STARS] = 0
+    favourite: Annotated[bool, FieldType.FLAG] = False
+    camera: Annotated[str, FieldType.TEXT] = ""
+    lens: Annotated[str, FieldType.TEXT] = ""
+
+
+FIELDS: dict[str, FieldType] = {
+    name: hint.__metadata__[0]
+    for name, hint in get_type_hints(PhotoRecord, include_extras=True).items()
+    if hasattr(hint, "__metadata__")
+}
+# Each of these is taken from the record that gives the field that it belongs to.
+_BELONGS_TO = {"lon": "lat", "time_zone": "taken"}
+
+
+def combined(records: Sequence[PhotoRecord]) -> PhotoRecord:
+    """All the names and paths in the records, and each other field from the first record that has it.
+
+    So a flag that any of them raises, such as `private`, is raised.
+    """
+    whole = PhotoRecord()
+    for name, kind in FIELDS.items():
+        if kind is FieldType.NAMES:
+            setattr(whole, name, distinct([one for record in records for one in getattr(record, name)]))
+        elif kind is FieldType.PATHS:
+            paths = {tuple(path): path for record in records for path in getattr(record, name)}
+            setattr(whole, name, list(paths.values()))
+        else:
+            leading = _BELONGS_TO.get(name, name)
+            for record in records:
+                if (value := getattr(record, leading)) or isinstance(value, float):  # 0.0 is the equator
+                    setattr(whole, name, getattr(record, name))
+                    break
+    return whole
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """The first spelling of each."""
+    first: dict[str, str] = {}
+    for name in names:
+        first.setdefault(normalise(name), name)
+    return list(first.values())

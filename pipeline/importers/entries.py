@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct, msgpack
 
 from pipeline.core.cleaning import one_line, storable
+from pipeline.core.records import PhotoRecord
 from pipeline.importers.dates import read_date
 from pipeline.importers.report import BadRecord
 
@@ -66,9 +67,18 @@ class Entry(Struct, gc=False):
     stamp: str = ""
     fingerprint: str = ""
     removed: bool = False
+    time_zone: str = ""
+    albums: str = ""
+    folders: str = ""
+    file_name: str = ""
+    people: str = ""
+    rating: int = 0
+    favourite: bool = False
+    camera: str = ""
+    lens: str = ""
 
 
-def checked(found: Found, warn: Warn) -> Entry:
+def checked(found: Found | PhotoRecord, warn: Warn) -> Entry:
     """A faulty date, position or address is left out with a warning; without a usable id there is no photo."""
     key = storable(str(found.id)).strip()
     if not 0 < len(key) <= MAX_ID:
@@ -92,7 +102,13 @@ def checked(found: Found, warn: Warn) -> Entry:
         _address(found.page_url, warn) if found.page_url else "",
     )
     digest = int.from_bytes(blake2b(msgpack.encode(description), digest_size=8).digest(), signed=True)
-    return Entry(key, *description, bool(found.private), digest)
+    entry = Entry(key, *description, bool(found.private), digest)
+    if isinstance(found, PhotoRecord):
+        lists = found.albums, found.folders, found.people
+        entry.albums, entry.folders, entry.people = (_tags(names, warn) for names in lists)
+        entry.time_zone, entry.rating, entry.favourite = found.time_zone, found.rating, found.favourite
+        entry.file_name, entry.camera, entry.lens = map(storable, (found.file_name, found.camera, found.lens))
+    return entry
 
 
 def _tags(tags: Sequence[Any], warn: Warn) -> str:

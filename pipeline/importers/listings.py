@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from pipeline.core.records import PhotoRecord
 from pipeline.importers.attaching import Pictures
 from pipeline.importers.entries import Entry, Found, checked
 from pipeline.importers.kinds import SourceKind
@@ -16,7 +17,9 @@ _LARGEST_BATCH = 40_000
 _BATCH_TEXT = 16 * 2**20
 
 
-def import_listing(path: Path, kind: SourceKind, records: Iterable[tuple[int, Found]], report: ImportReport) -> None:
+def import_listing(
+    path: Path, kind: SourceKind, records: Iterable[tuple[int, Found | PhotoRecord]], report: ImportReport
+) -> None:
     """Takes the file's records with their line numbers."""
     pictures, location = Pictures(path.parent), stored_location(path)
     stores: dict[int, PhotoWriter] = {}

@@ -13,4 +13,5 @@ class ImportOptions(Struct, frozen=True, omit_defaults=True):
     locations: list[str] = []  # absolute paths, or Flickr addresses
     date_order: DateOrder | None = None  # of a table's dates, where they do not settle it themselves
     tag_separator: str = ""  # one character; empty leaves it to the table
+    columns: dict[str, str] = {}  # a table's header for each field that is not left to the table; empty for none
     drop_missing: bool = False  # also when their whole folder is gone or empty

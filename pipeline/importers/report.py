@@ -1,5 +1,7 @@
 """What an import did, and what it could not read."""
 
+from enum import StrEnum
+
 from msgspec import Struct
 
 from pipeline.core.cleaning import one_line
@@ -10,6 +12,18 @@ MAX_CAUSE = 300
 
 class BadRecord(ValueError):
     """One record or file cannot be imported; the message is the cause."""
+
+
+class LeftOut(StrEnum):
+    """What an import meets and does not take, though nothing is wrong with it."""
+
+    VIDEO = "video"
+    PICTURE = "picture"  # in a format that cannot be shown
+    ARCHIVE = "archive"
+    PREVIEWS = "previews"  # another program's folder
+    HIDDEN = "hidden"
+    SIDECAR = "sidecar"  # with no picture
+    OTHER = "other"
 
 
 class Problem(Struct, frozen=True):
@@ -36,6 +50,7 @@ class ImportReport(Struct):
     pictures: int = 0  # joined to the records of a Flickr export
     joined_before: int = 0
     videos: int = 0  # left out
+    left_out: dict[str, int] = {}  # by `LeftOut`
     terms: int = 0  # in a vocabulary
     rulings_changed: bool = False
     problems: list[Problem] = []  # the first `MAX_LISTED`
@@ -61,6 +76,9 @@ class ImportReport(Struct):
             "warning" if self.warnings == 1 else "warnings": self.warnings,
         }
         return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "no photos"
+
+    def leave_out(self, kind: LeftOut, count: int = 1) -> None:
+        self.left_out[kind] = self.left_out.get(kind, 0) + count
 
     def skip(self, file: object, cause: object, line: int | None = None) -> None:
         self.skipped += 1

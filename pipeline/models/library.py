@@ -2,6 +2,8 @@
 
 from django.db import models
 
+from pipeline.models.columns import RecordColumns
+
 
 class Source(models.Model):
     """One file, folder or service that photos are imported from."""
@@ -21,25 +23,12 @@ class PhotoQuerySet(models.QuerySet["Photo"]):
         return self.filter(removed=False) if admin else self.filter(removed=False, private=False)
 
 
-class Photo(models.Model):
+class Photo(RecordColumns):
     """Holds a `PhotoRecord`, whose id is `key`."""
 
     source = models.ForeignKey(Source, models.CASCADE, related_name="photos")
     key = models.TextField()
-    # As typed, one a line, with an admin's edits applied.
-    tags = models.TextField(blank=True)
-    owner = models.TextField(blank=True)
-    title = models.TextField(blank=True)
-    description = models.TextField(blank=True)
-    taken = models.CharField(max_length=19, blank=True)
-    uploaded = models.CharField(max_length=19, blank=True)
-    lat = models.FloatField(null=True, blank=True)
-    lon = models.FloatField(null=True, blank=True)
-    license = models.TextField(blank=True)
-    url = models.TextField(blank=True)
     path = models.TextField(blank=True)
-    page_url = models.TextField(blank=True)
-    private = models.BooleanField(default=False)
     # Upright, in pixels; 0 if unknown.
     width = models.PositiveIntegerField(default=0)
     height = models.PositiveIntegerField(default=0)
@@ -47,8 +36,6 @@ class Photo(models.Model):
     removed = models.BooleanField(default=False)
     # An admin's `Edits`, which each import applies again.
     edits = models.JSONField(null=True, blank=True)
-    # The keyword paths that came with it, one a line, with tabs between the steps.
-    hierarchy = models.TextField(blank=True)
     # What an import compares: a hash of the record, the files' sizes and times, and a hash of part of the picture.
     digest = models.BigIntegerField(default=0)
     stamp = models.TextField(blank=True)
