@@ -16,6 +16,9 @@ class SiteSettings(models.Model):
     # Hours between scheduled runs; 0 for none.
     train_every = models.PositiveIntegerField(default=0)
     train_after_import = models.BooleanField(default=False)
+    # The downloaded models that are turned on.
+    pictures = models.BooleanField(default=False)
+    translate = models.BooleanField(default=False)
     # Counts changes to the rulings, so that each web process knows when its trees are stale.
     revision = models.PositiveBigIntegerField(default=0)
     # The number of the newest `Change`, and of the newest that the snapshot holds. Those between are the tail.

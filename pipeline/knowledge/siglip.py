@@ -1,0 +1,101 @@
+"""SigLIP 2 (Tschannen et al., 2025), which turns pictures, and texts in many languages, into vectors of one space.
+
+ONNX Runtime is imported only when an encoder is made, so a site without the model never loads it.
+"""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from pipeline.core.folders import cached
+from pipeline.core.progress import Progress, silent
+from pipeline.knowledge.downloads import PretrainedModel
+
+if TYPE_CHECKING:
+    from pipeline.knowledge.transformer import Arithmetic, Network
+
+SIGLIP = PretrainedModel(
+    "google/siglip2-base-patch16-224",
+    "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
+    {"tokenizer.model": 4_241_003, "model.safetensors": 1_500_800_904},
+)
+WIDTH = 768
+SIDE = 224
+_PATCH = 16
+_TOKENS = 64
+_PADDING, _END = 0, 1
+_GRAPH_VERSION = 1
+
+Vectors = NDArray[np.float32]
+"""Of length 1 along the last axis."""
+
+
+class PictureEncoder:
+    """Threads may share it, each with a picture of its own."""
+
+    def __init__(self, arithmetic: "Arithmetic | None" = None, threads: int = 1) -> None:
+        self._network = _network("picture", arithmetic, threads, shared=False)
+
+    def encode(self, picture: Image.Image) -> Vectors:
+        """Takes an upright RGB picture of any shape, which is squeezed into a square as in the model's training."""
+        pixels = np.asarray(picture.resize((SIDE, SIDE), Image.Resampling.BILINEAR), np.float32) / 127.5 - 1
+        across = SIDE // _PATCH
+        patches = pixels.reshape(across, _PATCH, across, _PATCH, 3).transpose(0, 2, 4, 1, 3)
+        return unit(self._network(patches=patches.reshape(1, across**2, -1))[0, 0])
+
+
+class TextEncoder:
+    """A `shared` one is for web processes: it keeps no weights of its own."""
+
+    def __init__(self, arithmetic: "Arithmetic | None" = None, shared: bool = False) -> None:
+        from sentencepiece import SentencePieceProcessor
+
+        from pipeline.knowledge.transformer import map_weights
+
+        folder = SIGLIP.folder()
+        self._tokenizer = SentencePieceProcessor(str(folder / "tokenizer.model"))
+        self._embeddings = map_weights(folder / "model.safetensors")["text_model.embeddings.token_embedding.weight"]
+        self._network = _network("text", arithmetic, min(cores(), 4) if shared else 1, shared)
+
+    def encode(self, text: str) -> Vectors:
+        """The model was trained on lower case, with the padding in view."""
+        tokens = [*self._tokenizer.encode(text.lower())[: _TOKENS - 1], _END]
+        tokens += [_PADDING] * (_TOKENS - len(tokens))
+        return unit(self._network(tokens=self._embeddings[tokens][None])[0, 0])
+
+    def encode_all(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
+        vectors = np.empty((len(texts), WIDTH), np.float32)
+        pool = ThreadPoolExecutor(cores())
+        try:
+            for number, vector in enumerate(pool.map(self.encode, texts)):
+                vectors[number] = vector
+                progress((number + 1) / len(texts))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return vectors
+
+
+def unit(vectors: NDArray[np.float32]) -> Vectors:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
+
+
+def cores() -> int:
+    return os.cpu_count() or 1
+
+
+def _network(
+    tower: Literal["picture", "text"], arithmetic: "Arithmetic | None", threads: int, shared: bool
+) -> "Network":
+    from pipeline.knowledge.siglip_towers import save_picture_tower, save_text_tower
+    from pipeline.knowledge.transformer import fastest_arithmetic, load_network, map_weights
+
+    arithmetic = arithmetic or fastest_arithmetic()
+    save = save_picture_tower if tower == "picture" else save_text_tower
+    write = partial(save, map_weights(SIGLIP.folder() / "model.safetensors"), arithmetic)
+    return load_network(cached(f"{SIGLIP.name}-{tower}-{arithmetic}-{_GRAPH_VERSION}", write), threads, shared)
