@@ -4,11 +4,14 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from pipeline.core.categories import Facet
+
 
 class Under(Struct, frozen=True):
     """The concept that has this term, with its descendants. An unknown term matches nothing."""
 
     term: str
+    facet: Facet | None = None  # the tree that it was chosen in, for showing it; the photos are the same
 
 
 class Only(Struct, frozen=True):
@@ -66,10 +69,14 @@ class AnyOf(Struct, frozen=True):
     filters: tuple["Filter", ...]
 
 
+class AllOf(Struct, frozen=True):
+    filters: tuple["Filter", ...]
+
+
 class Not(Struct, frozen=True):
     filter: "Filter"
 
 
-Filter = Under | Only | Tagged | Dates | Area | Owner | License | Words | Lacking | AnyOf | Not
+Filter = Under | Only | Tagged | Dates | Area | Owner | License | Words | Lacking | AnyOf | AllOf | Not
 
 WORLD = Area(-180, -90, 180, 90)

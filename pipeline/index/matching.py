@@ -9,7 +9,21 @@ from pipeline.core.terms import normalise, tag_of, tag_term
 from pipeline.core.text import squash
 from pipeline.index import dates, places
 from pipeline.index.bitmaps import NOTHING, Rows
-from pipeline.index.filters import AnyOf, Area, Dates, Filter, Lacking, License, Not, Only, Owner, Tagged, Under, Words
+from pipeline.index.filters import (
+    AllOf,
+    AnyOf,
+    Area,
+    Dates,
+    Filter,
+    Lacking,
+    License,
+    Not,
+    Only,
+    Owner,
+    Tagged,
+    Under,
+    Words,
+)
 from pipeline.index.outline import VisibleTree
 
 
@@ -47,6 +61,8 @@ def match(outline: VisibleTree, one: Filter, rows: Rows) -> Rows:
             return rows - having[one]
         case AnyOf(filters):
             return _either(match(outline, option, rows) for option in filters)
+        case AllOf(filters):
+            return match_all(outline, filters, rows)
         case Not(excluded):
             return rows - match(outline, excluded, rows)
     assert_never(one)
