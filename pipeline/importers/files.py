@@ -15,7 +15,7 @@ from pipeline.importers.kinds import SourceKind
 from pipeline.importers.listings import import_listing
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
-from pipeline.importers.streams import decoded, head, plain_suffix, read_text
+from pipeline.importers.streams import head, head_text, plain_suffix, read_text
 from pipeline.importers.tables.records import read_table
 from pipeline.importers.tables.sheets import EXCEL, HEADER_WITHIN, read_sheets, text_sheets
 from pipeline.importers.vocabularies.lightroom import parse_keywords
@@ -39,7 +39,7 @@ def kind_of(path: Path) -> SourceKind | None:
         return SourceKind.TABLE
     if suffix in _TURTLE or (suffix in _RDF_XML and b"skos" in start.replace(b"\0", b"")):
         return SourceKind.VOCABULARY
-    text = decoded(start if start[:2] in (b"\xff\xfe", b"\xfe\xff") else start.rpartition(b"\n")[0] or start)
+    text = head_text(path)
     if text.lstrip().startswith(("{", "[")) and '"tags"' in text and '"id"' in text:
         return SourceKind.JSON_LINES
     if any(len(sheet.columns) > 1 for sheet in text_sheets(text, path, ImportReport(""))):

@@ -1,18 +1,20 @@
 """Reading a file line by line, compressed or not, in bounded memory."""
 
 import bz2
+import codecs
 import gzip
 import lzma
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from io import BufferedIOBase
+from io import TextIOWrapper
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from pipeline.core.errors import ClassTagError
 from pipeline.core.progress import Progress
+from pipeline.importers.encodings import decoded
 from pipeline.importers.report import ImportReport
 
 MAX_LINE = 8 * 2**20
@@ -23,6 +25,7 @@ ANY_EXPANSION_BELOW = 64 * 2**20
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError)
 COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _CHUNK = 2**18
+_UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def plain_suffix(path: Path) -> str:
@@ -35,7 +38,7 @@ def is_bomb(packed: int, unpacked: int) -> bool:
 
 
 @contextmanager
-def unpacked(path: Path) -> Iterator[tuple[BufferedIOBase, BufferedIOBase]]:
+def unpacked(path: Path) -> Iterator[tuple[BinaryIO, BinaryIO]]:
     """The file as it is on disk, whose position tells the progress, and its content."""
     with path.open("rb") as raw:
         yield raw, COMPRESSED.get(path.suffix.lower(), lambda file: file)(raw)
@@ -67,38 +70,33 @@ def read_text(path: Path) -> str:
     return decoded(read_bytes(path))
 
 
-def decoded(data: bytes) -> str:
-    """By its byte order mark, or else in the first encoding that fits: statistics would misread lists of tags."""
-    from bs4 import UnicodeDammit
-
-    if not data:  # which it would complain of on the console
-        return ""
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+def head_text(path: Path) -> str:
+    """The start of the content as text, less any character that was cut in two."""
+    start = head(path)
+    return decoded(start if start.startswith(_UTF16) else start.rpartition(b"\n")[0] or start)
 
 
 def lines(path: Path, report: ImportReport, progress: Progress) -> Iterator[tuple[int, bytes]]:
     """The lines that are not blank, with their numbers. A damaged file gives all that comes before the damage."""
-    size, number, rest, total = path.stat().st_size or 1, 0, b"", 0
-    with unpacked(path) as (raw, content):
+    size, number, total, reported = path.stat().st_size or 1, 0, 0, 0
+    # Windows PowerShell writes UTF-16.
+    encoding = "utf-16" if head(path, 2) in _UTF16 else "utf-8"
+    with unpacked(path) as (raw, content), TextIOWrapper(content, encoding, "surrogateescape") as text:
         try:
-            for chunk in iter(partial(content.read1, _CHUNK), b""):
-                *whole, last = chunk.split(b"\n")
-                for line in whole:
-                    number, line, rest = number + 1, rest + line, b""
-                    if len(line) > MAX_LINE:
+            continued = False
+            for line in iter(partial(text.readline, MAX_LINE), ""):
+                too_long = len(line) == MAX_LINE and line[-1] != "\n"
+                if not continued:
+                    number += 1
+                    if too_long:
                         report.skip(path, f"the line is longer than {MAX_LINE // 2**20} MB", number)
-                    elif line and not line.isspace():
-                        yield number, line
-                if len(rest) <= MAX_LINE:
-                    rest += last
-                total += len(chunk)
-                if is_bomb(size, total):
-                    raise OSError(f"it unpacks to more than {MAX_EXPANSION} times its size")
-                progress(min(raw.tell() / size, 1))
-        except DAMAGE as error:
+                    elif not line.isspace():
+                        yield number, line.rstrip("\n").encode(errors="surrogateescape")
+                continued, total = too_long, total + len(line)
+                if total - reported > _CHUNK:
+                    reported = total
+                    if is_bomb(size, total):
+                        raise OSError(f"it unpacks to more than {MAX_EXPANSION} times its size")
+                    progress(min(raw.tell() / size, 1))
+        except (*DAMAGE, UnicodeError) as error:
             report.skip(path, f"the rest of the file cannot be read: {error}", number + 1)
-            return
-    if len(rest) > MAX_LINE:
-        report.skip(path, f"the line is longer than {MAX_LINE // 2**20} MB", number + 1)
-    elif rest.strip():
-        yield number + 1, rest

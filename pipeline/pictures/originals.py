@@ -78,7 +78,7 @@ def _orient_heif(image: Image.Image, path: Path) -> None:
 
 @cache
 def _formats() -> list[str]:
-    from pillow_heif import register_heif_opener
+    from pi_heif import register_heif_opener
 
     register_heif_opener(thumbnails=False)
     Image.init()

@@ -1,26 +1,14 @@
 """Fingerprints of a stage's inputs. Its result is stored under that name, so an unchanged stage is skipped."""
 
-import hashlib
 import time
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
-from typing import Any
-
-import msgspec
-import numpy as np
 
 from pipeline.core.corpus import Corpus
+from pipeline.core.digests import digest
 
 PIPELINE = Path(__file__).parent.parent
-
-
-def digest(*inputs: Any) -> str:
-    total = hashlib.sha256()
-    for value in inputs:
-        content = value.tobytes() if isinstance(value, np.ndarray) else msgspec.msgpack.encode(value)
-        total.update(hashlib.sha256(content).digest())
-    return total.hexdigest()[:24]
 
 
 def of_corpus(corpus: Corpus) -> str:
@@ -30,8 +18,7 @@ def of_corpus(corpus: Corpus) -> str:
 
 def of_dumps(dumps: list[str]) -> str:
     """A wiki's name may stand for a newer dump each time."""
-    states = [Path(dump).stat() if Path(dump).is_file() else None for dump in dumps]
-    return digest(dumps, [(state.st_size, state.st_mtime_ns) if state else time.time_ns() for state in states])
+    return digest([Path(dump) if Path(dump).is_file() else (dump, time.time_ns()) for dump in dumps])
 
 
 @cache

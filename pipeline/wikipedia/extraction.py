@@ -1,7 +1,5 @@
 """From dumps to tables of pages and links on disk, one piece at a time, so that reading fans out and resumes."""
 
-import hashlib
-import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -11,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from pipeline.core.digests import digest
 from pipeline.core.folders import atomic
 from pipeline.core.progress import Progress, part
 from pipeline.core.shards import FanOut, shard_job
@@ -37,13 +36,9 @@ _PAGES_AT_ONCE = 20_000
 _FORMAT = 1
 
 
-def fingerprint(*facts: Any) -> str:
-    """A name for work that was done on these inputs. A file counts as changed when its size or time has."""
-
-    def describe(path: Path) -> tuple[str, int, int]:
-        return str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns
-
-    return hashlib.sha256(json.dumps([_FORMAT, facts], default=describe).encode()).hexdigest()[:16]
+def tables_folder(work: Path, dump: Path) -> Path:
+    """Where what is extracted from the dump is kept."""
+    return work / digest(_FORMAT, dump)
 
 
 def extract(dumps: Sequence[Path], work: Path, fan_out: FanOut, progress: Progress) -> dict[Path, list[Path]]:
@@ -52,7 +47,7 @@ def extract(dumps: Sequence[Path], work: Path, fan_out: FanOut, progress: Progre
     missing: list[dict[str, Any]] = []
     for dump in dumps:
         for start, stop in pieces(dump):
-            folders[dump].append(target := work / fingerprint(dump) / str(start))
+            folders[dump].append(target := tables_folder(work, dump) / str(start))
             if not target.exists():
                 missing.append({"dump": str(dump), "start": start, "stop": stop, "target": str(target)})
     # Last pieces go first, so that a truncated file is refused in seconds and not after hours.

@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from pipeline.core.errors import ClassTagError
 from pipeline.core.folders import atomic
 from pipeline.core.progress import Progress
 from pipeline.wikipedia.dumps import damaged
@@ -16,10 +17,22 @@ _SCHEMA = pa.schema({"id": pa.int64(), "english": pa.string()})
 _ENGLISH_ROW = re.compile(r"\((\d{1,18}),'en','((?:[^'\\]|\\.){1,255}+)'\)")
 _ESCAPE = re.compile(r"\\(.)")
 _CHARACTERS_AT_ONCE = 1 << 24
+_HEADER = 1 << 16
 
 
 def is_langlinks(path: Path) -> bool:
     return path.name.endswith("langlinks.sql.gz")
+
+
+def check_langlinks(path: Path) -> None:
+    """Raises `ClassTagError` unless the file begins as a dump of that table does."""
+    try:
+        with gzip.open(path) as file:
+            start = file.read(_HEADER)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise damaged(path, error) from error
+    if b"langlinks" not in start:
+        raise ClassTagError(f"{path} is not a dump of the table of interlanguage links.")
 
 
 def extract_langlinks(path: Path, target: Path, progress: Progress) -> None:

@@ -12,7 +12,7 @@ from pipeline.core.progress import Progress, part
 from pipeline.core.shards import FanOut
 from pipeline.wikipedia.download import WIKI_NAME, download_wiki
 from pipeline.wikipedia.dumps import read_site
-from pipeline.wikipedia.extraction import extract, fingerprint
+from pipeline.wikipedia.extraction import extract, tables_folder
 from pipeline.wikipedia.langlinks import extract_langlinks, is_langlinks
 from pipeline.wikipedia.wikitext import Site
 
@@ -62,7 +62,7 @@ def _extract(files: list[Path], folder: Path, fan_out: FanOut, progress: Progres
     by_language = {site.language: site for site in sites.values()}
     langlinks = {file: _language_of(file, sites) for file in files if file not in sites}
     pieces = extract(list(sites), folder, fan_out, part(progress, 0, 0.95))
-    tables = {file: folder / fingerprint(file) / "english.parquet" for file in langlinks}
+    tables = {file: tables_folder(folder, file) / "english.parquet" for file in langlinks}
     for file, table in tables.items():
         if not table.exists():
             extract_langlinks(file, table, part(progress, 0.95, 1))

@@ -12,13 +12,13 @@ from typing import Any
 import pyarrow.dataset as ds
 
 from pipeline.core.categories import Method
+from pipeline.core.digests import digest
 from pipeline.core.errors import ClassTagError
 from pipeline.core.folders import atomic
 from pipeline.core.progress import Progress, part, silent
 from pipeline.core.shards import FanOut, in_turn
 from pipeline.wikipedia.anchors import name_articles
 from pipeline.wikipedia.articles import ArticleClassifier
-from pipeline.wikipedia.extraction import fingerprint
 from pipeline.wikipedia.ground_truth import GroundTruth
 from pipeline.wikipedia.model import ARTICLES, TITLE_SVMS, TagModel
 from pipeline.wikipedia.names import Name, write_names
@@ -59,7 +59,7 @@ def train(
     figures = []
     with working_in(work):
         wikis = read_wikis(dumps, work, fan_out, part(progress, 0, 0.4))
-        inputs = fingerprint([wiki.pieces + wiki.langlinks for wiki in wikis], model.folder, method, setting)
+        inputs = digest([wiki.pieces + wiki.langlinks for wiki in wikis], model.folder, method, setting)
         folder = work / "learning" / inputs
         _keep_only(folder.parent, folder.name)
         for number, wiki in enumerate(wikis):

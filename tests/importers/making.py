@@ -8,7 +8,6 @@ import zlib
 from io import BytesIO
 from xml.sax.saxutils import escape
 
-import pillow_heif
 from PIL import Image, PngImagePlugin
 from PIL.ExifTags import GPS, IFD, Base
 
@@ -16,8 +15,7 @@ from pipeline.importers.metadata.xmp import NAMESPACES
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.run import import_source
 from pipeline.models import Photo
-
-pillow_heif.register_heif_opener()
+from tests.importers.heif import heic_bytes
 
 
 def run(location, **options):
@@ -92,6 +90,8 @@ def exif(position=None, **fields):
 
 
 def picture_bytes(seed="", format="JPEG", xmp=None, iptc=None, exif=None, size=(24, 16)):
+    if format == "HEIF":
+        return heic_bytes(size, xmp, exif, trailer=random.Random(seed).randbytes(8))
     image = Image.frombytes("RGB", size, random.Random(seed).randbytes(size[0] * size[1] * 3))
     options = {name: block for name, block in {"xmp": xmp, "exif": exif}.items() if block}
     if format == "PNG" and xmp:
@@ -114,7 +114,7 @@ def picture_bytes(seed="", format="JPEG", xmp=None, iptc=None, exif=None, size=(
 def picture(path, *keywords, seed=None, **blocks):
     """Its pixels follow from its name, unless a seed is given."""
     blocks |= {"xmp": xmp(*keywords)} if keywords else {}
-    format = Image.registered_extensions()[path.suffix.lower()]
+    format = {**Image.registered_extensions(), ".heic": "HEIF"}[path.suffix.lower()]
     return write(path, picture_bytes(seed or path.name, format, **blocks))
 
 

@@ -46,7 +46,6 @@ def test_a_killed_import_loses_and_doubles_nothing(tmp_path):
 
 
 @pytest.mark.django_db
-def test_an_empty_table_gets_our_message_alone(tmp_path, caplog):
+def test_an_empty_table_is_named(tmp_path):
     with pytest.raises(CommandError, match=r"empty\.csv"):
         call_command("import", write(tmp_path / "empty.csv", ""))
-    assert not [record for record in caplog.records if record.name.startswith("bs4")]
