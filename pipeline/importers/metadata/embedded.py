@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PIL import Image, TiffImagePlugin
+from PIL import Image, TiffImagePlugin, TiffTags
 
 from pipeline.importers.entries import Warn
 from pipeline.importers.metadata.exif import caption, read_exif
@@ -53,7 +53,9 @@ def _xmp(image: Image.Image) -> bytes:
 
 def _iptc(image: Image.Image) -> bytes:
     if isinstance(image, TiffImagePlugin.TiffImageFile):
-        return image.tag.tagdata.get(TiffImagePlugin.IPTC_NAA_CHUNK, b"")
+        # Photoshop declares it as a list of numbers.
+        image.tag_v2.tagtype[TiffImagePlugin.IPTC_NAA_CHUNK] = TiffTags.UNDEFINED
+        return image.tag_v2.get(TiffImagePlugin.IPTC_NAA_CHUNK, b"")
     if profile := _raw_profile(image, "iptc"):  # it may be wrapped as a Photoshop resource
         return profile.partition(b"8BIM\x04\x04")[2][6:] or profile
     return image.info.get("photoshop", {}).get(_PHOTOSHOP_IPTC, b"")
