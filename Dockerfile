@@ -1,6 +1,6 @@
 FROM python:3.13-slim
 COPY . /source
-RUN pip install --no-cache-dir /source && rm -r /source \
+RUN pip install --no-cache-dir /source && rm -r /source && python -m classtag_site.unread_data \
     && useradd --create-home classtag && install -d -o classtag -m 700 /data
 USER classtag
 ENV CLASSTAG_DATA=/data CLASSTAG_CACHE=/data/cache

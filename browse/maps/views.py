@@ -10,7 +10,8 @@ from browse.maps import outlines
 from browse.pages.replies import page
 from browse.query.notation import read_area
 from browse.query.parameters import Parameters, ParsedText
-from pipeline.knowledge.gazetteer import Level, gazetteer
+from pipeline.knowledge.gazetteer import gazetteer
+from pipeline.knowledge.places import Level
 
 _A_MONTH = 30 * 24 * 60 * 60
 _NAMES = 80

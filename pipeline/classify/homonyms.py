@@ -11,7 +11,8 @@ from pipeline.classify.phrases import Phrase
 from pipeline.classify.references import fame, place_described
 from pipeline.core.categories import Category
 from pipeline.core.text import squash
-from pipeline.knowledge.gazetteer import Place, distance_km, gazetteer, unit_vectors
+from pipeline.knowledge.gazetteer import gazetteer
+from pipeline.knowledge.places import Place, distance_km, unit_vectors
 from pipeline.knowledge.wordnet import wordnet
 
 FAMOUS = 0.45  # a town of 50,000

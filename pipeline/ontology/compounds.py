@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.terms import tag_of, tag_term
-from pipeline.knowledge.gazetteer import distance_km, gazetteer, unit_vectors
+from pipeline.knowledge.gazetteer import gazetteer
+from pipeline.knowledge.places import distance_km, unit_vectors
 from pipeline.ontology.concept_features import ConceptFeatures, as_pairs
 from pipeline.ontology.toponyms import DAY_TRIP_KM
 

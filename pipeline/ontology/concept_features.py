@@ -13,7 +13,7 @@ from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
 from pipeline.core.progress import Progress
 from pipeline.core.shards import FanOut
-from pipeline.knowledge.gazetteer import distance_km
+from pipeline.knowledge.places import distance_km
 from pipeline.ontology.anchors import SITES, is_common_word
 from pipeline.ontology.model import Evidence
 from pipeline.ontology.nodes import TermGroup

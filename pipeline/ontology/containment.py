@@ -6,7 +6,8 @@ from itertools import chain
 import numpy as np
 
 from pipeline.core.categories import Category
-from pipeline.knowledge.gazetteer import Level, distance_km, gazetteer, unit_vectors
+from pipeline.knowledge.gazetteer import gazetteer
+from pipeline.knowledge.places import Level, distance_km, unit_vectors
 from pipeline.knowledge.wordnet import wordnet
 from pipeline.ontology.concept_features import CandidatePairs, Column, ConceptFeatures, as_columns, as_pairs
 from pipeline.ontology.nodes import TermGroup

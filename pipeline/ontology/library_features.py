@@ -51,7 +51,7 @@ class LibraryFeatures:
         resolve_places(nodes, terms.usage, terms.footprints)
         _widen_imported_parents(rulings, nodes)
         progress(1)
-        return cls(corpus, contributor, community, uses, terms, locate(corpus, terms.place[: len(corpus.tags)]))
+        return cls(corpus, contributor, community, uses, terms, locate(corpus.lat, corpus.lon))
 
     def concepts(
         self, groups: list[list[int]], fan_out: FanOut = in_turn, progress: Progress = silent

@@ -7,30 +7,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.core.categories import Category, Facet
-from pipeline.core.corpus import Corpus
-from pipeline.knowledge.gazetteer import Level, Place, distance_km, gazetteer, unit_vectors
+from pipeline.knowledge.borders import area_terms, areas_at
+from pipeline.knowledge.gazetteer import gazetteer
+from pipeline.knowledge.places import Level, Place, distance_km, unit_vectors
 from pipeline.ontology.draft import Seed, SeedPath
-from pipeline.usage.arrays import commonest
 
-NOWHERE, REMOTE = -1, -2  # no position; a position far from every town
+NOWHERE, REMOTE = -1, -2  # no position; a position on the open sea
 NEIGHBOURS = 8  # towns looked at around a position
 OUTSKIRTS_KM = 2
-REMOTE_KM = 300
-RIVAL = 1.6  # a town in another region that is less than this much further away leaves the region open
+TOWN_CENTRE_KM = 1.5  # this near to a town, it is surer than a border which is drawn to a kilometre or two
+OFFSHORE_DEGREES = 1.0
 CITY_STATE = 0.6  # a town with this share of the people of a region of the same name is that region
 _BATCH = 200_000
 
 
-def locate(corpus: Corpus, tag_places: NDArray[Any]) -> NDArray[np.int32]:
-    """Each photo's place, as an index into the gazetteer. `tag_places` has the place that each tag names, or -1."""
-    places = np.full(len(corpus), NOWHERE, np.int32)
-    rows = np.flatnonzero(~np.isnan(corpus.lat + corpus.lon))
+def locate(lat: NDArray[Any], lon: NDArray[Any]) -> NDArray[np.int32]:
+    """The place at each position, as an index into the gazetteer."""
+    places = np.full(len(lat), NOWHERE, np.int32)
+    rows = np.flatnonzero(~np.isnan(lat + lon))
     if len(rows):
-        first, cell = _cells(corpus.lat[rows], corpus.lon[rows], per_degree=200)
-        batches = np.array_split(rows[first], len(first) // _BATCH + 1)
-        places[rows] = np.concatenate([_by_towns(corpus.lat[batch], corpus.lon[batch]) for batch in batches])[cell]
-        in_country = (places[rows] == REMOTE) | (gazetteer().rows["level"][places[rows]] != Level.TOWN)
-        _follow_tags(corpus, rows[in_country], tag_places, places)
+        # Photos crowd into few spots, so each is looked up once, to about 200 m.
+        spots, spot = np.unique(np.round(lat[rows] * 500.0) + 1j * np.round(lon[rows] * 500.0), return_inverse=True)
+        batches = np.array_split(spots / 500, len(spots) // _BATCH + 1)
+        places[rows] = np.concatenate([_places_at(batch.real, batch.imag) for batch in batches])[spot]
     return places
 
 
@@ -64,59 +63,29 @@ def _label(place: Place) -> str:
     return place.name
 
 
-def _cells(lat: NDArray[Any], lon: NDArray[Any], per_degree: int) -> tuple[NDArray[Any], NDArray[Any]]:
-    """One position in each grid cell that has any, and the cell of each position."""
-    keys = ((lat + 90) * per_degree).astype(np.int64) << 32 | ((lon + 180) * per_degree).astype(np.int64)
-    return np.unique(keys, return_index=True, return_inverse=True)[1:]
+@cache
+def _area_places() -> NDArray[Any]:
+    return np.array([*(gazetteer().areas.get(term, REMOTE) for term in area_terms()), REMOTE])
 
 
-def _by_towns(lat: NDArray[Any], lon: NDArray[Any]) -> NDArray[Any]:
-    """GeoNames has no borders, so a position outside towns takes what the towns around it agree on."""
-    table, every = gazetteer().rows, np.arange(len(lat))
-    towns, km = gazetteer().nearest_towns(lat, lon, NEIGHBOURS)
-    regions = _above(towns, Level.REGION)
-    areas = regions[:, 0]
-    for level, wider in ((Level.REGION, Level.COUNTRY), (Level.COUNTRY, Level.CONTINENT)):
-        homes = _above(towns, level)
-        rivals = (km < km[:, :1] * RIVAL) & (homes != homes[:, :1])
-        areas = np.where(rivals.any(axis=1), _above(areas, wider), areas)
-    areas[km[:, 0] > REMOTE_KM] = REMOTE
-    areas[lat < -60] = gazetteer().find("Antarctica")[0].place.index
+def _places_at(lat: NDArray[Any], lon: NDArray[Any]) -> NDArray[Any]:
+    """Borders give the country and the region. A position within a town of that region gets the town."""
+    known, every = gazetteer(), np.arange(len(lat))
+    table = known.rows
+    areas = _area_places()[areas_at(lat, lon, OFFSHORE_DEGREES)]
+    towns, km = known.nearest_towns(lat, lon, NEIGHBOURS)
+    regions = known.above(towns, Level.REGION)
+    # Where the borders know the country alone, its nearest town tells the region.
+    at_home = known.above(towns, Level.COUNTRY) == areas[:, None]
+    areas = np.where(at_home.any(axis=1), regions[every, at_home.argmax(axis=1)], areas)
+    # The borders also lack the smallest islands.
+    areas = np.where(km[:, 0] <= np.where(areas == REMOTE, 50, TOWN_CENTRE_KM), regions[:, 0], areas)
 
     # A district stands for its city, and the deeper inside a town the position lies, the better that town's claim.
     while (districts := table["level"][table["parent"][towns]] == Level.TOWN).any():
         towns = np.where(districts, table["parent"][towns], towns)
     km = distance_km(unit_vectors(table["lat"][towns], table["lon"][towns]), unit_vectors(lat, lon)[:, None])
     radius = table["radius"][towns]
-    claims = np.where((km <= radius + OUTSKIRTS_KM) & (regions == regions[:, :1]), km / radius, np.inf)
+    claims = np.where((km <= radius + OUTSKIRTS_KM) & (regions == areas[:, None]), km / radius, np.inf)
     best = claims.argmin(axis=1)
     return np.where(np.isfinite(claims[every, best]), towns[every, best], areas)
-
-
-def _above(places: NDArray[Any], level: Level) -> NDArray[Any]:
-    table = gazetteer().rows
-    while (lower := table["level"][places] > level).any():
-        places = np.where(lower, table["parent"][places], places)
-    return places
-
-
-def _follow_tags(corpus: Corpus, rows: NDArray[Any], tag_places: NDArray[Any], places: NDArray[np.int32]) -> None:
-    """Far from towns, the region that photographers name there is better evidence than the nearest town's."""
-    table = gazetteer().rows
-    regions = np.flatnonzero((tag_places >= 0) & (table["level"][tag_places] == Level.REGION))
-    naming = corpus.uses[:, regions][rows].tocoo()
-    photo, region = naming.row, tag_places[regions][naming.col]
-    points = unit_vectors(corpus.lat[rows[photo]], corpus.lon[rows[photo]])
-    km = distance_km(points, unit_vectors(table["lat"][region], table["lon"][region]))
-    possible = km < table["radius"][region] * 1.2 + 50
-    photo, region = photo[possible], region[possible]
-
-    first, cell = _cells(corpus.lat[rows], corpus.lon[rows], per_degree=5)
-    public = ~corpus.private[rows[photo]]
-    votes = np.unique(np.stack([cell[photo], region, corpus.owner[rows[photo]]])[:, public], axis=1)
-    winners, shares = commonest(votes[0], votes[1], len(first))
-    named = np.where(shares > 0.6, winners, -1)[cell]
-    # Where a border runs through the cell, a photo's own tag tells the side.
-    own, own_shares = commonest(photo, region, len(rows))
-    named = np.where((own_shares == 1) & (shares[cell] < 0.9), own, named)
-    places[rows[named >= 0]] = named[named >= 0]

@@ -10,7 +10,8 @@ from rapidfuzz.distance import OSA
 from scipy.sparse import diags_array
 
 from pipeline.core.categories import Category, facet_of
-from pipeline.knowledge.gazetteer import Level, gazetteer
+from pipeline.knowledge.gazetteer import gazetteer
+from pipeline.knowledge.places import Level
 from pipeline.knowledge.wordnet import wordnet
 from pipeline.ontology.concept_features import CandidatePairs, Column, ConceptFeatures, as_columns, as_pairs
 from pipeline.ontology.name_similarity import (

@@ -8,7 +8,8 @@ from itertools import accumulate
 import numpy as np
 
 from pipeline.core.categories import Category
-from pipeline.knowledge.gazetteer import Level, Match, Place, distance_km, gazetteer, unit_vectors
+from pipeline.knowledge.gazetteer import gazetteer
+from pipeline.knowledge.places import Level, Match, Place, distance_km, unit_vectors
 from pipeline.ontology.anchors import is_common_word
 from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.positions import lineage, place_path

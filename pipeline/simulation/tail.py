@@ -4,7 +4,8 @@ from random import Random
 from typing import Any
 
 from pipeline.core.categories import Category
-from pipeline.knowledge.gazetteer import Level, gazetteer
+from pipeline.knowledge.gazetteer import gazetteer
+from pipeline.knowledge.places import Level
 from pipeline.knowledge.wordnet import wordnet
 
 TOWNS = 27_000

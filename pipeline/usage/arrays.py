@@ -32,15 +32,6 @@ def offsets(lengths: NDArray[Any]) -> NDArray[np.int64]:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
-def commonest(groups: NDArray[Any], values: NDArray[Any], size: int) -> tuple[NDArray[Any], NDArray[Any]]:
-    """For each of `size` groups its commonest value, -1 if it has none, and that value's share of the group."""
-    keys, counts = np.unique(groups.astype(np.int64) << 32 | values, return_counts=True)
-    order = np.argsort(counts, kind="stable")
-    winners, votes = np.full(size, -1), np.zeros(size)
-    winners[keys[order] >> 32], votes[keys[order] >> 32] = keys[order] & 0xFFFFFFFF, counts[order]
-    return winners, votes / np.bincount(groups, minlength=size).clip(1)
-
-
 def spaced(starts: NDArray[Any], lengths: NDArray[Any], taken: NDArray[Any]) -> NDArray[Any]:
     """`taken` evenly spaced numbers from each range."""
     steps = ranges(np.zeros_like(taken), taken)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from pipeline.core.corpus import Corpus
-from pipeline.knowledge.gazetteer import distance_km, unit_vectors
+from pipeline.knowledge.places import distance_km, unit_vectors
 from pipeline.usage.arrays import offsets, spaced
 from pipeline.usage.shares import Usage
 

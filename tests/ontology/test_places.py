@@ -1,11 +1,14 @@
+import numpy as np
 import pytest
 
 from pipeline.core.categories import Facet
 from pipeline.core.corpus import Corpus
 from pipeline.core.records import PhotoRecord
 from pipeline.core.rulings import Action, Ruling
-from pipeline.knowledge.gazetteer import Level, gazetteer
+from pipeline.knowledge.gazetteer import gazetteer
+from pipeline.knowledge.places import Level
 from pipeline.ontology.compounds import compound_photos
+from pipeline.ontology.positions import lineage, locate
 
 OREGON, MAINE = {"lat": 45.52, "lon": -122.68}, {"lat": 43.66, "lon": -70.26}
 USA = ["North America", "United States"]
@@ -55,15 +58,21 @@ def test_a_photo_with_only_a_position_is_filed_by_it(learn, lat, lon, place):
     assert learn([{"tags": "", "lat": lat, "lon": lon}]).filed_under(0) == {place}
 
 
-def test_far_from_towns_the_region_follows_the_public_photos_around(learn):
-    border = {"lat": 42.03, "lon": -118.3}
-    untagged = {"tags": ""} | border
-    assert learn([untagged, {"tags": "oregon"} | border]).filed_under(0) == {"Oregon"}
-    assert (
-        learn([untagged, {"tags": "oregon", "private": True} | border]).filed_under(0)
-        == learn([untagged]).filed_under(0)
-        != {"Oregon"}
-    )
+@pytest.mark.parametrize(
+    ("lat", "lon", "path"),
+    [
+        (44.6, -110.5, [*USA, "Wyoming"]),  # Yellowstone, whose nearest towns are in Montana
+        (42.03, -118.3, [*USA, "Oregon"]),
+        (41.97, -118.3, [*USA, "Nevada"]),
+        (48.9, -113.9, [*USA, "Montana"]),
+        (49.1, -113.9, ["North America", "Canada", "Alberta"]),
+        (44.3, -68.1, [*USA, "Maine"]),  # on a boat
+        (43.735, 7.421, ["Europe", "Monaco"]),
+    ],
+)
+def test_borders_settle_the_country_and_the_region(lat, lon, path):
+    [place] = locate(np.array([lat]), np.array([lon])).tolist()
+    assert [above.name for above in reversed(lineage(place))][: len(path)] == path
 
 
 def test_a_landmark_stands_under_its_place_and_under_its_kind(learn):

@@ -14,7 +14,7 @@ export function addBase(map, { tiles, credit, names }, inView, beside) {
     return;
   }
   L.tileLayer("/map/{z}/{x}/{y}.svg").addTo(map);
-  credits.addAttribution("GSHHG, GeoNames");
+  credits.addAttribution("Natural Earth, GeoNames");
 
   map.createPane("names").style.zIndex = 450;
   const labels = L.layerGroup().addTo(map);
