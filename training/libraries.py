@@ -1,24 +1,19 @@
-"""Reads JSON Lines files as a corpus, with no database."""
+"""Reads JSON Lines files as a corpus, with no database. They must be clean, as `classtag export photos` writes them."""
 
-from collections.abc import Iterable, Iterator
+import gzip
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 
 from pipeline.core.corpus import Corpus
-from pipeline.core.progress import silent
 from pipeline.core.records import PhotoRecord
-from pipeline.importers.entries import checked
-from pipeline.importers.jsonlines import read_jsonlines
-from pipeline.importers.report import ImportReport
 
 
 def read_library(paths: Iterable[Path]) -> Corpus:
-    return Corpus.from_records(record for path in paths for record in _records(path))
+    return Corpus.from_records(record for path in paths for record in read_photos(path))
 
 
-def _records(path: Path) -> Iterator[PhotoRecord]:
-    for _, found in read_jsonlines(path, ImportReport(str(path)), silent):
-        entry = checked(found, lambda warning: None)
-        columns = msgspec.structs.asdict(entry) | {"id": entry.key, "tags": entry.tags.splitlines()}
-        yield msgspec.convert(columns, PhotoRecord)
+def read_photos(path: Path) -> list[PhotoRecord]:
+    lines = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    return msgspec.json.Decoder(PhotoRecord).decode_lines(lines)
