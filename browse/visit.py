@@ -8,14 +8,17 @@ from typing import Any, Self
 from django.http import HttpRequest
 from django.urls import reverse
 from msgspec import Struct
+from rest_framework.exceptions import ValidationError
 
 from accounts.permissions import is_admin
-from browse.query.narrowing import narrowed
-from browse.query.search import interpret
+from browse.query.narrowing import narrowed, narrowed_by_all, with_concept
+from browse.query.search import Interpretation, interpret
 from browse.query.state import Query
 from browse.tiles import Tile, tiles
+from pipeline.core.categories import Facet
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import Filter
+from pipeline.index.results import Node
 from pipeline.index.selection import Selection
 from pipeline.library import serving
 
@@ -36,6 +39,9 @@ class Visit:
     query: Query
     # The scheme and host of a visit to the API, whose links are absolute and lead to the API. Empty for pages.
     origin: str
+    # The query is made of these two.
+    given_filters: tuple[Filter, ...]
+    search: Interpretation
 
     @classmethod
     def of(cls, request: HttpRequest, given: Mapping[str, Any], *, api: bool = False) -> Self:
@@ -44,10 +50,13 @@ class Visit:
         catalogue = served.tree.catalogue(admin)
         query = Query(**{name: given[name] for name in ("sort", "view", "group") if name in given})
         query = query.having(given.get("filters", ()))
-        for typed in interpret(catalogue, given.get("q", "")):
-            query = narrowed(catalogue, query, typed)
+        try:
+            search = interpret(catalogue, given.get("q", ""))
+        except ValueError as error:
+            raise ValidationError({"q": [str(error)]}) from None
+        searched = narrowed_by_all(catalogue, query, search.filters)
         origin = request.build_absolute_uri("/").removesuffix("/") if api else ""
-        return cls(catalogue, admin, served.site.simulated, query, origin)
+        return cls(catalogue, admin, served.site.simulated, searched, origin, query.filters, search)
 
     @cached_property
     def selection(self) -> Selection:
@@ -73,6 +82,9 @@ class Visit:
 
     def narrowed_url(self, added: Filter) -> str:
         return self.url(narrowed(self.catalogue, self.query, added))
+
+    def chosen_url(self, concept: Node, facet: Facet | None) -> str:
+        return self.url(with_concept(self.catalogue, self.query, concept, facet))
 
     def tiles(self, ids: Iterable[int]) -> list[Tile]:
         return tiles(ids, admin=self.admin, catalogue=self.catalogue, origin=self.origin)

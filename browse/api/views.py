@@ -10,6 +10,7 @@ from browse.query.notation import read_area
 from browse.query.parameters import Choice, Filters, Parameters, ParsedText, limit, offset, search_text
 from browse.results import concept, groups, listing, overview, photo, spread, suggestions, trail
 from browse.results.facets import Facets, Panel, Value
+from browse.results.search_notes import SearchNotes, search_notes
 from browse.visit import Link, Visit
 from pipeline.index.filters import WORLD
 
@@ -23,11 +24,15 @@ class Trees(Struct):
 
 
 class Results(listing.Listing):
-    """`trail` has a step for each filter. `ways_out` says what to change if there are no photos."""
+    """`trail` has a step for each filter, and `search` says how `q` was read.
+
+    `ways_out` says what to change if there are no photos.
+    """
 
     facets: Trees
     trail: list[trail.Step]
     ways_out: list[Link]
+    search: SearchNotes | None
 
 
 class BranchPage(Struct):
@@ -62,7 +67,9 @@ def browse(visit: Visit, given: Given) -> Results:
     found = listing.listing(visit, given["cursor"], given["limit"])
     facets, steps = Facets(visit, _WIDTH), trail.trail(visit)
     trees = Trees(*(facets.branch(panel).values for panel in (Panel.WHAT, Panel.WHERE, Panel.WHEN)))
-    return Results(found.count, found.photos, found.next, trees, steps, listing.ways_out(visit, steps))
+    return Results(
+        found.count, found.photos, found.next, trees, steps, listing.ways_out(visit, steps), search_notes(visit)
+    )
 
 
 @endpoint(_Branch)

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 
 from browse.api.download import MOST_PHOTOS
 from browse.pages.chart import chart
@@ -16,6 +16,7 @@ from browse.query.parameters import Paged, offset
 from browse.query.state import Query, View, query_string
 from browse.results.groups import groups
 from browse.results.listing import listing, ways_out
+from browse.results.search_notes import search_notes
 from browse.results.spread import extent, placed, timeline
 from browse.results.trail import trail
 from browse.visit import Visit
@@ -50,8 +51,6 @@ class Menu:
 @page
 def photos(request: HttpRequest) -> HttpResponse:
     visit, given = visit_of(request, _Results)
-    if "q" in request.GET:
-        return redirect(visit.url(visit.query))
     if wants_fragment(request) and (given["cursor"] or given["offset"]):
         return render(request, "browse/results.html", _results(visit, given))
     steps = trail(visit)
@@ -61,7 +60,9 @@ def photos(request: HttpRequest) -> HttpResponse:
         response = render(request, "browse/sidebar.html", context)
         response["Content-Location"] = request.path + query_string(visit.query.pairs() + sidebar.pairs())
         return response
-    context |= _results(visit, given) | _controls(visit) | {"ways_out": ways_out(visit, steps)}
+    context |= (
+        _results(visit, given) | _controls(visit) | {"ways_out": ways_out(visit, steps), "search": search_notes(visit)}
+    )
     return render(request, "browse/photos.html", context | (_map(visit) if visit.query.view == View.MAP else {}))
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from rest_framework.fields import CharField
 
+from browse.query.addresses import Pairs
 from browse.query.parameters import LONGEST_SEARCH, Parameters, ParsedText, repeatable
-from browse.query.state import Pairs
 from browse.results.branches import is_catch_all
 from browse.results.facets import Branch, Facets, Panel, Value
 from browse.results.trail import Step, Widening

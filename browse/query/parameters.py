@@ -8,14 +8,12 @@ from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.fields import CharField, ChoiceField, Field, IntegerField, ListField
 
-from browse.query.notation import last_day, read_area, read_concepts, read_date
+from browse.query.addresses import MOST_FILTERS, PARAMETERS, check_size
+from browse.query.notation import last_day, read_date
 from pipeline.core.categories import Facet
-from pipeline.index.filters import AnyOf, Dates, Filter, Lacking, License, Not, Owner, Tagged, Under, Words
+from pipeline.index.filters import Dates, Filter
 from pipeline.index.results import Order
 
-# The trail counts the selection once without each of its steps, so its cost grows with the square of their number.
-MOST_FILTERS = 40
-MOST_AREAS = 4
 LONGEST_SEARCH = 300
 LONGEST_BRANCH = 20_000
 
@@ -42,8 +40,8 @@ class Choice(ChoiceField):
         self.error_messages["invalid_choice"] = f"Choose one of {', '.join(members)}."
 
 
-def repeatable(child: Field, help_text: str, most: int = MOST_FILTERS) -> ListField:
-    return ListField(child=child, required=False, max_length=most, help_text=help_text)
+def repeatable(child: Field, help_text: str) -> ListField:
+    return ListField(child=child, required=False, max_length=MOST_FILTERS, help_text=help_text)
 
 
 def search_text(help_text: str) -> CharField:
@@ -56,22 +54,6 @@ def limit(default: int, most: int) -> IntegerField:
 
 def offset() -> IntegerField:
     return IntegerField(default=0, min_value=0, max_value=LONGEST_BRANCH, help_text="How many to skip.")
-
-
-def _filter_fields() -> dict[str, Field]:
-    return {
-        "tag": repeatable(ParsedText(Tagged), "A tag, with its synonyms and descendants."),
-        "in": repeatable(
-            ParsedText(read_concepts), "A concept's term, with its descendants; `A OR B` for any of several."
-        ),
-        "not": repeatable(ParsedText(lambda term: Not(Under(term))), "Leave out this concept and its descendants."),
-        "text": repeatable(ParsedText(Words), "Words that are all in the title or description."),
-        "not_text": repeatable(ParsedText(lambda text: Not(Words(text))), "Leave out the photos with these words."),
-        "area": repeatable(ParsedText(read_area), "`west,south,east,north` in degrees.", MOST_AREAS),
-        "owner": repeatable(ParsedText(Owner), "The photographer's name."),
-        "license": repeatable(ParsedText(License), "The licence's name."),
-        "missing": repeatable(Choice(Lacking), "Only the photos that lack this."),
-    }
 
 
 class Parameters(serializers.Serializer):
@@ -103,20 +85,21 @@ class Filters(Parameters):
                 read_date, required=False, help_text="Taken in or before it: `2015`, `2015-07`, `2015-07-04`."
             ),
         }
-        return _filter_fields() | bounds | super().get_fields()
+        filters: dict[str, Field] = {
+            name: repeatable(ParsedText(each.read), each.help_text) for name, each in PARAMETERS.items()
+        }
+        return filters | bounds | super().get_fields()
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        filters: list[Filter] = [each for name in _FILTER_NAMES for each in given.get(name, ())]
-        if sum(len(each.filters) if isinstance(each, AnyOf) else 1 for each in filters) > MOST_FILTERS:
-            too_many = [f"Give at most {MOST_FILTERS} filters and alternatives in all."]
-            raise ValidationError({name: too_many for name in _FILTER_NAMES if name in given})
+        filters: list[Filter] = [each for name in PARAMETERS for each in given.get(name, ())]
+        try:
+            check_size(filters)
+        except ValueError as error:
+            raise ValidationError({name: [str(error)] for name in PARAMETERS if name in given}) from None
         dates = Dates(given.get("from", 0), given.get("to", 0))
         if dates.start > last_day(dates.end):
             raise ValidationError({"to": ["This is earlier than `from`."]})
         return given | {"filters": [*filters, dates] if dates != Dates() else filters}
-
-
-_FILTER_NAMES = tuple(_filter_fields())
 
 
 class Paged(Filters):

@@ -6,12 +6,10 @@ from enum import StrEnum
 from typing import Self
 from urllib.parse import quote_plus
 
-from browse.query.notation import OR, terms_of, write_area, write_date
+from browse.query.addresses import Pairs, written
 from pipeline.core.categories import Facet
-from pipeline.index.filters import AnyOf, Area, Dates, Filter, Lacking, License, Not, Owner, Tagged, Under, Words
+from pipeline.index.filters import Filter
 from pipeline.index.results import Order
-
-Pairs = list[tuple[str, str]]
 
 
 class View(StrEnum):
@@ -38,7 +36,7 @@ class Query:
     def pairs(self) -> Pairs:
         """Its URL parameters, less those at their defaults."""
         shown = [("sort", self.sort, Query.sort), ("view", self.view, Query.view), ("group", self.group, None)]
-        filters = [pair for each in self.filters for pair in _written(each)]
+        filters = [pair for each in self.filters for pair in written(each)]
         return filters + [(name, str(value)) for name, value, default in shown if value != default]
 
     def string(self, **extra: object) -> str:
@@ -49,28 +47,3 @@ class Query:
 def query_string(pairs: Pairs) -> str:
     """Colons and commas stay as they are, so that an address can be read."""
     return "?" + "&".join(f"{name}={quote_plus(value, safe=':,')}" for name, value in pairs) if pairs else ""
-
-
-def _written(written: Filter) -> Pairs:
-    match written:
-        case Under() | AnyOf():
-            return [("in", OR.join(terms_of(written)))]
-        case Not(Under(term)):
-            return [("not", term)]
-        case Tagged(text):
-            return [("tag", text)]
-        case Words(text):
-            return [("text", text)]
-        case Not(Words(text)):
-            return [("not_text", text)]
-        case Dates(start, end):
-            return [(name, write_date(day)) for name, day in (("from", start), ("to", end)) if day]
-        case Area():
-            return [("area", write_area(written))]
-        case Owner(name):
-            return [("owner", name)]
-        case License(name):
-            return [("license", name)]
-        case Lacking():
-            return [("missing", written.value)]
-    raise TypeError(f"{written} has no URL parameter")

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping
 from enum import StrEnum
 
+from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
 
-from browse.query.narrowing import concepts_in
-from browse.query.notation import any_of
+from browse.query.logic import any_of
+from browse.query.narrowing import concepts_in, step_for
+from browse.query.notation import concept_filters
 from browse.results.branches import children
 from browse.visit import Visit
 from pipeline.core.categories import Facet
@@ -15,7 +17,7 @@ from pipeline.index.filters import Filter, Lacking, License, Not, Owner, Under
 
 # A value with this share of its facet's photos tells little by itself, so it opens to show its children.
 _DOMINANT = 0.8
-LACKING_LABELS = {Lacking.DATE: "Undated", Lacking.PLACE: "No place", Lacking.TAGS: "Untagged"}
+LACKING_LABELS = {Lacking.DATE: _("Undated"), Lacking.PLACE: _("No place"), Lacking.TAGS: _("Untagged")}
 
 
 class Panel(StrEnum):
@@ -67,7 +69,7 @@ class Facets:
         chosen = [(concept, step) for step in visit.query.filters for concept in concepts_in(catalogue, step)]
         self._steps = {concept.id: step for concept, step in chosen}
         self._on_the_way: dict[tuple[Facet | None, str], dict[str, results.Node]] = {}
-        for concept, _ in chosen:
+        for concept, _step in chosen:
             for facet in (concept.facets[: 1 if home_only else None] or (None,)) if concept.offered else ():
                 way = [*(catalogue.path(concept.id, facet) if facet else ()), concept]
                 for parent, child in zip(["", *(node.id for node in way)], way, strict=False):
@@ -86,7 +88,7 @@ class Facets:
             case Panel.LICENSE:
                 return self._tallies(selection.licenses(limit=limit), License)
             case Panel.MISSING:
-                counted = [(label, selection.count_of(lack), lack) for lack, label in LACKING_LABELS.items()]
+                counted = [(str(label), selection.count_of(lack), lack) for lack, label in LACKING_LABELS.items()]
                 return Branch([self._flat(*each) for each in counted if each[1]], more=False)
         if search:
             top = selection.branch(panel.facet, parent or None, limit=limit, search=search)
@@ -111,12 +113,12 @@ class Facets:
             label=found.concept.label,
             count=found.count,
             selected=selected,
-            url=self._url_without(term) if selected else visit.narrowed_url(Under(term)),
+            url=self._url_without(term) if selected else visit.chosen_url(found.concept, panel.facet),
             term=term,
             expandable=found.expandable,
         )
         if not selected and found.count < visit.selection.count:
-            value.exclude_url = visit.narrowed_url(Not(Under(term)))
+            value.exclude_url = visit.narrowed_url(Not(step_for(found.concept, panel.facet)))
         if found.expandable and self._opened.get((panel, term), opens):
             below = self.branch(panel, term)
             value.children, value.more, value.expandable = below.values, below.more, bool(below.values)
@@ -124,7 +126,9 @@ class Facets:
 
     def _url_without(self, term: str) -> str:
         visit, step = self._visit, self._steps[term]
-        others = [other.id for other in concepts_in(visit.catalogue, step) if other.id != term]
+        others = [
+            each for each in concept_filters(step) if (one := visit.catalogue.concept(each.term)) and one.id != term
+        ]
         return visit.url(visit.query.replacing(step, any_of(others)) if others else visit.query.without(step))
 
     def _tallies(self, top: results.Top[results.Tally], kind: Callable[[str], Filter]) -> Branch:

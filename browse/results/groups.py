@@ -37,17 +37,17 @@ def groups(visit: Visit, facet: Facet, offset: int) -> Groups:
     concepts = selected[-1] if selected else []
     if len(concepts) > 1:
         counted = (ConceptCount(each, visit.selection.count_of(Under(each.id)), False) for each in concepts)
-        return Groups(pictured(visit, [found for found in counted if found.count], _PHOTOS_A_GROUP), None)
+        return Groups(pictured(visit, facet, [found for found in counted if found.count], _PHOTOS_A_GROUP), None)
     stop = offset + _GROUPS_A_PAGE
     top = children(visit, facet, concepts[0].id if concepts else None, stop)
     while len(top.values) == 1 and (below := children(visit, facet, top.values[0].concept.id, stop)).values:
         top = below
     following = visit.url(visit.query, visit.path("groups" if visit.origin else "photos"), offset=stop)
     goes_on = (top.more or len(top.values) > stop) and stop <= LONGEST_BRANCH
-    return Groups(pictured(visit, top.values[offset:stop], _PHOTOS_A_GROUP), following if goes_on else None)
+    return Groups(pictured(visit, facet, top.values[offset:stop], _PHOTOS_A_GROUP), following if goes_on else None)
 
 
-def pictured(visit: Visit, values: list[ConceptCount], photos: int) -> list[Group]:
+def pictured(visit: Visit, facet: Facet, values: list[ConceptCount], photos: int) -> list[Group]:
     covers = [visit.selection.covers(found.concept.id, limit=photos) for found in values]
     every = {pk for ids in covers for pk in ids}
     by_id = {tile.id: tile for tile in visit.tiles(every)}
@@ -56,7 +56,7 @@ def pictured(visit: Visit, values: list[ConceptCount], photos: int) -> list[Grou
         Group(
             found.concept.label,
             found.count,
-            ungrouped.narrowed_url(Under(found.concept.id)),
+            ungrouped.chosen_url(found.concept, facet),
             found.concept.id,
             [by_id[pk] for pk in ids if pk in by_id],
         )

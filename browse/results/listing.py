@@ -1,10 +1,11 @@
 """A selection's photos, a page at a time, and the ways out of an empty selection."""
 
+from django.utils.translation import gettext as _
 from msgspec import Struct
 from rest_framework.exceptions import ValidationError
 
 from browse.query.narrowing import concepts_in
-from browse.results.trail import Step, describe
+from browse.results.trail import Step
 from browse.tiles import Tile
 from browse.visit import Link, Visit
 from pipeline.index.filters import Tagged, Under, Words
@@ -40,18 +41,20 @@ def ways_out(visit: Visit, steps: list[Step]) -> list[Link]:
         return []
     changes = []
     for asked, step in zip(visit.query.filters, steps, strict=True):
-        changes.append(Link(f"Drop {step.label}", step.without.count, step.without.url))
-        changes += [Link(f"Widen {step.label} to {wider.label}", wider.count, wider.url) for wider in step.wider[-1:]]
+        changes.append(Link(_("Drop {step}").format(step=step.label), step.without.count, step.without.url))
+        for wider in step.wider[-1:]:
+            label = _("Widen {step} to {parent}").format(step=step.label, parent=wider.label)
+            changes.append(Link(label, wider.count, wider.url))
         if isinstance(asked, Under | Tagged):
-            in_words = visit.query.replacing(asked, Words(step.label))
-            changes.append(visit.link(f"Look for “{step.label}” in titles and descriptions", in_words))
+            label = _("Look for “{words}” in titles and descriptions").format(words=step.label)
+            changes.append(visit.link(label, visit.query.replacing(asked, Words(step.label))))
         if isinstance(asked, Words | Tagged) and not concepts_in(visit.catalogue, asked):
-            for near in visit.catalogue.select(visit.query.without(asked).filters).suggest(asked.text, limit=2):
-                meant = visit.query.replacing(asked, Under(near.concept.id))
-                changes.append(Link(f"Try {near.concept.label} for {step.label}", near.count, visit.url(meant)))
+            for near in visit.catalogue.select(visit.query.without(asked).filters).suggest(asked.text, limit=3):
+                label = _("Try {concept} for {step}").format(concept=near.concept.label, step=step.label)
+                changes.append(visit.link(label, visit.query.replacing(asked, Under(near.concept.id))))
     if not any(change.count for change in changes):
         changes = [
-            visit.link(f"Keep only {describe(visit.catalogue, asked)}", visit.query.having([asked]))
-            for asked in visit.query.filters
+            visit.link(_("Keep only {step}").format(step=step.label), visit.query.having([asked]))
+            for asked, step in zip(visit.query.filters, steps, strict=True)
         ]
     return sorted((change for change in changes if change.count), key=lambda change: change.count)[:_WAYS_OUT]

@@ -37,7 +37,7 @@ def overview(visit: Visit) -> Overview:
 
 def _main_groups(visit: Visit, facet: Facet, shown: set[int]) -> list[Group]:
     """The main branches, each with one picture: if there is a choice, one that is not yet among those `shown`."""
-    found = pictured(visit, main_values(visit, facet), photos=4)
+    found = pictured(visit, facet, main_values(visit, facet), photos=4)
     for group in reversed(found):
         group.photos = sorted(group.photos, key=lambda tile: (not tile.thumbnail, tile.id in shown))[:1]
         shown.update(tile.id for tile in group.photos)

@@ -3,11 +3,12 @@
 from django.shortcuts import get_object_or_404
 from msgspec import Struct
 
+from browse.query.narrowing import step_for
 from browse.query.state import Query, View
 from browse.tiles import Tile, picture_url, tile_of, web_address
 from browse.visit import Link, Visit
 from pipeline.core.categories import Facet
-from pipeline.index.filters import Area, Filter, License, Owner, Under
+from pipeline.index.filters import Area, Filter, License, Owner
 from pipeline.index.results import Filing, Node
 from pipeline.models import Photo
 from pipeline.pictures.thumbnails import Size
@@ -86,9 +87,9 @@ def _paths(visit: Visit, filings: list[Filing]) -> Paths:
     tags = {filing.concept.id: list(filing.tags) for filing in filings}
     concept_path = visit.path("concept")
 
-    def crumb(concept: Node) -> Crumb:
+    def crumb(concept: Node, facet: Facet | None = None) -> Crumb:
         own = tags.get(concept.id, [])
-        photos_url = visit.url(Query((Under(concept.id),)))
+        photos_url = visit.url(Query((step_for(concept, facet),)))
         return Crumb(
             concept.label, concept.id, own, not own, photos_url, visit.url(Query(), concept_path, term=concept.id)
         )
@@ -99,7 +100,7 @@ def _paths(visit: Visit, filings: list[Filing]) -> Paths:
         paths = [[*visit.catalogue.path(concept.id, facet), concept] for concept in concepts]
         passed = {above.id for path in paths for above in path[:-1]}
         kept = sorted((path for path in paths if path[-1].id not in passed), key=lambda path: [n.label for n in path])
-        return [[crumb(concept) for concept in path] for path in kept]
+        return [[crumb(concept, facet) for concept in path] for path in kept]
 
     loose = (filing.concept for filing in filings if not (filing.concept.facets and filing.concept.offered))
     return Paths(longest(Facet.WHAT), longest(Facet.WHERE), longest(Facet.WHEN), [crumb(each) for each in loose])

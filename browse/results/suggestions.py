@@ -2,7 +2,9 @@
 
 from msgspec import Struct
 
-from browse.query.narrowing import narrowed
+from browse.query.grammar import Role
+from browse.query.joining_words import role_of
+from browse.query.narrowing import narrowed_by_all
 from browse.query.search import interpret
 from browse.query.state import Query
 from browse.results.trail import describe, kind_of
@@ -36,8 +38,7 @@ def suggestions(visit: Visit, typed: str, limit: int) -> Suggestions:
     if not typed:
         return Suggestions(None, [], [], None)
     afresh = _having(visit, [])
-    read = interpret(visit.catalogue, typed)
-    search = _link(afresh, read)
+    search = _link(afresh, _read(visit, typed))
     concepts = _concepts(afresh, typed, limit) or _last_word_completed(afresh, typed, limit)
     text = _link(afresh, [Words(typed)])
     return Suggestions(
@@ -49,10 +50,14 @@ def suggestions(visit: Visit, typed: str, limit: int) -> Suggestions:
 
 
 def _having(visit: Visit, filters: list[Filter]) -> Visit:
-    query = Query()
-    for step in filters:
-        query = narrowed(visit.catalogue, query, step)
-    return visit.at(query)
+    return visit.at(narrowed_by_all(visit.catalogue, Query(), filters))
+
+
+def _read(visit: Visit, typed: str) -> list[Filter]:
+    try:
+        return interpret(visit.catalogue, typed).filters
+    except ValueError:
+        return [Words(typed)]  # it is past a limit, which pressing Enter names
 
 
 def _link(visit: Visit, filters: list[Filter]) -> Link:
@@ -63,9 +68,9 @@ def _link(visit: Visit, filters: list[Filter]) -> Link:
 def _last_word_completed(visit: Visit, typed: str, limit: int) -> list[Suggestion]:
     """`birds alas` offers Birds + Alaska."""
     earlier, _, last = typed.rpartition(" ")
-    if not earlier or last.startswith("-") or earlier.casefold().split()[-1] in ("not", "or", "without"):
+    if not earlier or last.startswith("-") or role_of(earlier.split()[-1]) not in (None, Role.FILLER):
         return []
-    read = interpret(visit.catalogue, earlier)
+    read = _read(visit, earlier)
     found, before = _concepts(_having(visit, read), last, limit), _link(visit, read).label
     for suggestion in found:
         suggestion.label = f"{before} + {suggestion.label}"

@@ -1,14 +1,16 @@
 """The trail: each filter as a step that can be removed, widened to a parent, or given an alternative."""
 
+from django.utils.translation import gettext
 from msgspec import Struct
 
-from browse.query.narrowing import concepts_in
-from browse.query.notation import any_of, name_dates
+from browse.query.logic import any_of
+from browse.query.narrowing import concepts_in, step_for
+from browse.query.notation import concept_filters, name_dates
 from browse.results.facets import LACKING_LABELS
 from browse.visit import Link, Visit
 from pipeline.core.terms import tag_of
 from pipeline.index.catalogue import Catalogue
-from pipeline.index.filters import AnyOf, Area, Dates, Filter, Lacking, License, Not, Owner, Tagged, Under, Words
+from pipeline.index.filters import AllOf, AnyOf, Area, Dates, Filter, Lacking, License, Not, Owner, Tagged, Under, Words
 from pipeline.index.results import Node
 
 _ALTERNATIVES_SHOWN = 10
@@ -69,7 +71,7 @@ def step_options(visit: Visit, number: int, search: str) -> StepOptions | None:
     asked = step.filter if isinstance(step, Not) else step
     if not (concepts := concepts_in(visit.catalogue, asked)):
         return None
-    turned = asked if isinstance(step, Not) else Not(Under(concepts[0].id))
+    turned = asked if isinstance(step, Not) else Not(_concept_filters(asked, concepts)[0])
     opposite = visit.link(describe(visit.catalogue, turned), visit.query.replacing(step, turned))
     return StepOptions(
         label=describe(visit.catalogue, step),
@@ -91,9 +93,11 @@ def describe(catalogue: Catalogue, step: Filter) -> str:
         case Tagged(text):
             return concepts[0].label if (concepts := concepts_in(catalogue, step)) else text
         case AnyOf(members):
-            return " or ".join(describe(catalogue, member) for member in members)
+            return f" {gettext('or')} ".join(_bracketed(catalogue, member) for member in members)
+        case AllOf(members):
+            return " + ".join(_bracketed(catalogue, member) for member in members)
         case Not(excluded):
-            return f"not {describe(catalogue, excluded)}"
+            return gettext("not {step}").format(step=_bracketed(catalogue, excluded))
         case Dates():
             return name_dates(step)
         case Words(text):
@@ -101,18 +105,28 @@ def describe(catalogue: Catalogue, step: Filter) -> str:
         case Owner(name) | License(name):
             return name
         case Lacking():
-            return LACKING_LABELS[step]
-    return "Map area"
+            return str(LACKING_LABELS[step])
+    return gettext("Map area")
+
+
+def _bracketed(catalogue: Catalogue, part: Filter) -> str:
+    label = describe(catalogue, part)
+    return f"({label})" if isinstance(part, AnyOf | AllOf) else label
+
+
+def _concept_filters(step: Filter, concepts: list[Node]) -> list[Under]:
+    """A step that names a tag is changed as one that names the tag's concept."""
+    return concept_filters(step) or [Under(concept.id) for concept in concepts]
 
 
 def _wider(visit: Visit, step: Filter) -> list[Widening]:
     concepts = concepts_in(visit.catalogue, step)
     if len(concepts) != 1 or not concepts[0].facets:
         return []
-    rest = visit.catalogue.select(visit.query.without(step).filters)
+    rest, facet = visit.catalogue.select(visit.query.without(step).filters), concepts[0].facets[0]
     return [
-        Widening(above.label, count, visit.url(visit.query.replacing(step, Under(above.id))), above.id)
-        for above in visit.catalogue.path(concepts[0].id, concepts[0].facets[0])
+        Widening(above.label, count, visit.url(visit.query.replacing(step, step_for(above, facet))), above.id)
+        for above in visit.catalogue.path(concepts[0].id, facet)
         if (count := rest.count_of(Under(above.id)))
     ]
 
@@ -126,7 +140,7 @@ def _alternatives(visit: Visit, step: Filter, concepts: list[Node], search: str)
     links = []
     top = rest.branch(facet, parent.id if parent else None, limit=_ALTERNATIVES_SHOWN + len(terms), search=search)
     for found in top.values:
-        either = any_of([*terms, found.concept.id])
+        either = any_of([*_concept_filters(step, concepts), step_for(found.concept, facet)])
         if (count := rest.count_of(either)) > visit.selection.count:
             links.append(Link(found.concept.label, count, visit.url(visit.query.replacing(step, either))))
     return links[:_ALTERNATIVES_SHOWN]

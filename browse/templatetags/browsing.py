@@ -15,6 +15,13 @@ def suggestions_url(context: template.Context) -> str:
     return path + context["visit"].query.string() if context.get("steps") else path
 
 
+@register.simple_tag(takes_context=True)
+def searched_words(context: template.Context) -> str:
+    """They stay in the box, also when the search was refused."""
+    request = context.get("request")
+    return request.GET.get("q", "") if request and request.path == reverse("browse:photos") else ""
+
+
 @register.filter
 def number(count: int) -> str:
     """Django's `intcomma` takes ten times as long, and a page has a hundred counts."""

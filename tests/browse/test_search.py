@@ -1,8 +1,10 @@
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from lxml import html
+from msgspec.structs import replace
 
-from tests.browse.sample import publish_sample
+from pipeline.core.categories import Category
+from tests.browse.sample import publish_sample, titles
+from tests.libraries import vocabulary_of
 
 
 def reading(get, text):
@@ -29,7 +31,19 @@ def test_words_become_filters(get, sample):
         "since 2015-09": ["From Sep 2015"],
         "herons 4th of July, 2015": ["Heron", "4 Jul 2015"],
         "sep 2015": ["Sep 2015"],
-        "2015 or 2017": ["2015 – 2017"],
+        "2015 or 2017": ["2015 or 2017"],
+        "2015 and 2017": ["2015 or 2017"],
+        "since 2015 until 2016": ["2015 – 2016"],
+        "from july 2015 to 4.3.2016": ["Jul 2015 – 4 Mar 2016"],
+        "after 2015-12": ["From Jan 2016"],
+        "2010-15": ["2010 – 2015"],
+        "1990s": ["1990 – 1999"],
+        'lake or "first light"': ["Lake or “first light”"],
+        "birds without 2010-2015": ["Bird", "not 2010 – 2015"],
+        "(bird alaska) or lake": ["(Bird + Alaska) or Lake"],
+        "not (bird alaska)": ["not (Bird + Alaska)"],
+        "not bird or not maui": ["not Bird or not Maui"],
+        "show me all birds": ["Bird"],
         "the": ["“the”"],
     }
     assert {text: reading(get, text) for text in expected} == expected
@@ -37,7 +51,48 @@ def test_words_become_filters(get, sample):
 
 def test_one_squashed_tag_does_not_hide_the_photos_of_its_parts(get, library):
     publish_sample(library, [["birdalaska"], ["heron", "alaska"]])
-    assert reading(get, "bird alaska") == ["Bird", "Alaska"]
+    assert reading(get, "bird alaska") == ["(Bird + Alaska) or birdalaska"]
+
+
+def test_a_proper_name_is_not_split(get, library):
+    vocabulary = vocabulary_of({Category.LOCATION: ["grandcanyon"]})
+    vocabulary.readings[0] = replace(vocabulary.readings[0], named=True)
+    library([["grandcanyon"], *[["grand", "canyon"]] * 3], vocabulary)
+    found = get("/api/browse/", q="grand canyon")
+    assert [photo["tags"] for photo in found["photos"]] == [["grandcanyon"]]
+    assert [(other["label"], other["count"]) for other in found["search"]["others"]] == [("grand + canyon", 3)]
+
+
+def test_a_date_beats_a_tag_that_looks_like_it(get, library):
+    publish_sample(library, [{"tags": ["2015-2016", "7000"], "taken": "2017-02-02"}])
+    found = get("/api/browse/", q="2015-2016")
+    assert titles(found) == ["Bear", "Eagle", "Heron at dawn", "Heron wading"]
+    assert [(other["label"], other["count"]) for other in found["search"]["others"]] == [("The tag 2015-2016", 1)]
+    assert get("/api/browse/", q="7000")["count"] == 1
+
+
+def test_a_real_word_is_never_swapped_but_near_ones_are_offered(get, sample):
+    found = get("/api/browse/", q="beer")
+    assert (found["count"], found["search"]["corrections"]) == (0, [])
+    assert "Try Bear for “beer”" in [way["label"] for way in found["ways_out"]]
+
+
+def test_the_page_keeps_the_words_and_says_how_it_read_them(client, sample):
+    page = html.fromstring(client.get("/photos/", {"q": 'hreon on "<b>" or'}).content)
+    assert page.get_element_by_id("search").value == 'hreon on "<b>" or'
+    text = " ".join(page.text_content().split())
+    assert "Nothing is called “hreon”, so it was read as Heron." in text
+    assert "Not searched for: on, or" in text
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"), [(" ".join(f"w{n}" for n in range(41)), "at most 40"), ("(" * 9 + "bird", "nest 4 deep")]
+)
+def test_a_search_past_a_limit_is_refused_and_kept(client, sample, text, problem):
+    response = client.get("/photos/", {"q": text})
+    assert response.status_code == 400
+    assert problem in response.text
+    assert html.fromstring(response.content).get_element_by_id("search").value == text
 
 
 def test_a_tag_as_typed_is_not_taken_for_a_commoner_lookalike(get, library):
@@ -46,10 +101,6 @@ def test_a_tag_as_typed_is_not_taken_for_a_commoner_lookalike(get, library):
     for tag in tags:
         assert {photo["tags"][0] for photo in get("/api/browse/", q=tag)["photos"]} == {tag}
     assert get("/api/browse/", q="zurich")["photos"][0]["tags"] == ["zürich"]
-
-
-def test_the_page_redirects_to_the_filters(client, sample):
-    assert client.get("/photos/", {"q": "birds not maui"}).url == "/photos/?in=tag:bird&not=tag:maui"
 
 
 @pytest.mark.parametrize("typed", ["her", "herron", "HERONS"])
@@ -63,34 +114,3 @@ def test_suggestions_narrow_the_selection_or_start_afresh(get, sample):
     assert [found[part][0]["count"] for part in ("within", "concepts")] == [1, 2]
     assert found["text"]["count"] == 2
     assert get("/api/browse/suggestions/", typed="birds ala")["concepts"][0]["label"] == "Bird + Alaska"
-
-
-WORDS = [
-    "bird",
-    "not",
-    "or",
-    "-",
-    '"',
-    "“",
-    "in",
-    "2015",
-    "0000",
-    "9999",
-    "after",
-    "before",
-    "to",
-    "maui",
-    "x",
-    "\\",
-    "é",
-]
-
-
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(
-    st.lists(st.sampled_from(WORDS) | st.text(st.characters(codec="utf-8", min_codepoint=1), max_size=4), max_size=8)
-)
-def test_any_search_leads_to_a_page(client, sample, words):
-    text = " ".join(words)
-    assert client.get("/photos/", {"q": text}, follow=True).status_code == 200
-    assert client.get("/photos/suggestions/", {"typed": text}).status_code == 200

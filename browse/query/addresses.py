@@ -1,0 +1,138 @@
+"""How each kind of filter is read from URL parameters and written back. A new kind goes in both tables here."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from django.utils.translation import gettext
+
+from browse.query import notation
+from browse.query.logic import DEEPEST_NESTING, all_of, any_of, leaves, negation
+from pipeline.index.filters import (
+    AllOf,
+    AnyOf,
+    Area,
+    Dates,
+    Filter,
+    Lacking,
+    License,
+    Not,
+    Owner,
+    Tagged,
+    Under,
+    Words,
+)
+
+# The trail counts the selection once without each of its steps, so its cost grows with the square of their number.
+MOST_FILTERS = 40
+MOST_AREAS = 4
+# Each pair of brackets in a search can hold a negation of alternatives of several filters.
+_DEEPEST_EXPRESSION = 3 * (DEEPEST_NESTING + 1)
+
+Pairs = list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class FilterParameter:
+    read: Callable[[str], Filter]  # raises `ValueError` with a sentence for the user
+    help_text: str
+
+
+def _read_lacking(text: str) -> Lacking:
+    if text not in list(Lacking):
+        raise ValueError(gettext("Choose one of {choices}.").format(choices=", ".join(Lacking)))
+    return Lacking(text)
+
+
+def _read_expression(text: str) -> Filter:
+    try:
+        return _from_json(msgspec.json.decode(text), _DEEPEST_EXPRESSION)
+    except (msgspec.DecodeError, RecursionError):
+        raise ValueError(gettext("This is not JSON.")) from None
+
+
+PARAMETERS = {
+    "tag": FilterParameter(Tagged, "A tag, with its synonyms and descendants."),
+    "in": FilterParameter(
+        notation.read_concepts, "A concept's term, with its descendants; `A OR B` for any of several."
+    ),
+    "not": FilterParameter(
+        lambda text: Not(notation.read_concept(text)), "Leave out this concept and its descendants."
+    ),
+    "text": FilterParameter(Words, "Words that are all in the title or description."),
+    "not_text": FilterParameter(lambda text: Not(Words(text)), "Leave out the photos with these words."),
+    "area": FilterParameter(notation.read_area, "`west,south,east,north` in degrees."),
+    "owner": FilterParameter(Owner, "The photographer's name."),
+    "license": FilterParameter(License, "The licence's name."),
+    "missing": FilterParameter(_read_lacking, "Only the photos that lack this: `date`, `place` or `tags`."),
+    "filter": FilterParameter(
+        _read_expression, 'Other filters, nested as JSON in `any`, `all` or `none`: `{"none":[{"from":"2010"}]}`.'
+    ),
+}
+
+
+def written(one: Filter) -> Pairs:
+    match one:
+        case Under() | AnyOf() if members := notation.concept_filters(one):
+            return [("in", notation.OR.join(map(notation.write_concept, members)))]
+        case Not(Under() as concept):
+            return [("not", notation.write_concept(concept))]
+        case Tagged(text):
+            return [("tag", text)]
+        case Words(text):
+            return [("text", text)]
+        case Not(Words(text)):
+            return [("not_text", text)]
+        case Dates(start, end):
+            return [(name, notation.write_date(day)) for name, day in (("from", start), ("to", end)) if day]
+        case Area():
+            return [("area", notation.write_area(one))]
+        case Owner(name):
+            return [("owner", name)]
+        case License(name):
+            return [("license", name)]
+        case Lacking():
+            return [("missing", one.value)]
+        case AnyOf() | AllOf() | Not():
+            return [("filter", msgspec.json.encode(_to_json(one)).decode())]
+    raise TypeError(f"{one} has no URL parameter")
+
+
+def check_size(filters: Iterable[Filter]) -> None:
+    plain = [leaf for one in filters for leaf in leaves(one)]
+    if len(plain) > MOST_FILTERS:
+        raise ValueError(gettext("Give at most {count} filters and alternatives in all.").format(count=MOST_FILTERS))
+    if sum(isinstance(leaf, Area) for leaf in plain) > MOST_AREAS:
+        raise ValueError(gettext("Give at most {count} areas.").format(count=MOST_AREAS))
+
+
+def _to_json(one: Filter) -> dict[str, Any]:
+    match one:
+        case AnyOf(members) | AllOf(members):
+            return {"any" if isinstance(one, AnyOf) else "all": list(map(_to_json, members))}
+        case Not(excluded):
+            return {"none": [_to_json(excluded)]}
+    return dict(written(one))
+
+
+def _from_json(given: Any, room: int) -> Filter:
+    """An object holds filters that must all hold, under the names of their parameters."""
+    if not room:
+        raise ValueError(gettext("Filters can nest {count} deep.").format(count=_DEEPEST_EXPRESSION))
+    if not (isinstance(given, dict) and given):
+        raise ValueError(gettext("Give an object that holds filters."))
+    filters, bounds = [], {}
+    for name, value in given.items():
+        match name, value:
+            case "any" | "all" | "none", [_, *_]:
+                members = [_from_json(member, room - 1) for member in value]
+                joined = all_of(members) if name == "all" else any_of(members)
+                filters.append(negation(joined) if name == "none" else joined)
+            case "from" | "to", str():
+                bounds[name] = notation.read_date(value)
+            case _, str() if value and name in PARAMETERS.keys() - {"filter"}:
+                filters.append(PARAMETERS[name].read(value))
+            case _:
+                raise ValueError(gettext("“{name}” is no filter, or has the wrong kind of value.").format(name=name))
+    return all_of([*filters, Dates(bounds.get("from", 0), bounds.get("to", 0))] if bounds else filters)

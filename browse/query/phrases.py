@@ -1,0 +1,132 @@
+"""Cutting a search into operators and phrases, and finding what each phrase may mean in this library."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from wordfreq import zipf_frequency
+
+from browse.query.grammar import Operator, Role
+from browse.query.joining_words import could_be_a_name, opening_length, role_of
+from browse.query.logic import all_of, any_of
+from browse.query.typed_dates import typed_dates
+from pipeline.core.terms import normalise, tag_of
+from pipeline.core.text import squash
+from pipeline.index.catalogue import Catalogue
+from pipeline.index.filters import Filter, Under, Words
+from pipeline.index.results import Node
+
+_LONGEST_PHRASE = 9
+# Someone's tag `birdsalaska` must not hide the photos of birds in Alaska.
+_SPLIT_GAIN = 2
+# On wordfreq's scale. `quokka` reaches it, and `mountian` does not.
+_REAL_WORD = 1.5
+_QUOTES = '"“”„«»'
+_MINUS = "\0"  # marks a hyphen that excludes what follows it
+_EXCLUDING = re.compile(r"(?<![^\s(,;])-+(?=[^\s-])")
+_WORD = re.compile(rf"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]?|[()|{_MINUS}]|[^\s,;()|{_MINUS}{_QUOTES}]+")
+
+
+@dataclass(frozen=True, eq=False)
+class Phrase:
+    text: str
+    namesakes: list[Filter]  # what it may mean, the likeliest first; the other words choose among them
+    others: list[Filter]  # readings that are only offered
+    corrected: bool = False
+
+
+def tokens(catalogue: Catalogue, text: str) -> Iterator[Operator | Phrase]:
+    words = _WORD.findall(_EXCLUDING.sub(_MINUS, text))
+    if (opening := opening_length(words)) and not named(catalogue, words[: opening + 1]):
+        yield Operator(Role.FILLER, " ".join(words[:opening]))
+        words = words[opening:]
+    while words:
+        length, token = _first_token(catalogue, words)
+        yield token
+        words = words[length:]
+
+
+def named(catalogue: Catalogue, words: list[str]) -> list[Filter]:
+    """The concepts with photos that go by this name, the likeliest first."""
+    text = " ".join(words)
+    concepts = [concept for concept in catalogue.lookup(text) if catalogue.size(concept.id)]
+    return [Under(concept.id) for concept in _without_lookalikes(catalogue, concepts, text)]
+
+
+def _first_token(catalogue: Catalogue, words: list[str]) -> tuple[int, Operator | Phrase]:
+    """The longest phrase that the words begin with, and how many it takes."""
+    first = words[0]
+    if first == _MINUS:
+        return 1, Operator(Role.MINUS, "-")
+    if first[0] in _QUOTES:
+        quoted = first.strip(_QUOTES).replace(_MINUS, "-").strip()
+        return 1, Phrase(first, [Words(quoted)], named(catalogue, [quoted])) if quoted else Operator(Role.FILLER, first)
+    plain = next((place for place, word in enumerate(words) if word[0] in _MINUS + _QUOTES), len(words))
+    for length in range(min(plain, _LONGEST_PHRASE), 1, -1):
+        if phrase := _known(catalogue, words[:length], could_be_a_name(words[:length])):
+            return length, phrase
+    if role := role_of(first):
+        return 1, Operator(role, first)
+    return 1, _known(catalogue, [first], is_name=True) or _unknown(catalogue, first)
+
+
+def _known(catalogue: Catalogue, words: list[str], is_name: bool) -> Phrase | None:
+    text, concepts = " ".join(words), named(catalogue, words) if is_name else []
+    # A tag such as `2010-2011` has a few of those years' photos; but no photo was taken in `7000`.
+    if (dates := typed_dates(text)) and (not concepts or catalogue.select([dates]).count):
+        in_calendar = [each for each in concepts if _same_photos(catalogue, each, dates)]
+        return Phrase(text, in_calendar[:1] or [dates], [each for each in concepts if each not in in_calendar])
+    if not concepts:
+        return None
+    whole, parts = concepts[0], _as_two_names(catalogue, words, concepts[0])
+    if parts is None:
+        return Phrase(text, concepts, [])
+    if _is_proper_name(catalogue, whole):
+        return Phrase(text, concepts, [parts])
+    both = any_of([parts, whole])
+    return Phrase(text, [parts if _same_photos(catalogue, parts, both) else both], concepts)
+
+
+def _same_photos(catalogue: Catalogue, one: Filter, other: Filter) -> bool:
+    first = catalogue.select([one])
+    return first.count == first.count_of(other) == catalogue.select([other]).count
+
+
+def _is_proper_name(catalogue: Catalogue, one: Filter) -> bool:
+    """The Grand Canyon is not whatever is grand and a canyon."""
+    if not isinstance(one, Under) or not (concept := catalogue.concept(one.term)):
+        return False
+    return concept.seeded or bool((reading := catalogue.reading(one.term)) and reading.named)
+
+
+def _as_two_names(catalogue: Catalogue, words: list[str], whole: Filter) -> Filter | None:
+    """The phrase read as two names, if that finds far more photos."""
+    words = [word for word in words if not role_of(word)]
+    for cut in range(1, len(words)):
+        parts = [named(catalogue, part)[:1] for part in (words[:cut], words[cut:])]
+        if all(parts):
+            split = all_of(part[0] for part in parts)
+            if catalogue.select([split]).count > _SPLIT_GAIN * catalogue.select([whole]).count:
+                return split
+    return None
+
+
+def _without_lookalikes(catalogue: Catalogue, concepts: list[Node], text: str) -> list[Node]:
+    """Names are looked up without accents and signs, but `c++` is not `c`, nor `año` `ano`, where both are there."""
+
+    def spelt(concept: Node, form: Callable[[str], str]) -> bool:
+        return form(text) in map(form, [concept.label, *filter(None, map(tag_of, catalogue.terms(concept.id)))])
+
+    if len(concepts) < 2:
+        return concepts
+    exact = [concept for concept in concepts if spelt(concept, lambda name: normalise(name).replace(" ", ""))]
+    return [concept for concept in concepts if concept in exact or not (exact and spelt(concept, squash))]
+
+
+def _unknown(catalogue: Catalogue, word: str) -> Phrase:
+    """It is looked for in titles. Only what is in none, and is no word at all, is taken for a slip."""
+    as_typed = Words(word)
+    is_word = not word.isalpha() or catalogue.select([as_typed]).count or zipf_frequency(word, "en") >= _REAL_WORD
+    if not is_word and (near := catalogue.select().suggest(word, limit=1)):
+        return Phrase(word, [Under(near[0].concept.id)], [], corrected=True)
+    return Phrase(word, [as_typed], [])
