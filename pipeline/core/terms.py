@@ -14,6 +14,8 @@ import unicodedata
 
 from pipeline.core.categories import Category
 
+ADDED = "added:"
+
 
 def tidy(tag: str) -> str:
     """The tag as typed, on one line."""
