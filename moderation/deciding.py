@@ -42,7 +42,7 @@ def turn(user: User) -> Iterator[Context]:
     """The tree with every earlier decision in it, which no one else can change until the block ends."""
     # Loading a changed tree takes a moment, and must not keep the others waiting.
     serving.current().tree.catalogue(user.is_admin)
-    with SiteSettings.changing_rulings():
+    with SiteSettings.changing_decisions():
         yield Context(user)
 
 

@@ -25,6 +25,8 @@ class Decision(models.Model):
     # The concept that it is about, and what was done, in the labels of the day.
     term = models.TextField(blank=True)
     summary = models.TextField(blank=True)
+    # The summary as a `Reason`, so that it can be read in any language. Release 0.1.0 stored none.
+    sentence = models.JSONField(null=True, blank=True)
     # The key of the question that it answers, and the model's probability then; a free edit has neither.
     question = models.TextField(blank=True)
     confidence = models.FloatField(null=True, blank=True)

@@ -21,6 +21,8 @@ class SiteSettings(models.Model):
     translate = models.BooleanField(default=False)
     # Counts changes to the rulings, so that each web process knows when its trees are stale.
     revision = models.PositiveBigIntegerField(default=0)
+    # Counts only the changes to imported hierarchies, which take longer to lay over a snapshot than decisions do.
+    imported_revision = models.PositiveBigIntegerField(default=0)
     # The number of the newest `Change`, and of the newest that the snapshot holds. Those between are the tail.
     last_change = models.PositiveBigIntegerField(default=0)
     snapshot_change = models.PositiveBigIntegerField(default=0)
@@ -42,8 +44,8 @@ class SiteSettings(models.Model):
 
     @classmethod
     @contextmanager
-    def changing_rulings(cls) -> Iterator[None]:
-        """A transaction in which to check and change rulings. Such transactions take turns, by this row's lock.
+    def changing_decisions(cls) -> Iterator[None]:
+        """A transaction in which to check and change decisions. Such transactions take turns, by this row's lock.
 
         The served tree stays as it was until the block ends.
         """
@@ -51,3 +53,11 @@ class SiteSettings(models.Model):
             cls.objects.select_for_update().get_or_create(pk=1)
             yield
             cls.objects.update(revision=F("revision") + 1)
+
+    @classmethod
+    @contextmanager
+    def changing_rulings(cls) -> Iterator[None]:
+        """The same, for one that may also change imported hierarchies."""
+        with cls.changing_decisions():
+            yield
+            cls.objects.update(imported_revision=F("imported_revision") + 1)
