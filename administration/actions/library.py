@@ -59,12 +59,9 @@ def remove_source(source: Source, by: User) -> Run:
 
 @transaction.atomic
 def change_photo(photo: Photo, by: User, tags: Sequence[str] | None = None, removed: bool | None = None) -> Photo:
-    before = photo.tags, photo.removed
     if tags is not None:
         with blamed_on("tags"):
             editing.edit_tags(photo, tags)
     if removed not in (None, photo.removed):
         (editing.remove_photo if removed else editing.restore_photo)(photo)
-    if (photo.tags, photo.removed) != before:
-        queue.submit(Run.Kind.PUBLISH, by=by)
     return photo

@@ -83,7 +83,7 @@ class Corpus:
     @classmethod
     def from_batches(cls, batches: Iterable[pa.RecordBatch]) -> Self:
         """Each batch has the schema `COLUMNS`; only its numbers are kept, so the text never has to fit in memory."""
-        typed, owners, licenses = _Codes(), _Codes(), _Codes()
+        typed, owners, licenses = TextCodes(), TextCodes(), TextCodes()
         chunks: dict[str, list[NDArray[Any]]] = {}
         for batch in _at_least_one(batches):
             lists = pc.split_pattern(batch["tags"], "\n")
@@ -108,7 +108,7 @@ class Corpus:
         return cls(tags, spellings, owners.texts(), licenses.texts(), uses, **columns)
 
 
-class _Codes:
+class TextCodes:
     """Numbers distinct texts in order of appearance; the empty text is -1."""
 
     def __init__(self) -> None:

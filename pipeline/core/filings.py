@@ -9,7 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import ArrayLike, NDArray
 
-from pipeline.core.vocabulary import Concept, Relation, Vocabulary
+from pipeline.core.vocabulary import Concept, Reading, Relation, Vocabulary
 
 
 class Ground(StrEnum):
@@ -35,6 +35,7 @@ class Filings:
     # What the filings need and the vocabulary lacks: tags that it has not met, and new places and dates.
     concepts: list[Concept] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.row)
@@ -67,7 +68,8 @@ class Filings:
         kept = order[np.diff(pair[order], prepend=-1) > 0]
         concepts = [concept for part in given for concept in part.concepts]
         relations = [relation for part in given for relation in part.relations]
-        return cls(list(numbers), row[kept], term[kept], score[kept], ground[kept], concepts, relations)
+        readings = [reading for part in given for reading in part.readings]
+        return cls(list(numbers), row[kept], term[kept], score[kept], ground[kept], concepts, relations, readings)
 
     def rows_under(self, term: str) -> NDArray[np.int32]:
         return self.row[self.term == self.terms.index(term)] if term in self.terms else self.row[:0]
@@ -75,7 +77,10 @@ class Filings:
     def added_to(self, vocabulary: Vocabulary) -> Vocabulary:
         """The vocabulary that has a concept for every term here."""
         return replace(
-            vocabulary, concepts=vocabulary.concepts + self.concepts, relations=vocabulary.relations + self.relations
+            vocabulary,
+            concepts=vocabulary.concepts + self.concepts,
+            relations=vocabulary.relations + self.relations,
+            readings=vocabulary.readings + self.readings,
         )
 
 

@@ -26,7 +26,8 @@ from pipeline.evaluation.scores import (
 )
 from pipeline.exporters.learned import TagRow, article_rows, relation_rows, tag_rows
 from pipeline.library.loading import load_corpus
-from pipeline.library.serving import Served, tag_model
+from pipeline.library.serving import Served
+from pipeline.library.stores import tag_model
 from pipeline.models import Decision
 
 RELATION_VERDICTS = ("correct", "inverted", "synonym", "related", "noise")
@@ -90,6 +91,6 @@ def _decided_categories(served: Served, progress: Progress) -> Score:
     decided, readings = category_lessons(served.rulings), []
     if decided:
         method = Vocabulary.load_part(served.vocabulary, "method")
-        readings = classify_tags(load_corpus(), tag_model(served.site), method, progress=progress)
+        readings = classify_tags(load_corpus(), tag_model(served.site.tag_model), method, progress=progress)
     answers = [(TagLabel(decided[one.tag], one.tag), one.category) for one in readings if one.tag in decided]
     return score_categories(answers, frozenset(Category))

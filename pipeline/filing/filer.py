@@ -25,6 +25,9 @@ class Filer:
         self._ambiguous = [reading for reading in vocabulary.readings if reading.senses]
         self._compounds = [term for term in self._concept_of if term.startswith(("words:", "sense:"))]
 
+    def knows(self, tag: str) -> bool:
+        return tag_term(tag) in self._concept_of
+
     def file(self, corpus: Corpus, readings: Iterable[Reading] = ()) -> Filings:
         """A photo's filings do not depend on which other photos are filed with it.
 

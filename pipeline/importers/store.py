@@ -16,8 +16,9 @@ from pipeline.importers.locations import is_remote, location_of
 from pipeline.importers.report import ImportReport
 from pipeline.library import bulk_rows
 from pipeline.library.bulk_rows import Stored
+from pipeline.library.changes import record_change
 from pipeline.library.edits import Edits
-from pipeline.models import Photo, Source
+from pipeline.models import Change, Photo, Source
 from pipeline.pictures.originals import original_path
 from pipeline.pictures.thumbnails import forget
 
@@ -56,7 +57,9 @@ class PhotoWriter:
         self._follow_move(list(duplicates.values()))
         if new := [entry for key, entry in entries.items() if key not in known]:
             with transaction.atomic():
+                newest = Photo.objects.order_by("-id").values_list("id", flat=True).first() or 0
                 bulk_rows.insert(self.source.pk, new)
+                record_change(Photo.objects.filter(id__gt=newest).values_list("id", flat=True), Change.Kind.IMPORT)
         changes, moved = [], 0
         for key, stored in known.items():
             entry = entries[key]
@@ -91,6 +94,7 @@ class PhotoWriter:
                 edits = Edits.load(photo.edits)
                 entry.tags, entry.removed = edits.applied_to(entry.tags), edits.removed
         bulk_rows.update(changes)
+        record_change(photos, Change.Kind.IMPORT)
         forget((pk, photos[pk].stamp) for pk, _, entry in changes if entry.stamp != photos[pk].stamp)
 
     def _reconcile(self, entry: Entry, stored: Stored, duplicate: Source | None) -> bool:

@@ -74,7 +74,7 @@ def union(postings: Lists, lists: Array) -> BitMap:
 
 
 class Bitmaps:
-    """Unions of postings, each under its key: the sum of its terms' hashes.
+    """Unions of postings, each under its key: the sum of its terms' hashes, and of those of its rows in the tail.
 
     The key says what a union holds, not where it stands in a tree. So after a decision all are still right, and only
     the few concepts whose terms changed have to be worked out from the postings.
@@ -94,11 +94,17 @@ class Bitmaps:
     def read(self, position: int) -> Rows:
         return BitMap.deserialize(self._stored[position].tobytes())
 
-    def get(self, key: int, compute: Callable[[], Rows]) -> Rows:
+    def load(self, key: int, compute: Callable[[], Rows]) -> Rows:
+        """Without keeping it."""
         if (bitmap := self.peek(key)) is not None:
             return bitmap
         position = self.lookup.find(key)
-        bitmap = compute() if position is None else self.read(position)
+        return compute() if position is None else self.read(position)
+
+    def get(self, key: int, compute: Callable[[], Rows]) -> Rows:
+        if (bitmap := self.peek(key)) is not None:
+            return bitmap
+        bitmap = self.load(key, compute)
         if self._bytes > _CACHE_BYTES:
             # Loading again is little more than a copy, which is cheaper than keeping an order of use on every hit.
             self._loaded.clear()

@@ -1,6 +1,6 @@
 """Writing a snapshot."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +13,12 @@ from pipeline.core.folders import atomic
 from pipeline.core.progress import Progress, part, silent
 from pipeline.core.rulings import Ruling
 from pipeline.core.vocabulary import Vocabulary
+from pipeline.index.attributes import Attribute, AttributeColumns, CodedColumn, distinct_values
 from pipeline.index.bitmaps import Bitmaps, bitmap_of, serialize
 from pipeline.index.build_concepts import write_concepts, write_labelled
+from pipeline.index.labelled import values_of_codes
 from pipeline.index.names import Names
-from pipeline.index.sets import LARGE
+from pipeline.index.sets import LARGE, ValueSets
 from pipeline.index.snapshot import TICKS_A_DAY, Snapshot
 from pipeline.index.storage import Array, Lists, Lookup, Writer
 from pipeline.index.tree import Tree
@@ -30,24 +32,27 @@ def build_snapshot(
     corpus: Corpus,
     vocabulary: Vocabulary,
     filings: Filings,
-    texts: Iterable[pa.RecordBatch] = (),
+    details: Iterable[pa.RecordBatch] = (),
     progress: Progress = silent,
     rulings: Sequence[Ruling] = (),
 ) -> None:
     """Make `folder`, whole or not at all.
 
-    `texts` has the columns id, title and description. The rulings change no answer: they only tell which unions of
-    postings are worth storing.
+    `details` has the schema `DETAILS`. The rulings change no answer: they only tell which unions of postings are worth
+    storing.
     """
     with atomic(folder) as scratch:
         writer = Writer(scratch)
         order, row_of = _write_rows(writer, corpus)
         progress(0.1)
-        terms = write_concepts(writer, corpus, filings.added_to(vocabulary), filings)
+        number_of = write_concepts(writer, corpus, filings.added_to(vocabulary), filings)
         progress(0.3)
-        _write_filings(writer, filings, terms, order)
+        _write_filings(writer, filings, number_of, order)
         progress(0.5)
-        write_words(writer, _reporting(texts, len(corpus), part(progress, 0.5, 0.8)), row_of)
+        columns = AttributeColumns(corpus, order, row_of)
+        write_words(writer, map(columns.read, _reporting(details, len(corpus), part(progress, 0.5, 0.8))), row_of)
+        for attribute in Attribute:
+            _write_values(writer, attribute, columns[attribute])
         Bitmaps.write(writer, {})
         writer.commit()
         Bitmaps.write(writer, _unions(Tree(Snapshot(scratch), rulings), part(progress, 0.8, 1)))
@@ -55,24 +60,62 @@ def build_snapshot(
     progress(1)
 
 
+def row_arrays(corpus: Corpus) -> dict[str, Array]:
+    """What a snapshot holds of each photo, under its names for them."""
+    moment = corpus.taken.astype(np.int64) * TICKS_A_DAY + corpus.second + 1
+    # An area has no north and east edges, so the world's own must hold no photo.
+    lat, lon = (
+        values.clip(-limit, np.nextafter(np.float32(limit), np.float32(0)))
+        for values, limit in ((corpus.lat, 90), (corpus.lon, 180))
+    )
+    return {
+        "ids": corpus.ids.astype(np.int64),
+        "age": -np.where(corpus.taken >= 10_000, moment, corpus.uploaded),
+        "rank": _ranks(corpus.ids, np.diff(corpus.uses.indptr)),
+        "lat": lat,
+        "lon": lon,
+    }
+
+
+def row_marks(corpus: Corpus) -> dict[str, Array]:
+    """Masks of the photos, for the snapshot's bitmaps of these names."""
+    placed, tagged = ~(np.isnan(corpus.lat) | np.isnan(corpus.lon)), np.diff(corpus.uses.indptr) > 0
+    return {"public": ~corpus.private, "placed": placed, "tagged": tagged, "pictured": corpus.pictured}
+
+
+def filed_by_row(filings: Filings, numbers: Array, order: Array, terms: int) -> tuple[Lists, Array, Array]:
+    """Each row's terms, and those filings' scores and grounds. `numbers` are those of `filings.terms`."""
+    row_of_photo = np.empty(len(order), np.int32)
+    row_of_photo[order] = np.arange(len(order))
+    places = row_of_photo[filings.row], numbers.astype(np.int32)[filings.term]
+    scores_and_grounds = score_levels(filings.score).astype(np.uint16) << 8 | filings.ground
+    by_row = coo_array((scores_and_grounds, places), (len(order), terms)).tocsr()
+    return Lists(by_row.indptr, by_row.indices), (by_row.data >> 8).astype(np.uint8), by_row.data.astype(np.uint8)
+
+
+def coded(attribute: Attribute, column: CodedColumn, number_of: Mapping[str, int]) -> tuple[Array, Lists | None]:
+    """The column as the codes and groups of `Values`."""
+    if not attribute.many:
+        return np.array([*map(number_of.__getitem__, column.texts), -1], np.int32)[column.codes], None
+    groups = [np.array([number_of[value] for value in attribute.values_in(text)], np.int32) for text in column.texts]
+    return column.codes, Lists.of_arrays(groups, np.int32)
+
+
 def _write_rows(writer: Writer, corpus: Corpus) -> tuple[Array, Lookup]:
     """Returns the corpus's photo for each row, and the row for each database key."""
-    moment = corpus.taken.astype(np.int64) * TICKS_A_DAY + corpus.second + 1
-    age = -np.where(corpus.taken >= 10_000, moment, corpus.uploaded)
-    order = np.lexsort((corpus.ids, age)).astype(np.int32)
-    ids, tag_counts = corpus.ids[order].astype(np.int64), np.diff(corpus.uses.indptr)[order]
-    row_of = Lookup.of(ids)
-    writer.add("ids", ids)
-    writer.add_lookup("ids", row_of)
-    writer.add("age", age[order])
-    writer.add("rank", _ranks(ids, tag_counts))
-    _write_column(writer, "owner", corpus.owners, corpus.owner[order])
-    _write_column(writer, "license", corpus.licenses, corpus.license[order])
-    placed = _write_positions(writer, corpus.lat[order], corpus.lon[order])
-    public, pictured = ~corpus.private[order], corpus.pictured[order]
-    marks = {"public": public, "placed": placed, "tagged": tag_counts > 0, "pictured": pictured}
+    arrays, marks = row_arrays(corpus), row_marks(corpus)
+    order = np.lexsort((corpus.ids, arrays["age"])).astype(np.int32)
+    for name in arrays:
+        arrays[name] = arrays[name][order]
+        writer.add(name, arrays[name])
     for name, mask in marks.items():
-        writer.add(name, np.frombuffer(serialize(bitmap_of(mask.nonzero()[0])), np.uint8))
+        writer.add(name, np.frombuffer(serialize(bitmap_of(mask[order].nonzero()[0])), np.uint8))
+    placed = marks["placed"][order].nonzero()[0].astype(np.int32)
+    eastward = placed[arrays["lon"][placed].argsort()]
+    writer.add("eastward", eastward)
+    writer.add("eastward.lat", arrays["lat"][eastward])
+    writer.add("eastward.lon", arrays["lon"][eastward])
+    writer.add_lookup("ids", row_of := Lookup.of(arrays["ids"]))
     return order, row_of
 
 
@@ -83,51 +126,30 @@ def _ranks(ids: Array, tag_counts: Array) -> Array:
     return vagueness.clip(0, 15) << 12 | shuffle
 
 
-def _write_column(writer: Writer, kind: str, names: list[str], codes: Array) -> None:
-    """Numbered alphabetically, which is how ties are listed."""
-    order = sorted(range(len(names)), key=names.__getitem__)
-    codes = np.append(np.argsort(order), -1).astype(np.int32)[codes]
-    names = [names[code] for code in order]
-    writer.add(kind, codes)
-    write_labelled(writer, kind, names, Names.of((name, code) for code, name in enumerate(names)))
-    starts = np.bincount(codes + 1, minlength=len(names) + 1).cumsum()
-    writer.add_lists(f"{kind}.postings", Lists(starts, codes.argsort(kind="stable").astype(np.int32)))
+def _write_values(writer: Writer, attribute: Attribute, column: CodedColumn) -> None:
+    names = distinct_values(attribute, column.texts)
+    number_of = {name: number for number, name in enumerate(names)}
+    codes, groups = coded(attribute, column if names else CodedColumn([], column.codes[:0]), number_of)
+    writer.add(attribute, codes)
+    if groups is not None:
+        writer.add_lists(f"{attribute}.groups", groups)
+    write_labelled(writer, attribute, names, Names.of(number_of.items()))
+    writer.add_lists(f"{attribute}.postings", values_of_codes(codes, groups).transposed(len(names)))
 
 
-def _write_positions(writer: Writer, lat: Array, lon: Array) -> Array:
-    # An area has no north and east edges, so the world's own must hold no photo.
-    lat, lon = (
-        values.clip(-limit, np.nextafter(np.float32(limit), np.float32(0))) for values, limit in ((lat, 90), (lon, 180))
-    )
-    placed = ~(np.isnan(lat) | np.isnan(lon))
-    rows = placed.nonzero()[0].astype(np.int32)
-    eastward = rows[lon[rows].argsort()]
-    writer.add("lat", lat)
-    writer.add("lon", lon)
-    writer.add("eastward", eastward)
-    writer.add("eastward.lat", lat[eastward])
-    writer.add("eastward.lon", lon[eastward])
-    return placed
+def _write_filings(writer: Writer, filings: Filings, number_of: Mapping[str, int], order: Array) -> None:
+    """Twice: by row and by term."""
+    numbers = np.array([number_of[term] for term in filings.terms], np.int32)
+    filed, scores, grounds = filed_by_row(filings, numbers, order, len(number_of))
+    writer.add_lists("filed", filed)
+    writer.add("filed.scores", scores)
+    writer.add("filed.grounds", grounds)
+    writer.add_lists("term.postings", filed.transposed(len(number_of)))
 
 
-def _write_filings(writer: Writer, filings: Filings, terms: list[str], order: Array) -> None:
-    """Twice: by term and by row."""
-    number_of = {term: number for number, term in enumerate(terms)}
-    numbers = np.array([number_of[term] for term in filings.terms], np.int32)[filings.term]
-    row_of_photo = np.empty_like(order)
-    row_of_photo[order] = np.arange(len(order))
-    scores_and_grounds = score_levels(filings.score).astype(np.uint16) << 8 | filings.ground
-    by_row = coo_array((scores_and_grounds, (row_of_photo[filings.row], numbers)), (len(order), len(terms))).tocsr()
-    writer.add_lists("filed", Lists(by_row.indptr, by_row.indices))
-    writer.add("filed.scores", (by_row.data >> 8).astype(np.uint8))
-    writer.add("filed.grounds", by_row.data.astype(np.uint8))
-    by_term = by_row.tocsc()
-    writer.add_lists("term.postings", Lists(by_term.indptr.astype(np.int64), by_term.indices))
-
-
-def _reporting(texts: Iterable[pa.RecordBatch], photos: int, progress: Progress) -> Iterator[pa.RecordBatch]:
+def _reporting(details: Iterable[pa.RecordBatch], photos: int, progress: Progress) -> Iterator[pa.RecordBatch]:
     done = 0
-    for batch in texts:
+    for batch in details:
         yield batch
         done += len(batch)
         progress(min(done / max(photos, 1), 1))
@@ -135,15 +157,15 @@ def _reporting(texts: Iterable[pa.RecordBatch], photos: int, progress: Progress)
 
 def _unions(tree: Tree, progress: Progress) -> dict[int, bytes]:
     audiences = (False, True) if len(tree.snapshot.public) < len(tree.snapshot) else (False,)
-    outlines = [tree.catalogue(admin).outline for admin in audiences]
+    subtrees = [tree.catalogue(admin).outline.sets for admin in audiences]
     wanted = {
         sets.keys.item(member): (sets, member)
-        for sets in (*(outline.sets for outline in outlines), outlines[0].owners.sets, outlines[0].licenses.sets)
+        for sets in (*subtrees, *(ValueSets(tree.snapshot, attribute) for attribute in Attribute))
         for member in (sets.bounds >= LARGE).nonzero()[0].tolist()
     }
     unions = {}
     for key, (sets, member) in wanted.items():
-        unions[key] = serialize(sets.compute(member))
+        unions[key] = serialize(sets.base_rows(member))
         if len(unions) % 256 == 0:
             progress(len(unions) / len(wanted))
     return unions

@@ -1,54 +1,132 @@
-"""Writing the vocabulary's part of a snapshot: terms, concepts and relations."""
+"""The vocabulary's part of a snapshot: terms, concepts and relations."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 import numpy as np
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.filings import Filings
-from pipeline.core.terms import tag_of
+from pipeline.core.terms import tag_of, tag_term
 from pipeline.core.text import squash
-from pipeline.core.vocabulary import Concept, Relation, Vocabulary
-from pipeline.index.forest import lineage
+from pipeline.core.vocabulary import Concept, Reading, Relation, Vocabulary
 from pipeline.index.names import Names
-from pipeline.index.snapshot import CATEGORIES, FACETS
-from pipeline.index.storage import Lists, Lookup, Writer, hashes
+from pipeline.index.snapshot import CATEGORIES, FACETS, Snapshot
+from pipeline.index.storage import Array, Lists, Lookup, Writer, hashes
 
 
-def write_concepts(writer: Writer, corpus: Corpus, vocabulary: Vocabulary, filings: Filings) -> list[str]:
-    """Returns the terms, in the order of their numbers."""
-    # Alphabetically, which is how ties are listed.
-    concepts = sorted(vocabulary.concepts, key=lambda concept: (concept.label.casefold(), concept.id))
-    terms = [term for concept in concepts for term in _id_first(concept)]
-    concept_of = {term: number for number, concept in enumerate(concepts) for term in concept.terms}
-    write_labelled(writer, "term", terms, Names.of(_names(concepts)))
-    _write_terms(writer, corpus, vocabulary, filings, terms)
-    writer.add("first_term", np.cumsum([0, *(len(concept.terms) for concept in concepts)], dtype=np.int32))
-    writer.add_texts("labels", [concept.label for concept in concepts])
-    writer.add("category", np.array([CATEGORIES.index(concept.category) for concept in concepts], np.int8))
-    writer.add("seeded", np.array([concept.seeded for concept in concepts], np.bool_))
-    shelves = {category: concept_of.get(term, -1) for category, term in vocabulary.shelves.items()}
+class ConceptArrays:
+    """What a snapshot holds of some concepts, under its names for them. They may follow an `earlier` snapshot's."""
+
+    def __init__(
+        self,
+        concepts: list[Concept],
+        relations: Iterable[Relation],
+        readings: Iterable[Reading],
+        corpus: Corpus,
+        earlier: Snapshot | None = None,
+    ) -> None:
+        self._earlier = earlier
+        first_term, first = (0, 0) if earlier is None else (len(earlier.terms), len(earlier.labels))
+        terms = terms_of(concepts)
+        self.number_of = {term: number for number, term in enumerate(terms, first_term)}
+        self.concept_of = {term: number for number, concept in enumerate(concepts, first) for term in concept.terms}
+        self.names = Names.of(_names(concepts, first_term))
+        starts = np.cumsum([first_term, *(len(concept.terms) for concept in concepts)], dtype=np.int32)
+        self.arrays: dict[str, Array] = {
+            "first_term": starts if earlier is None else starts[1:],
+            "category": np.array([CATEGORIES.index(concept.category) for concept in concepts], np.int8),
+            "seeded": np.array([concept.seeded for concept in concepts], np.bool_),
+        }
+        self.lists = {"labels": Lists.of_texts([concept.label for concept in concepts])}
+        self._add_terms(terms, readings, corpus)
+        self._add_relations(relations)
+
+    def _add_terms(self, terms: list[str], readings: Iterable[Reading], corpus: Corpus) -> None:
+        tags = [tag_of(term) for term in terms]
+        spellings = dict(zip(corpus.tags, corpus.spellings, strict=True))
+        encoded = {reading.tag: msgspec.msgpack.encode(reading) for reading in readings}
+        self.arrays["of_tag"] = np.array([tag is not None for tag in tags], np.bool_)
+        self.arrays["tag_term"] = np.array([self._term(tag_term(tag)) if tag else -1 for tag in tags], np.int32)
+        self.lists["spellings"] = Lists.of_texts([spellings.get(tag, tag) if tag else "" for tag in tags])
+        self.lists["readings"] = Lists.of_bytes([encoded.get(tag or "", b"") for tag in tags])
+
+    def _add_relations(self, given: Iterable[Relation]) -> None:
+        found = [(self.concept_of.get(one.child, -1), self._concept(one.parent), one) for one in given]
+        numbered = sorted((row for row in found if min(row[:2]) >= 0), key=lambda row: (row[0], -row[2].confidence))
+        forests: dict[str, dict[int, int]] = defaultdict(dict)
+        linked = []
+        for child, parent, relation in numbered:
+            forest, top = forests[relation.facet], parent
+            while top in forest:
+                top = forest[top]
+            linked.append(relation.confident and child not in forest and top != child)
+            if linked[-1]:
+                forest[child] = parent
+        relations = [relation for _, _, relation in numbered]
+        self.arrays |= {
+            "linked": np.array(linked, np.bool_),
+            "child": np.array([child for child, _, _ in numbered], np.int32),
+            "parent": np.array([parent for _, parent, _ in numbered], np.int32),
+            "facet": np.array([FACETS.index(relation.facet) for relation in relations], np.int8),
+            "induced": np.array([not relation.seeded for relation in relations], np.bool_),
+        }
+        grounds = [msgspec.msgpack.encode((one.source, one.confidence, one.reasons)) for one in relations]
+        self.lists["grounds"] = Lists.of_bytes(grounds)
+
+    def _term(self, term: str) -> int:
+        """-1 if it is unknown."""
+        number = self.number_of.get(term)
+        if number is None and self._earlier is not None:
+            number = self._earlier.terms.find(term)
+        return -1 if number is None else number
+
+    def _concept(self, term: str) -> int:
+        if term in self.concept_of or self._earlier is None or (number := self._term(term)) < 0:
+            return self.concept_of.get(term, -1)
+        return int(self._earlier.first_term.searchsorted(np.int32(number), "right")) - 1
+
+
+def write_concepts(writer: Writer, corpus: Corpus, vocabulary: Vocabulary, filings: Filings) -> dict[str, int]:
+    """Returns each term's number."""
+    made = ConceptArrays(alphabetically(vocabulary.concepts), vocabulary.relations, vocabulary.readings, corpus)
+    terms = list(made.number_of)
+    write_labelled(writer, "term", terms, made.names)
+    for name, array in made.arrays.items():
+        writer.add(name, array)
+    for name, lists in made.lists.items():
+        writer.add_lists(name, lists)
+    shelves = {category: made.concept_of.get(term, -1) for category, term in vocabulary.shelves.items()}
     writer.add("shelves", np.array([shelves.get(category, -1) if category else -1 for category in CATEGORIES]))
-    _write_relations(writer, vocabulary.relations, concept_of, len(concepts))
-    return terms
+    _write_counts(writer, corpus, filings, terms)
+    return made.number_of
 
 
 def write_labelled(writer: Writer, kind: str, texts: list[str], names: Names) -> None:
     keys = hashes(kind, texts)
-    writer.add_texts(f"{kind}.texts", texts)
+    writer.add_lists(f"{kind}.texts", Lists.of_texts(texts))
     writer.add(f"{kind}.hashes", keys)
     writer.add_lookup(kind, Lookup.of(keys))
     names.write(writer, f"{kind}.names")
+
+
+def alphabetically(concepts: Iterable[Concept]) -> list[Concept]:
+    """Which is how ties are listed."""
+    return sorted(concepts, key=lambda concept: (concept.label.casefold(), concept.id))
+
+
+def terms_of(concepts: Sequence[Concept]) -> list[str]:
+    """In the order of their numbers."""
+    return [term for concept in concepts for term in _id_first(concept)]
 
 
 def _id_first(concept: Concept) -> list[str]:
     return sorted(concept.terms, key=lambda term: term != concept.id)
 
 
-def _names(concepts: list[Concept]) -> Iterator[tuple[str, int]]:
+def _names(concepts: list[Concept], first: int) -> Iterator[tuple[str, int]]:
     """A name leads to the term that it comes from, so that it stays as private as that term and follows a split."""
-    first = 0
     for concept in concepts:
         tags = {number: tag_of(term) for number, term in enumerate(_id_first(concept), first)}
         yield from ((tag, number) for number, tag in tags.items() if tag)
@@ -59,9 +137,8 @@ def _names(concepts: list[Concept]) -> Iterator[tuple[str, int]]:
         first += len(tags)
 
 
-def _write_terms(writer: Writer, corpus: Corpus, vocabulary: Vocabulary, filings: Filings, terms: list[str]) -> None:
-    tags = [tag_of(term) for term in terms]
-    columns = np.array([corpus.tag_index.get(tag or "", -1) for tag in tags], np.intp)
+def _write_counts(writer: Writer, corpus: Corpus, filings: Filings, terms: list[str]) -> None:
+    columns = np.array([corpus.tag_index.get(tag_of(term) or "", -1) for term in terms], np.intp)
     carried = np.append(corpus.photo_counts, 0)[columns]
     privately = np.bincount(corpus.uses[corpus.private].indices, minlength=len(corpus.tags) + 1)[columns]
     filed = np.bincount(filings.term, minlength=len(filings.terms) + 1)
@@ -70,31 +147,5 @@ def _write_terms(writer: Writer, corpus: Corpus, vocabulary: Vocabulary, filings
     for number, term in enumerate(terms):
         if not term.startswith("tag:"):
             carried[number], privately[number] = filed[at := position.get(term, -1)], filed_privately[at]
-    seeds = {term for concept in vocabulary.concepts if concept.seeded for term in concept.terms}
-    unseeded = np.array([term not in seeds for term in terms], np.bool_)
-    writer.add("telling", np.array([tag is not None for tag in tags], np.bool_) | (unseeded & (carried > 0)))
     writer.add("carried", carried)
     writer.add("carried_publicly", carried - privately)
-    spellings = [*corpus.spellings, ""]
-    writer.add_texts("spellings", [spellings[column] for column in columns.tolist()])
-    readings = {reading.tag: msgspec.msgpack.encode(reading) for reading in vocabulary.readings}
-    writer.add_lists("readings", Lists.of_bytes([readings.get(tag or "", b"") for tag in tags]))
-
-
-def _write_relations(writer: Writer, relations: list[Relation], concept_of: dict[str, int], size: int) -> None:
-    relations = [relation for relation in relations if relation.child in concept_of and relation.parent in concept_of]
-    relations.sort(key=lambda relation: (concept_of[relation.child], -relation.confidence))
-    parents = {facet: [-1] * size for facet in FACETS}
-    linked = []
-    for relation in relations:
-        child, parent, forest = concept_of[relation.child], concept_of[relation.parent], parents[relation.facet]
-        linked.append(relation.confident and forest[child] < 0 and child not in lineage(forest, parent))
-        if linked[-1]:
-            forest[child] = parent
-    writer.add("linked", np.array(linked, np.bool_))
-    writer.add("parent", np.array([concept_of[relation.parent] for relation in relations], np.int32))
-    writer.add("child", np.array([concept_of[relation.child] for relation in relations], np.int32))
-    writer.add("facet", np.array([FACETS.index(relation.facet) for relation in relations], np.int8))
-    writer.add("induced", np.array([not relation.seeded for relation in relations], np.bool_))
-    grounds = [msgspec.msgpack.encode((one.source, one.confidence, one.reasons)) for one in relations]
-    writer.add_lists("grounds", Lists.of_bytes(grounds))

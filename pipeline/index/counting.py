@@ -27,15 +27,16 @@ class Contenders:
         self.sets = sets
         self.members = members[np.argsort(-sets.bounds[members], kind="stable")]
         self._keys = sets.keys[self.members]
+        self._order = sets.order[self.members]
         self._descending = -sets.bounds[self.members]
 
     def top(self, rows: Rows, limit: int) -> Counted:
-        """The members with the most of these rows, and at least one; of equals, the lower number first."""
+        """The members with the most of these rows, and at least one; of equals, the first in the alphabet first."""
         if not rows:
             return []
         probe = _PROBE + _PROBE_A_MILLION_ROWS * len(self.sets.snapshot) / 1e6
         affordable = (_SCAN + _SCAN_A_MEMBER * len(self.members) + self.sets.scan_cost * len(rows)) / probe
-        best: list[tuple[int, int]] = []  # (-count, member)
+        best: list[tuple[int, int, int]] = []  # (-count, order, member)
         done, needed, step = 0, len(self.members), limit + limit // 2
         while done < needed:
             # The bar usually rises after the first few probes, so a quarter of a scan's price is risked on them.
@@ -46,12 +47,13 @@ class Contenders:
             done, step = stop, step * 2
             if done < needed and len(best) == limit:
                 needed = int(self._descending.searchsorted(best[-1][0], "right"))
-        return [(member, -negative) for negative, member in best]
+        return [(member, -negative) for negative, _, member in best]
 
-    def _probe(self, rows: Rows, start: int, stop: int) -> list[tuple[int, int]]:
+    def _probe(self, rows: Rows, start: int, stop: int) -> list[tuple[int, int, int]]:
         shared, loaded, load = rows.intersection_cardinality, self.sets.snapshot.bitmaps.peek, self.sets.rows
-        pairs = zip(self.members[start:stop].tolist(), self._keys[start:stop].tolist(), strict=True)
-        return [(-count, member) for member, key in pairs if (count := shared(loaded(key) or load(member)))]
+        part = slice(start, stop)
+        probed = zip(self.members[part].tolist(), self._keys[part].tolist(), self._order[part].tolist(), strict=True)
+        return [(-n, order, member) for member, key, order in probed if (n := shared(loaded(key) or load(member)))]
 
     def counts(self, rows: Rows) -> Array:
         """How many of these rows each member has."""
@@ -60,7 +62,9 @@ class Contenders:
     def _top_by_scan(self, rows: Rows, limit: int) -> Counted:
         counts = self.counts(rows)
         present = (counts > 0).nonzero()[0]
-        order = self.members[present] - (counts[present] << 32)
+        order = self._order[present] - (counts[present] << 32)
         if len(order) > limit:
-            order = np.partition(order, limit)[:limit]
-        return [(key & 0xFFFFFFFF, -(key >> 32)) for key in sorted(order.tolist())]
+            kept = order.argpartition(limit)[:limit]
+            present, order = present[kept], order[kept]
+        present = present[order.argsort()]
+        return list(zip(self.members[present].tolist(), counts[present].tolist(), strict=True))

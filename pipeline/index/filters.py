@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from pipeline.core.categories import Facet
+from pipeline.index.attributes import Attribute
 
 
 class Under(Struct, frozen=True):
@@ -45,6 +46,13 @@ class Area(Struct, frozen=True):
     north: float
 
 
+class Has(Struct, frozen=True):
+    """One of the photo's values of this attribute is exactly this."""
+
+    attribute: Attribute
+    value: str
+
+
 class Owner(Struct, frozen=True):
     name: str
 
@@ -54,7 +62,7 @@ class License(Struct, frozen=True):
 
 
 class Words(Struct, frozen=True):
-    """All of these words are in the title or the description, whatever their case and accents."""
+    """All of these words are in the photo's texts, such as its title or album, whatever their case and accents."""
 
     text: str
 
@@ -77,6 +85,6 @@ class Not(Struct, frozen=True):
     filter: "Filter"
 
 
-Filter = Under | Only | Tagged | Dates | Area | Owner | License | Words | Lacking | AnyOf | AllOf | Not
+Filter = Under | Only | Tagged | Dates | Area | Has | Owner | License | Words | Lacking | AnyOf | AllOf | Not
 
 WORLD = Area(-180, -90, 180, 90)

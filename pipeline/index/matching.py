@@ -8,6 +8,7 @@ from typing import assert_never
 from pipeline.core.terms import normalise, tag_of, tag_term
 from pipeline.core.text import squash
 from pipeline.index import dates, places
+from pipeline.index.attributes import Attribute
 from pipeline.index.bitmaps import NOTHING, Rows
 from pipeline.index.filters import (
     AllOf,
@@ -15,6 +16,7 @@ from pipeline.index.filters import (
     Area,
     Dates,
     Filter,
+    Has,
     Lacking,
     License,
     Not,
@@ -49,13 +51,14 @@ def match(outline: VisibleTree, one: Filter, rows: Rows) -> Rows:
             return rows & dates.taken_in(snapshot, one)
         case Area():
             return places.inside(snapshot, one, rows)
+        case Has(attribute, value):
+            return rows & outline.value_rows(attribute, value)
         case Owner(name):
-            return NOTHING if (owner := snapshot.owners.find(name)) is None else rows & outline.owners.sets.rows(owner)
+            return rows & outline.value_rows(Attribute.OWNER, name)
         case License(name):
-            number = snapshot.licenses.find(name)
-            return NOTHING if number is None else rows & outline.licenses.sets.rows(number)
+            return rows & outline.value_rows(Attribute.LICENSE, name)
         case Words(text):
-            return snapshot.words.having(text, rows)
+            return snapshot.words.having(text, rows, outline.withheld)
         case Lacking():
             having = {Lacking.DATE: snapshot.dated, Lacking.PLACE: snapshot.placed, Lacking.TAGS: snapshot.tagged}
             return rows - having[one]

@@ -1,7 +1,7 @@
 """The trees as one audience sees them, by concept number: what is left out, what is shelved, what is under what."""
 
 from collections.abc import Callable
-from functools import cached_property, reduce
+from functools import reduce
 from operator import or_
 
 import numpy as np
@@ -9,7 +9,8 @@ import numpy as np
 from pipeline.core.categories import Category, Facet, facet_of
 from pipeline.core.terms import tag_of
 from pipeline.core.text import squash
-from pipeline.index.bitmaps import NOTHING, Rows, bitmap_of
+from pipeline.index.attributes import Attribute
+from pipeline.index.bitmaps import NOTHING, Rows
 from pipeline.index.concepts import Concepts
 from pipeline.index.counting import Contenders
 from pipeline.index.forest import lift, parents_of
@@ -17,22 +18,23 @@ from pipeline.index.links import Links
 from pipeline.index.memo import Memo
 from pipeline.index.names import Names
 from pipeline.index.results import Node
-from pipeline.index.sets import Column, Subtrees
+from pipeline.index.sets import Subtrees, ValueSets
 from pipeline.index.shelves import shelve
-from pipeline.index.snapshot import CATEGORIES, FACET_NUMBERS, FACETS, Labelled
+from pipeline.index.snapshot import CATEGORIES, FACET_NUMBERS, FACETS
 from pipeline.index.storage import Array
 
 
 class VisibleTree:
     """Privacy is enforced here: by `photos`, by the terms that are `known`, and by the concepts that exist."""
 
-    def __init__(self, concepts: Concepts, links: Links, admin: bool) -> None:
-        self.concepts, self.links, self.admin = concepts, links, admin
+    def __init__(self, concepts: Concepts, links: Links, admin: bool, withheld: frozenset[str]) -> None:
+        """`withheld` names the columns of `RESTRICTED` that this audience may not see."""
+        self.concepts, self.links, self.admin, self.withheld = concepts, links, admin, withheld
         self.snapshot = snapshot = concepts.snapshot
         self.photos = snapshot.everything if admin else snapshot.public
         self.carried = concepts.by_term(snapshot.carried if admin else snapshot.carried_publicly)
         ever_carried = concepts.by_term(snapshot.carried) > 0
-        self.known = admin | (self.carried > 0) | ~concepts.by_term(snapshot.telling)
+        self.known = admin | (self.carried > 0) | ~concepts.by_term(snapshot.of_tag)
         self.known[list(concepts.added)] |= ~ever_carried[list(concepts.added)]
 
         nameless = np.bincount(concepts.concept_of[self.known], minlength=len(concepts)) == 0
@@ -53,14 +55,15 @@ class VisibleTree:
         self._nodes: Memo[int, Node] = Memo(20_000)
         self._found: Memo[str, int | None] = Memo(4096)
         self._branches: Memo[tuple[Facet | None, int], Contenders] = Memo(2048)
+        self._values: Memo[Attribute, Contenders] = Memo(len(Attribute))
 
-    @cached_property
-    def owners(self) -> Contenders:
-        return self._column(self.snapshot.owners, self.snapshot.owner)
+    def values(self, attribute: Attribute) -> Contenders:
+        return self._values.get(attribute, self._all_values)
 
-    @cached_property
-    def licenses(self) -> Contenders:
-        return self._column(self.snapshot.licenses, self.snapshot.license)
+    def value_rows(self, attribute: Attribute, value: str) -> Rows:
+        """Private ones too, like all of `sets`."""
+        number = None if attribute in self.withheld else self.snapshot.values[attribute].find(value)
+        return NOTHING if number is None else self.values(attribute).sets.rows(number)
 
     def find(self, term: str) -> int | None:
         return self._found.get(term, self._find)
@@ -79,7 +82,7 @@ class VisibleTree:
         terms = self.snapshot.terms
         if not self.carried[term]:
             return NOTHING
-        return self.snapshot.bitmaps.get(terms.hashes.item(term), lambda: bitmap_of(terms.postings[term]))
+        return self.snapshot.bitmaps.get(terms.key(term), lambda: terms.rows(term))
 
     def own_rows(self, concept: int) -> Rows:
         """Without the descendants'."""
@@ -105,8 +108,9 @@ class VisibleTree:
     def group(self, concepts: Array) -> Contenders:
         return Contenders(self.sets, concepts[self.sets.bounds[concepts] > 0])
 
-    def _column(self, values: Labelled, codes: Array) -> Contenders:
-        return Contenders(Column(self.snapshot, values, codes), np.arange(len(values)))
+    def _all_values(self, attribute: Attribute) -> Contenders:
+        count = 0 if attribute in self.withheld else len(self.snapshot.values[attribute])
+        return Contenders(ValueSets(self.snapshot, attribute), np.arange(count))
 
     def _find(self, term: str) -> int | None:
         number = self.concepts.find(term)

@@ -1,6 +1,7 @@
 """A selection's photos in order, a page at a time."""
 
 import re
+from bisect import bisect_left
 from itertools import islice
 
 import numpy as np
@@ -26,7 +27,10 @@ def page(snapshot: Snapshot, rows: Rows, order: Order, cursor: str | None, size:
         start = _parse(cursor, r"(\d{1,12})")[0] if cursor else 0
         ids = snapshot.ids[_relevant(snapshot, rows, start, size)].tolist()
         return PhotoPage(ids, str(start + size) if start + size < len(rows) else None)
-    found = (_newest if order == Order.NEWEST else _oldest)(snapshot, rows, cursor, size + 1)
+    last = _parse(cursor, r"(\d{1,18})-(\d{1,18})") if cursor else None
+    found = (_newest if order == Order.NEWEST else _oldest)(snapshot, rows, last, size + 1)
+    if snapshot.tail and len(tail := snapshot.tail_of(rows)):
+        found = _with_tail(snapshot, found, tail, order, last, size + 1)
     ids = snapshot.ids.take(found[:size]).tolist()
     return PhotoPage(ids, f"{-snapshot.age.item(found[size - 1])}-{ids[-1]}" if len(found) > size else None)
 
@@ -52,31 +56,53 @@ def _parse(cursor: str, pattern: str) -> list[int]:
     return list(map(int, parts.groups()))
 
 
-def _around(snapshot: Snapshot, cursor: str) -> tuple[int, int]:
-    """The row of the cursor's photo and the next; or twice the row where it would be, if it is gone."""
-    moment, key = _parse(cursor, r"(\d{1,18})-(\d{1,18})")
-    start, stop = snapshot.age.searchsorted([-moment, 1 - moment]).tolist()
+def _around(snapshot: Snapshot, last: list[int]) -> tuple[int, int]:
+    """The base's row of the cursor's photo and the next; or twice the row where it would be, if it is not there."""
+    moment, key = last
+    start, stop = snapshot.base_age.searchsorted([-moment, 1 - moment]).tolist()
     before, after = (snapshot.ids[start:stop].searchsorted([key, key + 1]) + start).tolist()
     return before, after
 
 
-def _newest(snapshot: Snapshot, rows: Rows, cursor: str | None, size: int) -> list[int]:
-    return list(islice(rows.iter_equal_or_larger(_around(snapshot, cursor)[1] if cursor else 0), size))
+def _newest(snapshot: Snapshot, rows: Rows, last: list[int] | None, size: int) -> list[int]:
+    found = list(islice(rows.iter_equal_or_larger(_around(snapshot, last)[1] if last else 0), size))
+    return found[: bisect_left(found, snapshot.base_size)]
 
 
-def _oldest(snapshot: Snapshot, rows: Rows, cursor: str | None, size: int) -> list[int]:
+def _oldest(snapshot: Snapshot, rows: Rows, last: list[int] | None, size: int) -> list[int]:
     """Undated photos come last in this order too."""
-    dated = len(snapshot.dated)
-    spans = [(0, dated), (dated, len(snapshot))]
-    if cursor:
-        row = _around(snapshot, cursor)[0]
-        is_dated = -int(cursor.partition("-")[0]) < UNDATED
-        spans = [(0, row), spans[1]] if is_dated else [(dated, row)]
+    dated = snapshot.base_dated
+    spans = [(0, dated), (dated, snapshot.base_size)]
+    if last:
+        row = _around(snapshot, last)[0]
+        spans = [(0, row), spans[1]] if -last[0] < UNDATED else [(dated, row)]
     found: list[int] = []
     for start, stop in spans:
-        first, last = rows.range_cardinality(0, start), rows.range_cardinality(0, stop)
-        found += [rows[rank] for rank in range(last - 1, first - 1, -1)[: size - len(found)]]
+        first, end = rows.range_cardinality(0, start), rows.range_cardinality(0, stop)
+        found += [rows[rank] for rank in range(end - 1, first - 1, -1)[: size - len(found)]]
     return found
+
+
+def _with_tail(
+    snapshot: Snapshot, base: list[int], tail: Array, order: Order, last: list[int] | None, size: int
+) -> list[int]:
+    """Merge the tail's rows, which are in no order, into a page of the base's."""
+    direction = 1 if order == Order.NEWEST else -1
+
+    def sortable(ages: Array) -> Array:
+        return ages if order == Order.NEWEST else np.where(ages < UNDATED, 0, 2**62) - ages
+
+    moments = sortable(snapshot.age.take(tail))
+    if len(base) == size:
+        near = (moments <= sortable(snapshot.age[base[-1]])).nonzero()[0]
+        tail, moments = tail[near], moments[near]
+    if last:
+        seen, keys = sortable(np.array(-last[0])), snapshot.ids.take(tail) * direction
+        tail = tail[(moments > seen) | ((moments == seen) & (keys > last[1] * direction))]
+    if not len(tail):
+        return base
+    rows = np.append(np.array(base, np.int32), tail)
+    return rows[np.lexsort((snapshot.ids.take(rows) * direction, sortable(snapshot.age.take(rows))))[:size]].tolist()
 
 
 def _relevant(snapshot: Snapshot, rows: Rows, start: int, size: int) -> Array:

@@ -23,12 +23,15 @@ def inside(snapshot: Snapshot, area: Area, rows: Rows) -> Rows:
     west, south, east, north = np.array([area.west, area.south, area.east, area.north]).clip(-360, 360).astype("f4")
     start, stop = snapshot.eastward_lon.searchsorted(np.array([west, east])).tolist()
     strips = [slice(start, stop)] if west <= east else [slice(start, len(snapshot.eastward)), slice(0, stop)]
-    if len(rows) < sum(strip.stop - strip.start for strip in strips) // 2:
-        numbers = rows_of(rows & snapshot.placed)
+
+    def tested(numbers: Array) -> Array:
         lat, lon = snapshot.lat.take(numbers), snapshot.lon.take(numbers)
         across = (lon >= west) & (lon < east) if west <= east else (lon >= west) | (lon < east)
-        return bitmap_of(numbers[across & (lat >= south) & (lat < north)])
-    found = []
+        return numbers[across & (lat >= south) & (lat < north)]
+
+    if len(rows) < sum(strip.stop - strip.start for strip in strips) // 2:
+        return bitmap_of(tested(rows_of(rows & snapshot.placed)))
+    found = [tested(snapshot.tail_of(rows))] if snapshot.tail else []
     for strip in strips:
         lat = snapshot.eastward_lat[strip]
         found.append(snapshot.eastward[strip].compress((lat >= south) & (lat < north)))

@@ -20,7 +20,7 @@ def write_snapshot(
     corpus: Corpus,
     vocabulary: Vocabulary,
     filings: Filings,
-    texts: Iterable[pa.RecordBatch],
+    details: Iterable[pa.RecordBatch],
     rulings: Sequence[Ruling],
     progress: Progress = silent,
 ) -> None:
@@ -28,4 +28,4 @@ def write_snapshot(
         whole = filings.added_to(vocabulary)
         whole.save(folder / "vocabulary")
         write_doubts(folder, whole)
-        build_snapshot(folder / "index", corpus, vocabulary, filings, texts, progress, rulings=rulings)
+        build_snapshot(folder / "index", corpus, vocabulary, filings, details, progress, rulings=rulings)

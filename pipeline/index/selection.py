@@ -6,6 +6,7 @@ import numpy as np
 
 from pipeline.core.categories import Facet
 from pipeline.index import dates, paging, places
+from pipeline.index.attributes import Attribute
 from pipeline.index.bitmaps import Rows, rows_of
 from pipeline.index.counting import Contenders
 from pipeline.index.filters import WORLD, Area, Filter, Under
@@ -13,7 +14,7 @@ from pipeline.index.matching import match, match_all
 from pipeline.index.names import Names
 from pipeline.index.outline import VisibleTree
 from pipeline.index.results import AreaCount, ConceptCount, DateCounts, Order, PhotoPage, Tally, Top
-from pipeline.index.snapshot import FACETS, Labelled
+from pipeline.index.snapshot import FACETS
 from pipeline.index.storage import Array
 
 
@@ -66,17 +67,25 @@ class Selection:
             for concept, count in list(counts.items())[:limit]
         ]
 
-    def owners(self, limit: int = 10, search: str = "") -> Top[Tally]:
-        group, owners = self._outline.owners, self._snapshot.owners
+    def values(self, attribute: Attribute, limit: int = 10, search: str = "") -> Top[Tally]:
+        """Those that photos here have. A search is for values that have a word which starts so."""
+        group, values = self._outline.values(attribute), self._snapshot.values[attribute]
+        if not len(group.members):
+            return Top([], False)
         if search.strip():
-            group = Contenders(group.sets, np.unique(owners.names.starting(search)))
-        return self._tallies(group, owners, limit)
+            group = Contenders(group.sets, np.unique(values.names.starting(search)))
+        counted = group.top(self._rows, limit + 1)
+        return Top([Tally(values.texts.text(value), count) for value, count in counted[:limit]], len(counted) > limit)
 
-    def owner_count(self) -> int:
-        return int(np.count_nonzero(self._outline.owners.counts(self._rows)))
+    def owners(self, limit: int = 10, search: str = "") -> Top[Tally]:
+        return self.values(Attribute.OWNER, limit, search)
 
     def licenses(self, limit: int = 10) -> Top[Tally]:
-        return self._tallies(self._outline.licenses, self._snapshot.licenses, limit)
+        return self.values(Attribute.LICENSE, limit)
+
+    def owner_count(self) -> int:
+        group = self._outline.values(Attribute.OWNER)
+        return int(np.count_nonzero(group.counts(self._rows))) if len(group.members) else 0
 
     def page(self, order: Order = Order.NEWEST, cursor: str | None = None, size: int = 60) -> PhotoPage:
         """Raises `BadCursor`."""
@@ -84,7 +93,9 @@ class Selection:
 
     def ids(self) -> Array:
         """The database keys of all, the newest first."""
-        return self._snapshot.ids[rows_of(self._rows)]
+        rows, snapshot = rows_of(self._rows), self._snapshot
+        ids = snapshot.ids[rows]
+        return ids[np.lexsort((ids, snapshot.age[rows]))] if snapshot.tail else ids
 
     def covers(self, term: str, limit: int = 4) -> list[int]:
         """The keys of a few of this concept's photos here, by different owners if there are any."""
@@ -101,10 +112,6 @@ class Selection:
     def extent(self) -> Area | None:
         """Where the photos are, less the outermost 1% on each side; None if none has a position."""
         return places.extent(self._snapshot, self._rows)
-
-    def _tallies(self, group: Contenders, values: Labelled, limit: int) -> Top[Tally]:
-        counted = group.top(self._rows, limit + 1)
-        return Top([Tally(values.texts.text(value), count) for value, count in counted[:limit]], len(counted) > limit)
 
     def _search(self, facet: Facet | None, parent: int, text: str) -> Array:
         outline = self._outline

@@ -1,4 +1,4 @@
-"""The numbered sets of rows that get counted: concepts with their descendants, owners and licences."""
+"""The numbered sets of rows that get counted: concepts with their descendants, and the values of attributes."""
 
 from abc import ABC, abstractmethod
 from functools import partial
@@ -7,52 +7,65 @@ import numpy as np
 from pyroaring import BitMap
 from scipy.sparse import csr_array, eye_array
 
-from pipeline.index.bitmaps import Rows, bitmap_of, union
+from pipeline.index.attributes import Attribute
+from pipeline.index.bitmaps import Rows
 from pipeline.index.concepts import Concepts
 from pipeline.index.memo import Memo
-from pipeline.index.snapshot import Labelled, Snapshot
+from pipeline.index.snapshot import Snapshot
 from pipeline.index.storage import Array, Lists
 
 LARGE = 1024  # photos; a snapshot stores the bitmaps of sets so large, and smaller ones are quickly made
 
 
 class Sets(ABC):
-    """Their rows include private ones, so they are only ever used within a selection."""
+    """Their rows include private and replaced ones, so they are only ever used within a selection."""
 
     rows_at_once: int  # for `scan`
     scan_cost: float  # microseconds a row
 
-    def __init__(self, snapshot: Snapshot, keys: Array, bounds: Array) -> None:
+    def __init__(self, snapshot: Snapshot, base_keys: Array, tail_keys: Array, bounds: Array, order: Array) -> None:
         self.snapshot = snapshot
-        self.keys = keys  # for `Bitmaps`
+        self.base_keys, self.keys = base_keys, base_keys + tail_keys  # for `Bitmaps`
         self.bounds = bounds  # no member has more photos for this audience
+        self.order = order  # each member's place in the alphabet
 
     def rows(self, member: int) -> Rows:
-        return self.snapshot.bitmaps.get(self.keys.item(member), partial(self.compute, member))
+        return self.snapshot.bitmaps.get(self.keys.item(member), partial(self._compute, member))
+
+    def _compute(self, member: int) -> Rows:
+        if (key := self.base_keys.item(member)) == self.keys.item(member):
+            return self.base_rows(member)
+        return self.snapshot.bitmaps.load(key, partial(self.base_rows, member)) | self.tail_rows(member)
 
     @abstractmethod
-    def compute(self, member: int) -> Rows:
+    def base_rows(self, member: int) -> Rows:
         """From the postings."""
+
+    @abstractmethod
+    def tail_rows(self, member: int) -> Rows: ...
 
     @abstractmethod
     def scan(self, members: Array, rows: Array) -> Array:
         """How many of these rows each member has, by looking at the rows."""
 
 
-class Column(Sets):
-    """Owners or licences: a photo has one at most."""
+class ValueSets(Sets):
+    """The photos that have each value of one attribute."""
 
     rows_at_once, scan_cost = 1 << 19, 0.006
 
-    def __init__(self, snapshot: Snapshot, values: Labelled, codes: Array) -> None:
-        super().__init__(snapshot, values.hashes, np.diff(values.postings.starts))
-        self._postings, self._codes = values.postings, codes
+    def __init__(self, snapshot: Snapshot, attribute: Attribute) -> None:
+        self._values = values = snapshot.values[attribute]
+        super().__init__(snapshot, values.base_keys, values.tail_keys, values.sizes, values.order)
 
-    def compute(self, member: int) -> Rows:
-        return bitmap_of(self._postings[member])
+    def base_rows(self, member: int) -> Rows:
+        return self._values.base_rows(np.array([member]))
+
+    def tail_rows(self, member: int) -> Rows:
+        return self._values.tail_rows(np.array([member]))
 
     def scan(self, members: Array, rows: Array) -> Array:
-        return np.bincount(self._codes.take(rows) + 1, minlength=len(self.keys) + 1)[1:].take(members)
+        return self._values.count(rows).take(members)
 
 
 class Subtrees(Sets):
@@ -72,12 +85,13 @@ class Subtrees(Sets):
         self.reach = below @ _incidence(concepts.concept_of, size)  # concepts × the terms at or below them
         self.terms = Lists(self.reach.indptr, self.reach.indices)
         self._concept_of = concepts.concept_of
-        self._has_postings = concepts.by_term(snapshot.carried) > 0
         self._slots: Memo[int, tuple[Array, Array, Lists]] = Memo(16)
-        keys = self.reach @ (concepts.by_term(snapshot.terms.hashes) * self._has_postings)
-        super().__init__(snapshot, keys, self.reach @ carried)
+        terms = snapshot.terms
+        base_keys, tail_keys = (self.reach @ concepts.by_term(keys) for keys in (terms.base_keys, terms.tail_keys))
+        order = np.append(snapshot.concept_order, np.arange(len(snapshot.concept_order), size))
+        super().__init__(snapshot, base_keys, tail_keys, self.reach @ carried, order)
 
-    def compute(self, member: int) -> Rows:
+    def base_rows(self, member: int) -> Rows:
         terms, rows = self.terms[member], BitMap()
         if self.bounds[member] >= LARGE:
             # A decision has changed it, but has left most of its descendants' stored bitmaps right.
@@ -88,8 +102,12 @@ class Subtrees(Sets):
                     rows |= self.snapshot.bitmaps.read(position)
                     wanted[covered] = False
             terms = wanted.nonzero()[0]
-        rest = union(self.snapshot.terms.postings, terms[self._has_postings[terms]])
+        rest = self.snapshot.terms.base_rows(terms[terms < len(self.snapshot.terms)])
         return rows | rest if rows else rest
+
+    def tail_rows(self, member: int) -> Rows:
+        terms = self.terms[member]
+        return self.snapshot.terms.tail_rows(terms[terms < len(self.snapshot.terms)])
 
     def scan(self, members: Array, rows: Array) -> Array:
         _, relevant, slots_of = self._slots.get(id(members), lambda _: self._slots_of(members))
@@ -116,7 +134,7 @@ class Subtrees(Sets):
         concepts = self._concept_of[terms]
         concepts = np.unique(concepts[self.bounds[concepts] >= LARGE])
         concepts = concepts[np.argsort(-self.bounds[concepts])]
-        positions = self.snapshot.bitmaps.lookup.find_all(self.keys[concepts])
+        positions = self.snapshot.bitmaps.lookup.find_all(self.base_keys[concepts])
         return np.column_stack([concepts, positions])[positions >= 0].tolist()
 
 

@@ -11,13 +11,15 @@ from typing import Any, Self
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from pipeline.core.errors import CorruptSnapshot
 
-FORMAT = 2
+FORMAT = 3
 ARRAYS, MANIFEST = "arrays.bin", "manifest.json"
 _ALIGNMENT = 64
 _HEAD = 1 << 18  # the bytes of each array that are checked on opening
+_ROOM = 16 << 20  # bytes
 
 Array = NDArray[Any]
 
@@ -50,6 +52,10 @@ class Lists:
     def of_bytes(cls, lists: Sequence[bytes]) -> Self:
         return cls(_starts(lists), np.frombuffer(b"".join(lists), np.uint8))
 
+    @classmethod
+    def of_texts(cls, texts: Sequence[str]) -> Self:
+        return cls.of_bytes([text.encode() for text in texts])
+
     def __len__(self) -> int:
         return len(self.starts) - 1
 
@@ -66,6 +72,13 @@ class Lists:
         positions = (starts - lengths.cumsum() + lengths).repeat(lengths)
         positions += np.arange(len(positions))
         return self.items.take(positions), lengths
+
+    def transposed(self, size: int) -> "Lists":
+        """For each number below `size`, the lists that hold it."""
+        # With starts of 64 bits SciPy would widen the items too.
+        starts = self.starts.astype(np.int32 if len(self.items) < 2**31 else np.int64)
+        by_item = csr_array((np.ones(len(self.items), np.bool_), self.items, starts), (len(self), size)).tocsc()
+        return Lists(by_item.indptr.astype(np.int64), by_item.indices.astype(np.int32, copy=False))
 
 
 def _starts(lists: Sequence[Any]) -> Array:
@@ -122,9 +135,6 @@ class Writer:
         self.add(f"{name}.starts", lists.starts)
         self.add(f"{name}.items", lists.items)
 
-    def add_texts(self, name: str, texts: Sequence[str]) -> None:
-        self.add_lists(name, Lists.of_bytes([text.encode() for text in texts]))
-
     def add_lookup(self, name: str, lookup: Lookup) -> None:
         self.add(f"{name}.keys", lookup.keys)
         self.add(f"{name}.positions", lookup.positions)
@@ -164,6 +174,24 @@ class Reader:
         if zlib.crc32(data[:_HEAD]) != entry.head_checksum:
             raise self._corrupt(f"{name} is damaged")
         return array
+
+    def with_room(self, name: str) -> tuple[Array, int]:
+        """The array with some of what follows it, mapped anew so that writing there changes only this process's copy.
+
+        Also returns the array's own length.
+        """
+        entry = self._entries[name]
+        start = entry.start - entry.start % mmap.ALLOCATIONGRANULARITY
+        stop, width = min(entry.stop + _ROOM, len(self._data)), np.dtype(entry.dtype).itemsize
+        if entry.start == entry.stop:
+            return np.empty(0, entry.dtype), 0
+        try:
+            with (self._folder / ARRAYS).open("rb") as file:
+                data = mmap.mmap(file.fileno(), stop - start, access=mmap.ACCESS_COPY, offset=start)
+        except (OSError, ValueError) as error:
+            raise self._corrupt(str(error)) from error
+        whole = np.frombuffer(data, entry.dtype, (stop - entry.start) // width, entry.start - start)
+        return whole, (entry.stop - entry.start) // width
 
     def lists(self, name: str) -> Lists:
         return Lists(self.array(f"{name}.starts"), self.array(f"{name}.items"))

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 
 from pipeline.core.rulings import Ruling
+from pipeline.index.attributes import RESTRICTED
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.concepts import Concepts
 from pipeline.index.links import Links
@@ -12,9 +13,18 @@ from pipeline.index.snapshot import Snapshot
 
 
 class Tree:
-    def __init__(self, snapshot: Snapshot, rulings: Sequence[Ruling] = (), approved_only: bool = False) -> None:
-        """Rulings on terms that have vanished are skipped. With `approved_only`, induced relations need approval."""
-        self.snapshot = snapshot
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        rulings: Sequence[Ruling] = (),
+        approved_only: bool = False,
+        withheld: frozenset[str] = RESTRICTED,
+    ) -> None:
+        """Rulings on terms that have vanished are skipped. With `approved_only`, induced relations need approval.
+
+        Only admins see the columns that are `withheld`.
+        """
+        self.snapshot, self._withheld = snapshot, withheld
         self._concepts = Concepts(snapshot, rulings)
         self._links = Links(self._concepts, approved_only)
         self._catalogues: dict[bool, Catalogue] = {}
@@ -24,5 +34,6 @@ class Tree:
         """The library as admins see it, or as everyone else does: as if there were no private photos."""
         with self._lock:
             if admin not in self._catalogues:
-                self._catalogues[admin] = Catalogue(VisibleTree(self._concepts, self._links, admin))
+                withheld = frozenset() if admin else self._withheld
+                self._catalogues[admin] = Catalogue(VisibleTree(self._concepts, self._links, admin, withheld))
             return self._catalogues[admin]

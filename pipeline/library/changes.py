@@ -1,6 +1,6 @@
 """Writing and reading the log of changes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,9 @@ from django.db import transaction
 from numpy.typing import NDArray
 
 from pipeline.models import Change, SiteSettings, User
+
+# So many imported photos are shown at once, from the tail. Further ones wait for the next snapshot.
+MOST_IMPORTED = 2000
 
 
 def record_change(photos: Iterable[int], kind: Change.Kind, by: User | None = None, **details: Any) -> Change | None:
@@ -26,11 +29,16 @@ def record_change(photos: Iterable[int], kind: Change.Kind, by: User | None = No
     return change
 
 
-def changed_photos(after: int, until: int) -> NDArray[np.int64]:
-    """The sorted keys of the photos that the changes between these numbers touched."""
-    stored = Change.objects.filter(pk__gt=after, pk__lte=until).values_list("photos", flat=True)
-    ranges = [np.arange(first, last + 1) for photos in stored for first, last in photos]
-    return np.unique(np.concatenate([np.empty(0, np.int64), *ranges]))
+def logged_changes(after: int, until: int) -> list[tuple[str, int, list[list[int]]]]:
+    """The kind, the number of photos and the ranges of keys of each change between these numbers, in order."""
+    return list(
+        Change.objects.filter(pk__gt=after, pk__lte=until).order_by("pk").values_list("kind", "count", "photos")
+    )
+
+
+def keys_in(ranges: Iterable[Sequence[int]]) -> NDArray[np.int64]:
+    """Sorted, and each once."""
+    return np.unique(np.concatenate([np.empty(0, np.int64), *(np.arange(first, last + 1) for first, last in ranges)]))
 
 
 def _ranges(ids: NDArray[np.int64]) -> list[list[int]]:

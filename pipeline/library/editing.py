@@ -1,4 +1,4 @@
-"""An admin's changes to the photos. They outlast later imports, and browsing shows them after a publishing run."""
+"""An admin's changes to the photos. They outlast later imports."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,9 +11,10 @@ from pipeline.core.errors import ClassTagError
 from pipeline.core.terms import normalise
 from pipeline.importers.entries import MAX_TAG, MAX_TAGS
 from pipeline.importers.hierarchies import refresh_hierarchies
+from pipeline.library.changes import record_change
 from pipeline.library.edits import Edits
 from pipeline.library.stored_files import discard_unused, holder_of
-from pipeline.models import Photo, SiteSettings, Source
+from pipeline.models import Change, Photo, SiteSettings, Source
 from pipeline.pictures.originals import original_path
 from pipeline.pictures.thumbnails import forget
 
@@ -48,7 +49,9 @@ def remove_source(source: Source) -> None:
     """Delete its photos with their edits, its hierarchies, and the library's own copies of its files."""
     holders = {holder_of(original_path(source.location))}
     while photos := list(source.photos.values_list("id", "path", "stamp")[:_BATCH]):
-        Photo.objects.filter(id__in=[pk for pk, _, _ in photos]).delete()
+        with transaction.atomic():
+            Photo.objects.filter(id__in=[pk for pk, _, _ in photos]).delete()
+            record_change((pk for pk, _, _ in photos), Change.Kind.IMPORT)
         forget((pk, stamp) for pk, path, stamp in photos if path)
         holders |= {holder_of(original_path(path)) for _, path, _ in photos if path}
     with SiteSettings.changing_rulings():
@@ -66,3 +69,4 @@ def _editing(photo: Photo) -> Iterator[Edits]:
         photo.save(update_fields=["tags", "removed", "edits"])
         if photo.hierarchy:
             refresh_hierarchies()
+        record_change([photo.pk], Change.Kind.EDIT)

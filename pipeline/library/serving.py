@@ -1,4 +1,4 @@
-"""What the site is serving now: the snapshot, and its trees with every ruling applied."""
+"""What the site is serving now: the snapshot with its tail, and its trees with every ruling applied."""
 
 import atexit
 import shutil
@@ -7,19 +7,17 @@ import threading
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from pipeline.core.folders import data_folder
 from pipeline.core.rulings import Ruling
+from pipeline.index.attributes import FILE_NAME, RESTRICTED, Attribute
 from pipeline.index.snapshot import Snapshot
 from pipeline.index.tree import Tree
-from pipeline.library.stores import SNAPSHOTS, TAG_MODELS
+from pipeline.library.following import Follower
+from pipeline.library.stores import SNAPSHOTS
 from pipeline.models import Decision, SiteSettings, Source
-
-if TYPE_CHECKING:
-    from pipeline.wikipedia.model import TagModel
 
 _loading = threading.Lock()
 
@@ -39,11 +37,13 @@ class Served:
 
 
 def current() -> Served:
-    """One query, unless a run or a decision has changed something since this process last asked."""
+    """One query, unless a run, an edit or a decision has changed something since this process last asked."""
     site = SiteSettings.load()
     with _loading:
         folder = SNAPSHOTS[site.snapshot] if site.snapshot else _empty_snapshot(data_folder())
-        return Served(site, folder, _snapshot(folder), *_tree(folder, site.revision, site.approved_only))
+        snapshot = _follower(folder).catch_up(site)
+        tree = _tree(snapshot, site.revision, site.approved_only, _withheld(site))
+        return Served(site, folder, snapshot, _rulings(snapshot.folder, site.revision), tree)
 
 
 def current_rulings() -> list[Ruling]:
@@ -53,23 +53,24 @@ def current_rulings() -> list[Ruling]:
     return msgspec.convert([ruling for rulings in (*imported, *decided) for ruling in rulings], list[Ruling])
 
 
-def tag_model(site: SiteSettings) -> "TagModel":
-    """The model from the last training on Wikipedia, or the starter."""
-    from pipeline.wikipedia.model import TagModel
-
-    folder = TAG_MODELS[site.tag_model]
-    return TagModel.load(folder) if site.tag_model and folder.exists() else TagModel.starter()
+@lru_cache(maxsize=1)
+def _follower(folder: Path) -> Follower:
+    return Follower(folder)
 
 
 @lru_cache(maxsize=1)
-def _snapshot(folder: Path) -> Snapshot:
-    return Snapshot(folder / "index")
+def _rulings(folder: Path, revision: int) -> list[Ruling]:
+    return current_rulings()
 
 
 @lru_cache(maxsize=1)
-def _tree(folder: Path, revision: int, approved_only: bool) -> tuple[list[Ruling], Tree]:
-    rulings = current_rulings()
-    return rulings, Tree(_snapshot(folder), rulings, approved_only)
+def _tree(snapshot: Snapshot, revision: int, approved_only: bool, withheld: frozenset[str]) -> Tree:
+    return Tree(snapshot, _rulings(snapshot.folder, revision), approved_only, withheld)
+
+
+def _withheld(site: SiteSettings) -> frozenset[str]:
+    shown = {Attribute.FOLDER: site.show_folders, Attribute.PERSON: site.show_people, FILE_NAME: site.show_file_names}
+    return frozenset(name for name in RESTRICTED if not shown[name])
 
 
 @cache

@@ -5,11 +5,15 @@ import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from pipeline.core.folders import data_folder
 from pipeline.core.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from pipeline.wikipedia.model import TagModel
 
 
 @dataclass(frozen=True)
@@ -42,3 +46,11 @@ def stored_vocabulary(name: str) -> Vocabulary | None:
         return Vocabulary.load(VOCABULARIES[name])
     except (OSError, ValueError, msgspec.DecodeError):
         return None
+
+
+def tag_model(name: str) -> "TagModel":
+    """The model from the last training on Wikipedia, or the starter."""
+    from pipeline.wikipedia.model import TagModel
+
+    folder = TAG_MODELS[name]
+    return TagModel.load(folder) if name and folder.exists() else TagModel.starter()

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from pipeline.core.categories import Method
 from pipeline.core.terms import normalise, tag_term
 from pipeline.core.vocabulary import Reading, Vocabulary
-from pipeline.library.serving import Served, current, tag_model
+from pipeline.library.serving import Served, current
+from pipeline.library.stores import tag_model
 
 
 def read_tags(texts: Sequence[str], method: Method | None) -> list[Reading]:
@@ -18,7 +19,7 @@ def read_tags(texts: Sequence[str], method: Method | None) -> list[Reading]:
         from pipeline.classify.tags import classify_texts
 
         chosen = method or Vocabulary.load_part(served.vocabulary, "method")
-        readings |= zip(new, classify_texts(new, tag_model(served.site), chosen), strict=True)
+        readings |= zip(new, classify_texts(new, tag_model(served.site.tag_model), chosen), strict=True)
     return [readings[text] for text in texts]
 
 

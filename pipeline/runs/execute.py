@@ -73,7 +73,7 @@ def _switch(job: Job) -> None:
     job.run.progress = 1
     if not _finish(job.run, Run.Status.DONE):
         raise Cancelled("The run was cancelled.")
-    job.site.save(update_fields=["snapshot", "vocabulary", "tag_model"])
+    job.site.save(update_fields=["snapshot", "snapshot_change", "vocabulary", "tag_model"])
 
 
 def _finish(run: Run, status: Run.Status) -> bool:

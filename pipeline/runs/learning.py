@@ -11,8 +11,8 @@ from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
 from pipeline.core.folders import atomic, data_folder
 from pipeline.core.vocabulary import Reading, Vocabulary
-from pipeline.library.serving import current_rulings, tag_model
-from pipeline.library.stores import READINGS, TAG_MODELS, VOCABULARIES, stored_vocabulary
+from pipeline.library.serving import current_rulings
+from pipeline.library.stores import READINGS, TAG_MODELS, VOCABULARIES, stored_vocabulary, tag_model
 from pipeline.ontology.build import Thresholds, build_vocabulary
 from pipeline.runs import fingerprints
 from pipeline.runs.job import Job
@@ -108,7 +108,7 @@ def _classify(
         readings = Vocabulary.load_part(READINGS[name], "readings")
         job.log(UNCHANGED)
     except (OSError, ValueError, msgspec.DecodeError):
-        readings = classify_tags(corpus, tag_model(job.site), options.method, lessons, progress)
+        readings = classify_tags(corpus, tag_model(job.site.tag_model), options.method, lessons, progress)
         with atomic(READINGS[name] / "readings.msgpack") as path:
             path.write_bytes(msgspec.msgpack.encode(readings))
     return name, readings

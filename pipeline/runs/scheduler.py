@@ -15,6 +15,7 @@ from pipeline.models import Run, SiteSettings
 from pipeline.runs import queue
 from pipeline.runs.fanout import best_fan_out
 from pipeline.runs.schedule import training_is_due
+from pipeline.runs.staleness import tail_is_due
 
 logger = logging.getLogger(__name__)
 TICK = 3  # seconds
@@ -43,6 +44,8 @@ def tick() -> None:
             SiteSettings.objects.select_for_update().get()  # workers take turns, and only the first finds it due
             if training_is_due():
                 queue.submit(Run.Kind.TRAIN, queue.usual_training())
+    if tail_is_due(SiteSettings.load()):
+        queue.submit(Run.Kind.PUBLISH)
     overdue = Run.objects.filter(status=Run.Status.QUEUED, created_at__lt=timezone.now() - LOST_MESSAGE)
     if overdue.exists() and not Run.objects.filter(status=Run.Status.RUNNING).exists():
         queue.wake_worker()

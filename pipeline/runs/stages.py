@@ -7,10 +7,10 @@ import msgspec
 from pipeline.core.corpus import Corpus
 from pipeline.core.errors import Cancelled, ClassTagError
 from pipeline.core.vocabulary import Vocabulary
-from pipeline.library.loading import load_corpus, text_batches
+from pipeline.library.loading import detail_batches, load_corpus
 from pipeline.library.serving import current_rulings
 from pipeline.library.stores import SNAPSHOTS, VOCABULARIES, stored_vocabulary
-from pipeline.models import Run
+from pipeline.models import Run, SiteSettings
 from pipeline.runs.job import Job
 from pipeline.runs.options import RestoreOptions, TrainOptions
 from pipeline.runs.private_vocabulary import privacy_has_changed
@@ -58,7 +58,7 @@ def import_photos(job: Job) -> None:
         job.run.report = {"sources": msgspec.to_builtins(reports), "refused": refusals}
     if not reports:
         raise ClassTagError(" ".join(refusals))
-    if refusals or any(report.changed for report in reports) or needs_publishing(job.site):
+    if needs_publishing(job.site, thorough=False):
         publish(job, 0.7)
 
 
@@ -87,20 +87,22 @@ def restore(job: Job) -> None:
 
 
 def _read_photos(job: Job, start: float, end: float) -> Corpus:
+    # Noted first: what changes while the photos are being read is in the new snapshot's tail.
+    job.site.last_change = SiteSettings.load().last_change
     corpus = load_corpus(job.stage("Reading the photos", start, end))
     job.log(f"{len(corpus):,} photos with {len(corpus.tags):,} tags")
     return corpus
 
 
 def _index(job: Job, corpus: Corpus, vocabulary: Vocabulary, start: float) -> None:
-    from pipeline.filing.filer import Filer
     from pipeline.index.publishing import write_snapshot
+    from pipeline.library.filing import LibraryFiler
 
     progress = job.stage("Building the snapshot", start, 1)
-    filings = Filer(vocabulary).file(corpus)
-    job.site.snapshot = SNAPSHOTS.new_name()
+    filings = LibraryFiler(vocabulary, job.site).file(corpus)
+    job.site.snapshot, job.site.snapshot_change = SNAPSHOTS.new_name(), job.site.last_change
     write_snapshot(
-        SNAPSHOTS[job.site.snapshot], corpus, vocabulary, filings, text_batches(), current_rulings(), progress
+        SNAPSHOTS[job.site.snapshot], corpus, vocabulary, filings, detail_batches(), current_rulings(), progress
     )
 
 

@@ -1,23 +1,43 @@
-"""Whether the snapshot still shows the photos that the database holds."""
+"""When a new snapshot is needed, and when one is only worth having."""
+
+from datetime import timedelta
+
+from django.db.models import Max, Sum
+from django.utils import timezone
 
 from pipeline.core.errors import CorruptSnapshot
 from pipeline.index.snapshot import Snapshot
+from pipeline.library.changes import MOST_IMPORTED
 from pipeline.library.stores import SNAPSHOTS
-from pipeline.models import Run, SiteSettings
+from pipeline.models import Change, Run, SiteSettings
+
+LONG_TAIL = MOST_IMPORTED // 2  # photos
+QUIET = timedelta(seconds=30)
+REST = 10  # times as long as the last snapshot took, so that steady edits leave the machine to other work
 
 
-def needs_publishing(site: SiteSettings) -> bool:
-    """Every run that succeeds leaves the snapshot current, so only one that broke off since can have left it behind."""
-    last_done = Run.objects.filter(status=Run.Status.DONE).order_by("-finished_at").first()
-    if not site.snapshot or not last_done:
+def needs_publishing(site: SiteSettings, *, thorough: bool = True) -> bool:
+    """The snapshot and its tail cannot show the library. A `thorough` check reads every byte of the snapshot."""
+    imports = Change.objects.filter(pk__gt=site.snapshot_change, kind=Change.Kind.IMPORT)
+    if not site.snapshot or imports.aggregate(photos=Sum("count", default=0))["photos"] > MOST_IMPORTED:
         return True
-    broken_off = Run.objects.filter(
-        kind__in=[Run.Kind.IMPORT, Run.Kind.PUBLISH],
-        status__in=[Run.Status.FAILED, Run.Status.CANCELLED],
-        finished_at__gt=last_done.started_at,
-    )
     try:
-        Snapshot(SNAPSHOTS[site.snapshot] / "index").verify()
+        snapshot = Snapshot(SNAPSHOTS[site.snapshot] / "index")
+        if thorough:
+            snapshot.verify()
     except CorruptSnapshot:
         return True
-    return broken_off.exists()
+    return False
+
+
+def tail_is_due(site: SiteSettings) -> bool:
+    """The tail is folded into a new snapshot when it is long or the edits have paused, and no other run is waiting."""
+    if site.last_change <= site.snapshot_change:
+        return False
+    if Run.objects.filter(status__in=[Run.Status.QUEUED, Run.Status.RUNNING]).exists():
+        return False
+    now, last = timezone.now(), Run.objects.filter(kind=Run.Kind.PUBLISH).first()
+    if last and last.finished_at and now - last.finished_at < max(QUIET, timedelta(seconds=REST * last.seconds)):
+        return False
+    tail = Change.objects.filter(pk__gt=site.snapshot_change).aggregate(photos=Sum("count"), newest=Max("at"))
+    return bool(tail["photos"]) and (tail["photos"] >= LONG_TAIL or now - tail["newest"] >= QUIET)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
 
 from pipeline.core.corpus import Corpus
@@ -19,16 +20,21 @@ def photo(tags="", **fields):
 
 def snapshot_of(folder, photos, vocabulary, placements=None, ids=None):
     """Photos have the keys 1, 2, 3… unless `ids` says otherwise; placements list positions in `photos`."""
+    corpus, filings, details = filed(photos, vocabulary, placements, ids)
+    build_snapshot(folder, corpus, vocabulary, filings, details)
+    return Snapshot(folder)
+
+
+def filed(photos, vocabulary, placements=None, ids=None):
     corpus = Corpus.from_records(photos)
     if ids is not None:
-        corpus.ids.setflags(write=True)
-        corpus.ids[:] = ids
+        corpus = replace(corpus, ids=np.array(ids, np.int64))
     known = {term for concept in vocabulary.concepts for term in concept.terms}
     placed = [Filings.under(term, rows, Ground.TAG) for term, rows in (placements or {}).items() if term in known]
     spelled = {f"tag:{tag}": spelling for tag, spelling in zip(corpus.tags, corpus.spellings, strict=True)}
     new = [Concept(term, spelling, (term,)) for term, spelling in spelled.items() if term not in known]
     filings = replace(file_by_tags(corpus, Filings.join(placed)), concepts=new)
-    columns = {name: pa.array([getattr(one, name) for one in photos], pa.string()) for name in ("title", "description")}
-    texts = pa.record_batch({"id": corpus.ids, **columns})
-    build_snapshot(folder, corpus, vocabulary, filings, [texts[start : start + 7] for start in range(0, len(texts), 7)])
-    return Snapshot(folder)
+    texts = {name: [getattr(one, name) for one in photos] for name in ("title", "description", "camera", "file_name")}
+    texts |= {name: ["\n".join(getattr(one, f"{name}s")) for one in photos] for name in ("album", "folder")}
+    details = pa.record_batch({"id": corpus.ids} | {name: pa.array(own, pa.string()) for name, own in texts.items()})
+    return corpus, filings, [details[start : start + 7] for start in range(0, len(details), 7)]

@@ -10,7 +10,8 @@ from pipeline.core.records import PhotoRecord
 from pipeline.core.rulings import Action, Ruling
 from pipeline.core.terms import tag_of
 from pipeline.core.vocabulary import Concept, Relation, Vocabulary
-from pipeline.index.filters import AnyOf, Area, Dates, Lacking, License, Not, Only, Owner, Tagged, Under, Words
+from pipeline.index.attributes import Attribute
+from pipeline.index.filters import AnyOf, Area, Dates, Has, Lacking, Not, Only, Tagged, Under, Words
 
 TAGS = [f"t{letter}" for letter in "abcdefghijklmnopqr"]
 CATEGORIES = [None, Category.ANIMAL, Category.ANIMAL, Category.LOCATION, Category.TIME, Category.OTHER, Category.NOISE]
@@ -30,6 +31,13 @@ DATES = [
 ]
 LATS, LONS = [-90, -33.3, 0, 45.1, 45.100004, 90], [-180, -179.5, -120.7, 0, 8, 179.5, 180]
 OWNERS, LICENSES, WORDS = ["ann", "bo", "cy", "di"], ["CC BY", "CC0"], ["red", "old", "bridge", "fog"]
+VALUES = {
+    Attribute.OWNER: OWNERS,
+    Attribute.LICENSE: LICENSES,
+    Attribute.ALBUM: ["Fog", "Best", "Print"],
+    Attribute.FOLDER: ["2015", "2015/Rome", "2015/Rome/raw", "scans"],
+    Attribute.CAMERA: ["X100", "D70"],
+}
 
 
 @dataclass
@@ -47,7 +55,7 @@ class Library:
 
 def random_library(random):
     privacy = random.choice([0, 0.2, 0.7])
-    photos = [_photo(random, privacy) for _ in range(random.choice([1, 5, 20, 60]))]
+    photos = [random_photo(random, privacy) for _ in range(random.choice([1, 5, 20, 60]))]
     placements = {term: [] for term in OTHER_TERMS[:5]}
     for index, one in enumerate(photos):
         for tag, terms in (("ta", OTHER_TERMS[:2]), ("tb", OTHER_TERMS[2:3]), (None, OTHER_TERMS[3:5])):
@@ -57,7 +65,7 @@ def random_library(random):
     return Library(photos, _vocabulary(random), placements, rulings, random.random() < 0.2)
 
 
-def _photo(random, privacy):
+def random_photo(random, privacy):
     placed = random.random() < 0.7
     return PhotoRecord(
         id="",
@@ -71,6 +79,10 @@ def _photo(random, privacy):
         lat=random.choice(LATS) if placed else None,
         lon=random.choice(LONS) if placed else None,
         url=random.choice(["", "https://example.org/a.jpg"]),
+        albums=random.sample(VALUES[Attribute.ALBUM], random.choice([0, 0, 1, 2])),
+        folders=random.sample(VALUES[Attribute.FOLDER], random.choice([0, 1, 2])),
+        camera=random.choice(["", "", *VALUES[Attribute.CAMERA]]),
+        file_name=random.choice(["", "bridge_2.jpg"]),
         private=random.random() < privacy,
     )
 
@@ -110,8 +122,7 @@ def random_filter(random, depth=0):
         lambda: Tagged(random.choice(TAGS).upper()),
         lambda: Dates(date(), date()),
         lambda: Area(random.choice(LONS), random.choice(LATS[:4]), random.choice(LONS), random.choice(LATS[2:])),
-        lambda: Owner(random.choice(OWNERS)),
-        lambda: License(random.choice(LICENSES)),
+        *[lambda: Has(attribute := random.choice(list(VALUES)), random.choice(VALUES[attribute]))] * 3,
         lambda: Words(" ".join(random.sample(WORDS, random.randint(1, 2)))),
         lambda: random.choice(list(Lacking)),
     ]
@@ -125,7 +136,7 @@ class Reference:
     """It takes the tree's shape from the catalogue, and works out every set of photos by itself."""
 
     def __init__(self, library, catalogue, admin):
-        self.library, self.catalogue = library, catalogue
+        self.library, self.catalogue, self.admin = library, catalogue, admin
         self.visible = [index for index, one in enumerate(library.photos) if admin or not one.private]
         self.terms = {index: library.terms_of(index) for index in self.visible}
         nodes = [node.id for node in catalogue.concepts()]
@@ -137,6 +148,13 @@ class Reference:
 
     def select(self, filters):
         return [index for index in self.visible if all(self.passes(index, one) for one in filters)]
+
+    def values(self, index, attribute):
+        photo = self.library.photos[index]
+        if attribute == Attribute.FOLDER:
+            above = {name for name in VALUES[attribute] for own in photo.folders if f"{own}/".startswith(f"{name}/")}
+            return above if self.admin else set()
+        return set(photo.albums) if attribute == Attribute.ALBUM else {getattr(photo, attribute)} - {""}
 
     def _is_in(self, index, term, descendants=True):
         node = self.catalogue.concept(term)
@@ -158,12 +176,11 @@ class Reference:
                     return False
                 lat, lon = np.float32(min(photo.lat, 89.999992)), np.float32(min(photo.lon, 179.999985))
                 return south <= lat < north and (west <= lon < east if west <= east else lon >= west or lon < east)
-            case Owner(name):
-                return photo.owner == name
-            case License(name):
-                return photo.license == name
+            case Has(attribute, value):
+                return value in self.values(index, attribute)
             case Words(text):
-                return all(word in f"{photo.title} {photo.description}".lower() for word in text.split())
+                texts = [photo.title, photo.description, *photo.albums, photo.file_name if self.admin else ""]
+                return all(word in " ".join(texts).lower() for word in text.split())
             case AnyOf(filters):
                 return any(self.passes(index, option) for option in filters)
             case Not(excluded):

@@ -1,35 +1,18 @@
 """Every count and list, against a naive reference, over random libraries, trees, rulings and filters."""
 
 from collections import Counter
-from random import Random
 
 import pytest
 
 from pipeline.core.categories import Facet
 from pipeline.core.terms import tag_of
-from pipeline.index import bitmaps, build, counting, paging, places, sets, words
 from pipeline.index.filters import Area, Lacking, Not, Under
 from pipeline.index.results import Order
 from pipeline.index.tree import Tree
 from tests.index.indexing import snapshot_of
-from tests.index.naive import LATS, LONS, OWNERS, TAGS, TERMS, Reference, random_filter, random_library
+from tests.index.naive import LATS, LONS, TAGS, TERMS, VALUES, Reference, random_filter, random_library
 
 SEEDS = range(60)
-
-
-@pytest.fixture
-def random(request, monkeypatch):
-    """Shrinks the sizes at which the index changes its ways, so that small libraries meet all of them."""
-    random = Random(request.param)
-    monkeypatch.setattr(counting, "_SCAN", random.choice([-100, 8, 1000]))
-    large = random.choice([2, 1000])
-    monkeypatch.setattr(build, "LARGE", large)
-    monkeypatch.setattr(sets, "LARGE", large)
-    monkeypatch.setattr(bitmaps, "_SPARSE", 3)
-    monkeypatch.setattr(words, "_SEGMENT_BYTES", 300)
-    for module, name in ((sets.Subtrees, "rows_at_once"), (places, "_ROWS_AT_ONCE"), (paging, "_WINDOW")):
-        monkeypatch.setattr(module, name, 7)
-    return random
 
 
 def tree_of(library, folder):
@@ -58,7 +41,7 @@ def test_every_count_is_exact(random, tmp_path):
             assert selection.count == len(expected), filters
             check_pages(selection, library, expected, random.randint(1, 9))
             check_branches(selection, reference, expected, random.choice([1, 2, 50]))
-            check_columns(selection, [library.photos[index] for index in expected])
+            check_values(selection, reference, expected)
             check_timeline_and_map(selection, reference, expected, random)
 
 
@@ -83,12 +66,12 @@ def check_branches(selection, reference, expected, limit):
     assert all(value.count == counts[value.concept.id] > 0 for value in selection.suggest("t"))
 
 
-def check_columns(selection, photos):
-    for top, name in ((selection.owners(2), "owner"), (selection.licenses(2), "license")):
-        counts = Counter(getattr(photo, name) for photo in photos if getattr(photo, name))
+def check_values(selection, reference, expected):
+    for attribute in VALUES:
+        counts = Counter(value for index in expected for value in reference.values(index, attribute))
         ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
-        assert [(tally.name, tally.count) for tally in top.values] == ranked[:2]
-    assert selection.owner_count() == len({photo.owner for photo in photos} - {""})
+        assert [(tally.name, tally.count) for tally in selection.values(attribute, 2).values] == ranked[:2]
+    assert selection.owner_count() == len({reference.library.photos[index].owner for index in expected} - {""})
 
 
 def check_timeline_and_map(selection, reference, expected, random):
@@ -164,5 +147,5 @@ def everything_seen(catalogue, filters):
     for selection in map(catalogue.select, filters):
         yield [selection.branch(facet, limit=3, search=text) for facet in (*Facet, None) for text in ("", "t")]
         yield [selection.page(order, size=5) for order in Order], [selection.covers(term) for term in TERMS[:5]]
-        yield selection.suggest("t"), selection.owners(), selection.owners(search=OWNERS[0]), selection.licenses()
+        yield selection.suggest("t"), [selection.values(one, 3, text) for one in VALUES for text in ("", "b")]
         yield selection.timeline(), selection.clusters(), selection.extent()

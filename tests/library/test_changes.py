@@ -1,4 +1,4 @@
-from pipeline.library.changes import changed_photos, record_change
+from pipeline.library.changes import keys_in, logged_changes, record_change
 from pipeline.models import Change, SiteSettings
 
 
@@ -7,6 +7,6 @@ def test_the_log_gives_back_the_photos_between_two_changes(db):
     second = record_change([3, 2**40], Change.Kind.EDIT)
     assert record_change([], Change.Kind.EDIT) is None
     assert (first.count, SiteSettings.load().last_change) == (4, second.pk)
-    assert changed_photos(0, first.pk).tolist() == [1, 2, 3, 7]
-    assert changed_photos(first.pk, second.pk).tolist() == [3, 2**40]
-    assert changed_photos(second.pk, second.pk).tolist() == []
+    logged = logged_changes(0, second.pk)
+    assert [keys_in(ranges).tolist() for _, _, ranges in logged] == [[1, 2, 3, 7], [3, 2**40]]
+    assert logged_changes(first.pk, second.pk) == logged[1:]

@@ -7,8 +7,9 @@ from pipeline.core.categories import Method
 from pipeline.core.errors import Cancelled, ClassTagError
 from pipeline.importers.options import ImportOptions
 from pipeline.library import serving
+from pipeline.library.changes import MOST_IMPORTED, record_change
 from pipeline.library.stores import SNAPSHOTS, VOCABULARIES
-from pipeline.models import Run, SiteSettings
+from pipeline.models import Change, Run, SiteSettings
 from pipeline.runs import queue
 from pipeline.runs.execute import run_now
 from pipeline.runs.learning import UNCHANGED
@@ -49,10 +50,11 @@ def test_importing_again_keeps_the_snapshot(photos):
 
 
 def test_an_import_that_broke_off_is_published_by_the_next(photos):
-    add_photos([["stored", "but never served"]])
+    stored = add_photos([["stored", "but never served"]] * (MOST_IMPORTED + 1))
+    record_change([photo.pk for photo in stored], Change.Kind.IMPORT)
     Run.objects.create(kind=Run.Kind.IMPORT, status=Run.Status.RUNNING)
     run_now(Run.Kind.IMPORT, ImportOptions(locations=[str(photos)]))
-    assert everything().select().count == 301
+    assert everything().select().count == 300 + len(stored)
     assert not needs_publishing(SiteSettings.load())
 
 

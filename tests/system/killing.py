@@ -26,7 +26,7 @@ from pipeline.importers.options import ImportOptions
 from pipeline.index.filters import Tagged
 from pipeline.library import serving
 from pipeline.models import Decision, Photo, Run, User
-from pipeline.runs import learning, publishing, queue, report  # noqa: F401 (imported once, for every child)
+from pipeline.runs import learning, queue, report  # noqa: F401 (imported once, for every child)
 from pipeline.runs.execute import run_now
 from pipeline.runs.options import TrainOptions
 from pipeline.wikipedia.model import TagModel
@@ -106,17 +106,13 @@ def check(imported, decided):
     served = serving.current()
     served.snapshot.verify()
     catalogue = served.tree.catalogue(admin=True)
-    assert catalogue.select().count == Photo.objects.count() or pending_import(imported)
+    assert catalogue.select().count == Photo.objects.count()
     for step in imported:
         assert catalogue.select([Tagged(f"batch{step}")]).count == BATCH
         assert Photo.objects.filter(key__startswith=f"{step}-").count() == BATCH
     labels = [decision.rulings[0]["label"] for decision in Decision.objects.order_by("id")]
     assert {f"Heron {step}" for step in decided} <= set(labels)
     assert not labels or catalogue.concept("tag:heron").label == labels[-1]
-
-
-def pending_import(imported):
-    return Photo.objects.count() <= BATCH * (len(imported) + 1) and Run.objects.first().kind == Run.Kind.IMPORT
 
 
 def main(kills):

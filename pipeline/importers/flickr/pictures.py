@@ -6,13 +6,16 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
+from django.db import transaction
+
 from pipeline.core.folders import data_folder
 from pipeline.core.progress import Progress
 from pipeline.importers.attaching import picture_columns
 from pipeline.importers.kinds import SourceKind
 from pipeline.importers.report import ImportReport
 from pipeline.library import bulk_rows
-from pipeline.models import Photo
+from pipeline.library.changes import record_change
+from pipeline.models import Change, Photo
 from pipeline.pictures.originals import original_path, stored_path
 from pipeline.pictures.probing import stamp
 from pipeline.pictures.thumbnails import forget
@@ -50,7 +53,9 @@ def join_pictures(pictures: Iterable[Path], report: ImportReport, progress: Prog
             report.joined_before += 1
         elif photo.id not in done:
             columns = picture_columns(picture, partial(report.warn, picture))
-            Photo.objects.filter(pk=photo.id).update(path=path, **columns)
+            with transaction.atomic():
+                Photo.objects.filter(pk=photo.id).update(path=path, **columns)
+                record_change([photo.id], Change.Kind.IMPORT)
             forget([(photo.id, photo.stamp)])
             done.add(photo.id)
             report.pictures += bool(columns)

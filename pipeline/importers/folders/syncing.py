@@ -20,8 +20,9 @@ from pipeline.importers.report import BadRecord, ImportReport
 from pipeline.importers.store import PhotoWriter
 from pipeline.library import bulk_rows
 from pipeline.library.bulk_rows import Stored
+from pipeline.library.changes import record_change
 from pipeline.library.stored_files import holder_of
-from pipeline.models import Photo, Source
+from pipeline.models import Change, Photo, Source
 from pipeline.pictures.originals import original_path, stored_location, stored_path
 from pipeline.pictures.thumbnails import forget
 
@@ -124,7 +125,10 @@ class Sync:
         absent = [p for p in self._photos if p.id not in self._taken and p.stamp and p.path.startswith(inside)]
         dropped = [photo for photo in absent if is_deleted(original_path(photo.path))]
         for start in range(0, len(dropped), _BATCH):
-            Photo.objects.filter(id__in=[p.id for p in dropped[start : start + _BATCH]]).update(removed=True, stamp="")
+            keys = [photo.id for photo in dropped[start : start + _BATCH]]
+            with transaction.atomic():
+                Photo.objects.filter(id__in=keys).update(removed=True, stamp="")
+                record_change(keys, Change.Kind.IMPORT)
         forget((photo.id, photo.stamp) for photo in dropped)
         self._report.dropped += len(dropped)
         self._report.missing += len(absent) - len(dropped)

@@ -22,12 +22,12 @@ class Command(ClassTagCommand):
         from pipeline.classify.tags import classify_tags
         from pipeline.core.shards import on_every_core
         from pipeline.library.loading import load_corpus
-        from pipeline.library.serving import tag_model
+        from pipeline.library.stores import tag_model
         from pipeline.models import SiteSettings
         from pipeline.wikipedia.experiments import coverage, experiment_on_articles
         from pipeline.wikipedia.reports import report_articles, report_coverage
 
-        corpus, model = load_corpus(), tag_model(SiteSettings.load())
+        corpus, model = load_corpus(), tag_model(SiteSettings.load().tag_model)
         if not dumps and not corpus.tags:
             raise ClassTagError("There is nothing to experiment on. Name a Wikipedia dump, or import tagged photos.")
         try:

@@ -1,0 +1,32 @@
+"""Filing the library's photos by what is stored. A snapshot and its tail both come through here."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from pipeline.classify.tags import classify_texts
+from pipeline.core.corpus import Corpus
+from pipeline.core.filings import Filings
+from pipeline.core.vocabulary import Reading, Vocabulary
+from pipeline.filing.filer import Filer
+from pipeline.library.stores import tag_model
+from pipeline.models import SiteSettings
+from pipeline.wikipedia.model import TagModel
+
+
+class LibraryFiler:
+    def __init__(self, vocabulary: Vocabulary, site: SiteSettings) -> None:
+        self._filer, self._method, self._site = Filer(vocabulary), vocabulary.method, site
+        self._readings: dict[str, Reading] = {}
+
+    def file(self, corpus: Corpus) -> Filings:
+        """Once there has been a training, tags that it did not meet are classified by their words."""
+        spellings = zip(corpus.tags, corpus.spellings, strict=True)
+        unmet = {tag: typed for tag, typed in spellings if self._site.vocabulary and not self._filer.knows(tag)}
+        if unread := [typed for tag, typed in unmet.items() if tag not in self._readings]:
+            self._readings |= {one.tag: one for one in classify_texts(unread, self._tag_model, self._method)}
+        readings = [self._readings[tag] for tag in unmet]
+        return replace(self._filer.file(corpus, readings), readings=readings)
+
+    @cached_property
+    def _tag_model(self) -> TagModel:
+        return tag_model(self._site.tag_model)

@@ -1,0 +1,76 @@
+"""Keeping one process's snapshot level with the log of changes."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+import numpy as np
+
+from pipeline.core.errors import CorruptSnapshot
+from pipeline.core.vocabulary import Vocabulary
+from pipeline.index.bitmaps import rows_of
+from pipeline.index.snapshot import Snapshot
+from pipeline.index.storage import Array
+from pipeline.index.tail import with_photos, without_photos
+from pipeline.library.changes import MOST_IMPORTED, keys_in, logged_changes
+from pipeline.library.loading import load_photos
+from pipeline.models import Change, Photo, SiteSettings
+
+if TYPE_CHECKING:
+    from pipeline.library.filing import LibraryFiler
+
+
+class Follower:
+    """A change only names photos, which are then read as they are now. So reading one twice does no harm."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.snapshot = Snapshot(folder / "index")
+        self._last_change = 0
+        self._imported = 0  # photos, since the snapshot
+        self._filer: LibraryFiler | None = None
+
+    def catch_up(self, site: SiteSettings) -> Snapshot:
+        applied = max(self._last_change, site.snapshot_change)
+        if site.last_change <= applied:
+            return self.snapshot
+        imported, now, later = self._imported, [], []
+        for kind, count, ranges in logged_changes(applied, site.last_change):
+            imported += count if kind == Change.Kind.IMPORT else 0
+            if kind == Change.Kind.IMPORT and imported > MOST_IMPORTED:
+                later += ranges
+            else:
+                now += ranges
+        snapshot = self._with_changed(keys_in(now), site)
+        if later:
+            snapshot = without_photos(snapshot, _withdrawn(snapshot, keys_in(later)))
+        self.snapshot, self._last_change, self._imported = snapshot, site.last_change, imported
+        return snapshot
+
+    def filer(self, site: SiteSettings) -> "LibraryFiler":
+        from pipeline.library.filing import LibraryFiler
+
+        if self._filer is None:
+            try:
+                self._filer = LibraryFiler(Vocabulary.load(self.folder / "vocabulary"), site)
+            except (OSError, ValueError, msgspec.DecodeError) as error:
+                raise CorruptSnapshot(f"The snapshot in {self.folder} cannot be read ({error}).") from error
+        return self._filer
+
+    def _with_changed(self, keys: Array, site: SiteSettings) -> Snapshot:
+        corpus, details = load_photos(keys.tolist())
+        snapshot = without_photos(self.snapshot, keys)
+        return with_photos(snapshot, corpus, self.filer(site).file(corpus), details) if len(corpus) else snapshot
+
+
+def _withdrawn(snapshot: Snapshot, keys: Array) -> Array:
+    """Of a large import's photos, those that cannot wait for its snapshot: they have gone, or have turned private."""
+    rows = snapshot.row_of.find_all(keys)
+    keys, rows = keys[rows >= 0], rows[rows >= 0]
+    if not len(keys):
+        return keys
+    photos = Photo.objects.visible(admin=True).filter(id__range=(keys.min(), keys.max()))
+    kept, private = (
+        np.fromiter(some.values_list("id", flat=True), np.int64) for some in (photos, photos.filter(private=True))
+    )
+    return keys[~np.isin(keys, kept) | (np.isin(keys, private) & np.isin(rows, rows_of(snapshot.public)))]
