@@ -6,52 +6,49 @@ from operator import or_
 
 import numpy as np
 
-from pipeline.core.categories import Category, Facet, facet_of
+from pipeline.core.categories import Facet, facet_of
 from pipeline.core.terms import tag_of
 from pipeline.core.text import squash
 from pipeline.index.attributes import Attribute
 from pipeline.index.bitmaps import NOTHING, Rows
 from pipeline.index.concepts import Concepts
 from pipeline.index.counting import Contenders
-from pipeline.index.forest import lift, parents_of
-from pipeline.index.links import Links
+from pipeline.index.forest import parents_of
 from pipeline.index.memo import Memo
 from pipeline.index.names import Names
 from pipeline.index.results import Node
 from pipeline.index.sets import Subtrees, ValueSets
-from pipeline.index.shelves import shelve
-from pipeline.index.snapshot import CATEGORIES, FACET_NUMBERS, FACETS
+from pipeline.index.shape import TreeShape
+from pipeline.index.snapshot import CATEGORIES, FACET_NUMBERS, FACETS, Snapshot
 from pipeline.index.storage import Array
+
+
+def known_terms(snapshot: Snapshot, concepts: Concepts, admin: bool) -> Array:
+    """A mask. Visitors know of a tag if a public photo carries it, or if a ruling added it and no photo does."""
+    known = concepts.by_term(snapshot.carried_publicly > 0) | ~concepts.by_term(snapshot.of_tag) | admin
+    known[list(concepts.added)] |= concepts.by_term(snapshot.carried)[list(concepts.added)] == 0
+    return known
 
 
 class VisibleTree:
     """Privacy is enforced here: by `photos`, by the terms that are `known`, and by the concepts that exist."""
 
-    def __init__(self, concepts: Concepts, links: Links, admin: bool, withheld: frozenset[str]) -> None:
+    def __init__(self, snapshot: Snapshot, shape: TreeShape, admin: bool, withheld: frozenset[str]) -> None:
         """`withheld` names the columns of `RESTRICTED` that this audience may not see."""
-        self.concepts, self.links, self.admin, self.withheld = concepts, links, admin, withheld
-        self.snapshot = snapshot = concepts.snapshot
+        self.snapshot, self.admin, self.withheld = snapshot, admin, withheld
+        self.concepts, self.links, self.known = shape.concepts, shape.links, shape.known
+        self.forests, self.parents = shape.forests, shape.parents
         self.photos = snapshot.everything if admin else snapshot.public
-        self.carried = concepts.by_term(snapshot.carried if admin else snapshot.carried_publicly)
-        ever_carried = concepts.by_term(snapshot.carried) > 0
-        self.known = admin | (self.carried > 0) | ~concepts.by_term(snapshot.of_tag)
-        self.known[list(concepts.added)] |= ~ever_carried[list(concepts.added)]
+        self.carried = self.concepts.by_term(snapshot.carried if admin else snapshot.carried_publicly)
+        self.sets = Subtrees(snapshot, shape, self.carried)
 
-        nameless = np.bincount(concepts.concept_of[self.known], minlength=len(concepts)) == 0
-        absent = nameless | (concepts.category == CATEGORIES.index(Category.NOISE))
-        # Hidden concepts are still in these forests, so that their photos count for their ancestors.
-        self.forests, at_home = shelve(concepts, links, absent)
-        self.parents = [lift(parents, concepts.hidden) for parents in self.forests]
-
-        self.sets = Subtrees(concepts, self.forests, self.carried)
-        headings = np.zeros(len(self.carried), np.bool_)
-        headings[[term for term in concepts.added if concepts.term(term).startswith("added:")]] = True
         # A seeded concept may be there for a private photo's sake, so visitors get only those with photos for them.
-        self.exists = ~nameless & (admin | (self.sets.bounds > 0) | (self.sets.reach @ headings))
-        self.offered = self.exists & ~absent & ~concepts.hidden
-
+        self.exists = ~shape.nameless & (admin | (self.sets.bounds > 0) | shape.has_heading)
+        self.offered = self.exists & ~shape.absent & ~self.concepts.hidden
         self.expandable = [parents_of(parents, self.offered) for parents in self.parents]
-        self.stands = [at_home[facet] | (self.parents[facet] >= 0) | self.expandable[facet] for facet in FACET_NUMBERS]
+        self.stands = [
+            shape.at_home[facet] | (self.parents[facet] >= 0) | self.expandable[facet] for facet in FACET_NUMBERS
+        ]
         self._nodes: Memo[int, Node] = Memo(20_000)
         self._found: Memo[str, int | None] = Memo(4096)
         self._branches: Memo[tuple[Facet | None, int], Contenders] = Memo(2048)

@@ -5,12 +5,11 @@ from functools import partial
 
 import numpy as np
 from pyroaring import BitMap
-from scipy.sparse import csr_array, eye_array
 
 from pipeline.index.attributes import Attribute
 from pipeline.index.bitmaps import Rows
-from pipeline.index.concepts import Concepts
 from pipeline.index.memo import Memo
+from pipeline.index.shape import TreeShape
 from pipeline.index.snapshot import Snapshot
 from pipeline.index.storage import Array, Lists
 
@@ -69,27 +68,18 @@ class ValueSets(Sets):
 
 
 class Subtrees(Sets):
-    """Each concept with its descendants.
-
-    They are followed through all facets: Wizard Island is in Crater Lake, so its photos count wherever Crater Lake's
-    do, and no parent ever has fewer photos than its child.
-    """
+    """Each concept with its descendants."""
 
     rows_at_once, scan_cost = 1 << 15, 0.08
 
-    def __init__(self, concepts: Concepts, forests: list[Array], carried: Array) -> None:
-        snapshot, size = concepts.snapshot, len(concepts)
-        below = sum((_incidence(parents, size) for parents in forests), eye_array(size, dtype=np.bool_, format="csr"))
-        while (deeper := below @ below).nnz > below.nnz:
-            below = deeper
-        self.reach = below @ _incidence(concepts.concept_of, size)  # concepts × the terms at or below them
+    def __init__(self, snapshot: Snapshot, shape: TreeShape, carried: Array) -> None:
+        concepts, self.reach = shape.concepts, shape.reach
         self.terms = Lists(self.reach.indptr, self.reach.indices)
         self._concept_of = concepts.concept_of
         self._slots: Memo[int, tuple[Array, Array, Lists]] = Memo(16)
-        terms = snapshot.terms
-        base_keys, tail_keys = (self.reach @ concepts.by_term(keys) for keys in (terms.base_keys, terms.tail_keys))
-        order = np.append(snapshot.concept_order, np.arange(len(snapshot.concept_order), size))
-        super().__init__(snapshot, base_keys, tail_keys, self.reach @ carried, order)
+        tail_keys = self.reach @ concepts.by_term(snapshot.terms.tail_keys)
+        order = np.append(snapshot.concept_order, np.arange(len(snapshot.concept_order), len(concepts)))
+        super().__init__(snapshot, shape.base_keys, tail_keys, self.reach @ carried, order)
 
     def base_rows(self, member: int) -> Rows:
         terms, rows = self.terms[member], BitMap()
@@ -136,8 +126,3 @@ class Subtrees(Sets):
         concepts = concepts[np.argsort(-self.bounds[concepts])]
         positions = self.snapshot.bitmaps.lookup.find_all(self.base_keys[concepts])
         return np.column_stack([concepts, positions])[positions >= 0].tolist()
-
-
-def _incidence(owners: Array, size: int) -> csr_array:
-    owned = (owners >= 0).nonzero()[0].astype(np.int32)
-    return csr_array((np.ones(len(owned), np.bool_), (owners[owned], owned)), shape=(size, len(owners)))

@@ -42,8 +42,9 @@ def current() -> Served:
     with _loading:
         folder = SNAPSHOTS[site.snapshot] if site.snapshot else _empty_snapshot(data_folder())
         snapshot = _follower(folder).catch_up(site)
-        tree = _tree(snapshot, site.revision, site.approved_only, _withheld(site))
-        return Served(site, folder, snapshot, _rulings(snapshot.folder, site.revision), tree)
+        ruled = _ruled(folder, site.revision, site.approved_only, _withheld(site))
+        ruled.tree = ruled.tree.following(snapshot)
+        return Served(site, folder, snapshot, ruled.rulings, ruled.tree)
 
 
 def current_rulings() -> list[Ruling]:
@@ -58,14 +59,16 @@ def _follower(folder: Path) -> Follower:
     return Follower(folder)
 
 
-@lru_cache(maxsize=1)
-def _rulings(folder: Path, revision: int) -> list[Ruling]:
-    return current_rulings()
+@dataclass
+class _Ruled:
+    rulings: list[Ruling]
+    tree: Tree
 
 
 @lru_cache(maxsize=1)
-def _tree(snapshot: Snapshot, revision: int, approved_only: bool, withheld: frozenset[str]) -> Tree:
-    return Tree(snapshot, _rulings(snapshot.folder, revision), approved_only, withheld)
+def _ruled(folder: Path, revision: int, approved_only: bool, withheld: frozenset[str]) -> _Ruled:
+    rulings = current_rulings()
+    return _Ruled(rulings, Tree(_follower(folder).snapshot, rulings, approved_only, withheld))
 
 
 def _withheld(site: SiteSettings) -> frozenset[str]:

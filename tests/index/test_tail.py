@@ -13,7 +13,7 @@ from tests.index.indexing import filed, snapshot_of
 from tests.index.naive import TAGS, TERMS, VALUES, random_filter, random_library, random_photo
 from tests.index.test_against_reference import all_pages
 
-NEW_TAGS = ["aardvark", "tam", "tbb", "zebra"]
+NEW_TAGS = ["aardvark", "tam", "zebra"]
 
 
 def arguments(photos, library):
@@ -24,9 +24,9 @@ def arguments(photos, library):
     return [photo for photo, _ in photos.values()], library.vocabulary, placements, list(photos)
 
 
-def changed_photo(random):
+def changed_photo(random, new_tags):
     photo = random_photo(random, 0.3)
-    photo = replace(photo, tags=photo.tags + random.sample(NEW_TAGS, random.choice([0, 0, 1, 2])))
+    photo = replace(photo, tags=photo.tags + [tag for tag in new_tags if random.random() < 0.2])
     terms = {"geo:1", "geo:2", *(["sense:food:ta"] if "ta" in photo.tags else [])}
     return photo, {term for term in sorted(terms) if random.random() < 0.3}
 
@@ -47,7 +47,7 @@ def answers(tree, filters, keys):
             yield [(cluster.area, cluster.count) for cluster in selection.clusters()]
 
 
-@pytest.mark.parametrize("random", range(30), indirect=True)
+@pytest.mark.parametrize("random", range(24), indirect=True)
 def test_base_plus_tail_equals_a_rebuild(random, tmp_path, monkeypatch):
     monkeypatch.setattr(storage, "_ROOM", random.choice([0, 64, 1 << 20]))
     library = random_library(random)
@@ -57,13 +57,15 @@ def test_base_plus_tail_equals_a_rebuild(random, tmp_path, monkeypatch):
     filters, keys = [[], *([random_filter(random)] for _ in range(3))], range(1, len(photos) + 8)
     before = list(answers(first, filters, keys))
 
-    for step in range(3):
+    for step in range(4):
         for _ in range(random.randint(1, 3)):
             gone = random.sample(keys, random.choice([0, 1, 5]))
-            changed = {key: changed_photo(random) for key in random.sample(keys, random.choice([0, 1, 1, 7]))}
+            changed = {
+                key: changed_photo(random, NEW_TAGS[:step]) for key in random.sample(keys, random.choice([0, 1, 1, 7]))
+            }
             photos = {key: photo for key, photo in photos.items() if key not in gone} | changed
             snapshot = with_photos(without_photos(snapshot, np.array(gone)), *filed(*arguments(changed, library)))
-        tree = Tree(snapshot, library.rulings, library.approved_only)
+        tree = tree.following(snapshot)
         rebuilt = snapshot_of(tmp_path / str(step), *arguments(photos, library))
         expected = answers(Tree(rebuilt, library.rulings, library.approved_only), filters, keys)
         assert list(answers(tree, filters, keys)) == list(expected)
