@@ -15,14 +15,14 @@ from lxml import etree
 from pipeline.core.categories import Facet
 from pipeline.core.cleaning import storable
 from pipeline.core.folders import atomic
-from pipeline.importers.folders.scanning import RAW
 from pipeline.importers.kinds import SourceKind
 from pipeline.importers.locations import location_of
-from pipeline.importers.metadata.xmp import NAMESPACES, qualified
+from pipeline.importers.metadata.packets import NAMESPACES, qualified
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.results import Node
 from pipeline.models import Photo, Source
 from pipeline.pictures.originals import original_path
+from pipeline.pictures.raw import RAW
 
 _TOOLKIT = "ClassTag"
 _PREFIXES = ("rdf", "dc", "lr", "digiKam", "exif", "photoshop")

@@ -8,8 +8,15 @@ _YEAR_FIRST = re.compile(
     r" ?(?:Z|UTC|GMT)?(?:[+-]\d\d(?::?\d\d)?)?",
     re.ASCII,
 )
-_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:[T_ ]?(\d\d)(\d\d)(\d\d))?Z?", re.ASCII)
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:[T_ ]?(\d\d)(\d\d)(\d\d)(?:[+-]\d{4})?)?Z?", re.ASCII)
 _UNIX = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?", re.ASCII)
+_ZONE = re.compile(r"(?:^|:\d\d(?:\.\d+)? ?|\d{6})(?:Z|([+-](?:0\d|1[0-4])):?([0-5]\d)?)$", re.ASCII)
+# Where clocks start: the first hour of Unix and of FAT, the start of Unix as seen from another zone (noon is rather a
+# scan's date), the zeros of other systems and of many cameras, and the date that Android phones have shipped with.
+_UNSET_CLOCK = re.compile(
+    r"19[78]0-01-01 00:..:..|(1970-01-01 0.|1969-12-31 (1[4-9]|2.)):[03]0:00|1969-12-31 23:59:59"
+    r"|(1601|1900|1904|2000|2001)-01-01 00:00:00|1899-12-30 00:00:00|2002-12-08 12:00:00"
+)
 _WHOLE = len("2015-07-04 10:11:12")
 FIRST_YEAR = 1000
 
@@ -29,12 +36,19 @@ def read_date(text: str) -> str:
     raise ValueError(text)
 
 
-def date_or_none(text: str) -> str:
-    """For cameras' fields, where nonsense is common and means that the clock was not set."""
+def camera_date(text: str) -> str:
+    """For a picture's own fields, where nonsense is common and means that the clock was not set."""
     try:
-        return read_date(text)
+        date = read_date(text)
     except ValueError:
         return ""
+    return "" if _UNSET_CLOCK.fullmatch(date) or date[:4] > str(datetime.now().year + 1) else date
+
+
+def read_zone(text: str) -> str:
+    """The offset from UTC that ends a time, as `+09:00`."""
+    match = _ZONE.search(text.strip())
+    return f"{match[1] or '+00'}:{match[2] or '00'}" if match else ""
 
 
 def from_parts(year: int, month: int = 0, day: int = 0, *time: int) -> str:

@@ -5,23 +5,35 @@ from itertools import islice
 
 # With all the encodings that chardet knows, it would take a few words of French for Baltic or Thai.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "koi8-r", "cp1253", "cp1254"),
-    *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
+    *("utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "koi8-r", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("utf-16-le", "utf-16-be", "utf-8", "cp932", "euc-jp", "gb18030", "big5", "cp949"),
 )
 _WORD_BEYOND_ASCII = re.compile(rb"(?<![\x40-\x7f])[\x40-\x7f]*+[\x80-\xff][\x40-\xff]*")
 _SAMPLE_WORDS = 5000
+_WIDE_WITHIN = 40  # bytes, among which UTF-16 has zeros
 # `Genève` and `Genčve` score alike, and most files that are not Unicode are Western.
-_PRIOR = {"Windows-1252": 1.25}
+_PRIOR = {"Windows-1252": 1.4}
+
+
+def is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def encoding_of(data: bytes) -> str:
     """Only the words that are not ASCII are judged: ids, dates and English headers would drown them."""
-    if data.isascii():
-        return "utf-8"
+    wide = data[:_WIDE_WITHIN].count(0) > 1
+    if not wide and is_utf8(data):
+        return "utf-8-sig"
+    words = [word[0] for word in islice(_WORD_BEYOND_ASCII.finditer(data), _SAMPLE_WORDS)]
+    if not wide and 2 * sum(map(is_utf8, words)) > len(words):  # with a few damaged characters
+        return "utf-8-sig"
     from chardet import detect_all  # slow to load
 
-    sample = b" ".join(word[0] for word in islice(_WORD_BEYOND_ASCII.finditer(data), _SAMPLE_WORDS))
-    guesses = detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS)
+    guesses = detect_all(data if wide else b" ".join(words), ignore_threshold=True, include_encodings=_ENCODINGS)
     best = max(guesses, key=lambda guess: guess["confidence"] * _PRIOR.get(guess["encoding"] or "", 1))
     return best["encoding"] or "utf-8"
 

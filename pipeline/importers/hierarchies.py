@@ -7,21 +7,13 @@ from functools import lru_cache
 import msgspec
 
 from pipeline.core.categories import Facet
+from pipeline.core.keyword_paths import split_facet
 from pipeline.core.rulings import Action, Ruling
 from pipeline.core.terms import normalise, tag_term
 from pipeline.importers.kinds import SourceKind
 from pipeline.models import Photo, SiteSettings, Source
 
-MAX_DEPTH = 50
-# Our own exports put each tree under one of these.
-FACET_HEADINGS = {facet.title(): facet for facet in Facet}
-
 _Child = tuple[str, Facet | None]
-
-
-def split_facet(path: list[str]) -> tuple[Facet | None, list[str]]:
-    facet = FACET_HEADINGS.get(path[0]) if len(path) > 1 else None
-    return facet, path[1:] if facet else path
 
 
 def refresh_hierarchies() -> bool:

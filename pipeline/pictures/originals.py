@@ -9,10 +9,11 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
-from PIL import ExifTags, Image, ImageFile
+from PIL import ExifTags, Image, ImageFile, PngImagePlugin
 
 from pipeline.core.errors import ClassTagError
 from pipeline.core.folders import data_folder
+from pipeline.pictures.raw import is_raw, open_raw
 
 MAX_PIXELS = 250_000_000
 # Pillow knows dozens more, some of which it hands to other programs.
@@ -50,15 +51,19 @@ def original_path(stored: str) -> Path:
 
 
 @contextmanager
-def opened(file: Path) -> Iterator[ImageFile.ImageFile]:
+def opened(path: Path) -> Iterator[Image.Image]:
     """Whatever goes wrong with the picture inside the block is raised as `NoPicture`."""
     formats = _formats()
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=formats) as image:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            path.open("rb") as file,
+            open_raw(file) if is_raw(path.name) else Image.open(file, formats=formats) as image,
+        ):
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             if image.format == "HEIF":
-                _orient_heif(image, file)
+                _orient_heif(image, path)
             yield image
     except Image.DecompressionBombError as error:
         raise NoPicture(f"the picture has more than {MAX_PIXELS // 10**6} million pixels") from error
@@ -83,6 +88,8 @@ def _formats() -> list[str]:
     register_heif_opener(thumbnails=False)
     Image.init()
     Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+    # Photoshop's XMP lists every document that was ever pasted in, and can run to many megabytes.
+    PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
     # Half a picture is better than none; the import has warned of it.
     ImageFile.LOAD_TRUNCATED_IMAGES = True
     return [name for name in _FORMATS if name in Image.OPEN]

@@ -10,9 +10,10 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import IO
 
-from PIL import ExifTags, Image, PngImagePlugin
+from PIL import ExifTags, Image, JpegImagePlugin, PngImagePlugin
 
 from pipeline.pictures.originals import NoPicture, opened
+from pipeline.pictures.raw import is_raw
 
 _TAIL = 8192
 _SIDEWAYS = (5, 6, 7, 8)
@@ -23,8 +24,10 @@ _PNG_SIGNATURE = 8
 @dataclass(frozen=True)
 class Probe:
     image: Image.Image  # open, and not decoded
-    width: int  # upright
+    path: Path
+    width: int  # upright; 0 for a raw file with no preview
     height: int
+    start: int  # where the pixels begin; 0 if that is not known
     fingerprint: str
     whole: bool  # as far as can be told
 
@@ -40,15 +43,15 @@ def probed(path: Path) -> Iterator[Probe]:
         raise NoPicture("there is no such file")
     with opened(path) as image, path.open("rb") as file:
         start, whole = 0, True
-        if image.format in ("JPEG", "MPO") and image.fp:
+        if isinstance(image, JpegImagePlugin.JpegImageFile) and image.fp and not is_raw(path.name):
             start = image.fp.tell()
             whole = _jpeg_ends(file, start)
-        elif image.format == "PNG":
+        elif isinstance(image, PngImagePlugin.PngImageFile):
             start, whole = image.tile[0].offset, _read_late_chunks(image, file)
         # A TIFF's size is given upright.
         sideways = image.format != "TIFF" and _orientation(image) in _SIDEWAYS
         width, height = image.size[::-1] if sideways else image.size
-        yield Probe(image, width, height, fingerprint(file, start), whole)
+        yield Probe(image, path, width, height, start, fingerprint(file, start), whole)
 
 
 def fingerprint(file: IO[bytes], start: int = 0) -> str:

@@ -3,6 +3,7 @@
 import json
 import random
 import struct
+import subprocess
 import zipfile
 import zlib
 from io import BytesIO
@@ -11,11 +12,12 @@ from xml.sax.saxutils import escape
 from PIL import Image, PngImagePlugin
 from PIL.ExifTags import GPS, IFD, Base
 
-from pipeline.importers.metadata.xmp import NAMESPACES
+from pipeline.importers.metadata.packets import NAMESPACES
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.run import import_source
 from pipeline.models import Photo
 from tests.importers.heif import heic_bytes
+from tests.support import program
 
 
 def run(location, **options):
@@ -120,3 +122,9 @@ def picture(path, *keywords, seed=None, **blocks):
 
 def png_chunk(kind, data):
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def exiftool(path, *fields):
+    subprocess.run(
+        [program("exiftool"), "-q", "-m", "-overwrite_original", *(f"-{f}" for f in fields), path], check=True
+    )

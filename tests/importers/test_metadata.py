@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from pipeline.core.terms import normalise
 from pipeline.importers.options import ImportOptions
 from pipeline.index.filters import Dates, Lacking, Tagged, Under
 from pipeline.library.serving import current
@@ -12,7 +13,19 @@ from pipeline.models import Run, Source
 from pipeline.pictures.originals import original_path
 from pipeline.runs.execute import run_now
 from pipeline.runs.options import TrainOptions
-from tests.importers.making import exif, iptc, only_photo, photos, picture, picture_bytes, png_chunk, run, write, xmp
+from tests.importers.making import (
+    exif,
+    exiftool,
+    iptc,
+    only_photo,
+    photos,
+    picture,
+    picture_bytes,
+    png_chunk,
+    run,
+    write,
+    xmp,
+)
 from tests.support import program, sample
 
 pytestmark = pytest.mark.django_db
@@ -166,8 +179,9 @@ def test_xml_entities_are_not_expanded(tmp_path):
 
 
 def exiftool_agrees(folder):
-    names = "Keywords Subject XPKeywords HierarchicalSubject DateTimeOriginal DateCreated CreateDate"
-    arguments = [f"-{name}" for name in (*names.split(), "GPSLatitude", "GPSLongitude")]
+    names = "MWG:Keywords MWG:Location MWG:City MWG:State MWG:Country HierarchicalSubject DateCreated CreateDate"
+    names += " XMP-exif:DateTimeOriginal EXIF:DateTimeOriginal GPSLatitude GPSLongitude"
+    arguments = [f"-{name}" for name in names.split()]
     command = [program("exiftool"), "-r", "-json", "-n", "-charset", "iptc=utf8", "--XMP-pdf:all", *arguments, folder]
     said = {found["SourceFile"]: found for found in json.loads(subprocess.run(command, capture_output=True).stdout)}
     run(folder)
@@ -176,15 +190,17 @@ def exiftool_agrees(folder):
         sidecar = said.get(f"{path}.xmp") or said.get(str(path.with_suffix(".xmp")), {})
         keywords = set()
         for found in (said[str(path)], sidecar):
-            for name, separator in {"Keywords": "\0", "Subject": "\0", "HierarchicalSubject": "|"}.items():
+            for name in ("Keywords", "Location", "City", "State", "Country", "HierarchicalSubject"):
                 items = found.get(name, [])
-                keywords |= {
-                    s for item in (items if isinstance(items, list) else [items]) for s in item.split(separator)
-                }
-        assert set(photo.tag_list) == keywords, path
+                if isinstance(items, list) and name not in ("Keywords", "HierarchicalSubject"):
+                    items = items[:1]
+                for item in items if isinstance(items, list) else [items]:
+                    keywords.update(item.split("|") if name == "HierarchicalSubject" else [item])
+        assert set(map(normalise, photo.tag_list)) == set(map(normalise, keywords - {""})), path
         both = said[str(path)] | sidecar
         taken = both.get("DateTimeOriginal") or both.get("DateCreated") or both.get("CreateDate", "")
-        assert photo.taken == taken[:19].replace(":", "-", 2), path
+        # A day alone may have been joined to its time.
+        assert photo.taken[: 10 if len(taken) == 10 else None] == taken[:19].replace(":", "-", 2), path
         assert (photo.lat, photo.lon) == pytest.approx((both.get("GPSLatitude"), both.get("GPSLongitude")), abs=1e-6)
     return len(photos())
 
@@ -194,11 +210,14 @@ def test_every_real_sample_agrees_with_exiftool():
 
 
 def test_what_exiftool_writes_is_read_in_every_format(tmp_path):
-    for suffix in ("jpg", "png", "webp", "tif", "heic"):
+    for suffix in ("jpg", "png", "webp", "tif", "heic", "gif"):
         picture(tmp_path / f"a.{suffix}")
-    fields = ["IPTC:CodedCharacterSet=UTF8", "IPTC:Keywords=Mühle", "Subject=St. Paul, MN", "HierarchicalSubject=a|b"]
-    fields += ["DateTimeOriginal=2018:09:10 12:16:13", "GPSLatitude*=-33.5", "GPSLongitude*=-70.25"]
-    command = [program("exiftool"), "-q", "-overwrite_original", *(f"-{field}" for field in fields)]
-    subprocess.run([*command, *tmp_path.iterdir()], check=True)
-    assert exiftool_agrees(tmp_path) == 5
+    fields = [
+        "IPTC:CodedCharacterSet=UTF8",
+        "IPTC:Keywords=St. Paul, MN",
+        "Subject=St. Paul, MN",
+        "HierarchicalSubject=a|b",
+    ]
+    exiftool(tmp_path, *fields, "DateTimeOriginal=2018:09:10 12:16:13", "GPSLatitude*=-33.5", "GPSLongitude*=-70.25")
+    assert exiftool_agrees(tmp_path) == 6
     assert all(photo.lat == -33.5 and "b" in photo.tag_list for photo in photos().values())

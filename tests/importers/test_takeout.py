@@ -73,7 +73,7 @@ def test_parts_join_in_any_order_and_an_albums_copy_is_the_same_photo(tmp_path, 
     for number, members in list(enumerate([pictures, sidecars]))[::order]:
         archive = zipped(tmp_path / f"takeout-20240101T000000Z-00{number}.zip", members)
         run(archive)
-    assert only_photo().tag_list == ["Ana", "Japan!"]
+    assert (only_photo().people, only_photo().tag_list) == ("Ana", ["Japan!"])
     assert not run(archive).changed
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from pipeline.core.folders import data_folder
 from pipeline.core.progress import Progress
 from pipeline.importers.report import BadRecord, ImportReport
+from pipeline.pictures.raw import RAW
 
 PICTURES = ("jpg", "jpeg", "jpe", "jfif", "heic", "heif", "hif", "png", "webp", "avif", "tif", "tiff", "gif", "bmp")
-RAW = frozenset("3fr arw cr2 cr3 crw dng erf iiq mrw nef nrw orf pef raf raw rw2 rwl sr2 srw x3f".split())  # noqa: SIM905
 MAX_SIDECAR = 16 * 2**20
 # Previews, bins and the like, which would double the pictures.
 _CLUTTER = re.compile(r"\..*|~\$.*|@eaDir|@__thumb|__MACOSX|#recycle|\$RECYCLE\.BIN|.*\.lrdata", re.DOTALL)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from pipeline.importers.folders.scanning import PICTURES, RAW, File, Folder, read_small
+from pipeline.importers.folders.scanning import PICTURES, File, Folder, read_small
 from pipeline.importers.metadata.takeout import Sidecar, parse_sidecar, sidecar_names
 from pipeline.importers.report import BadRecord, ImportReport
 from pipeline.pictures.probing import stamp
@@ -18,10 +18,6 @@ class Shot:
     xmp: File | None = None
     takeout: File | None = None
     albums: list[str] = field(default_factory=list)
-
-    @property
-    def is_raw(self) -> bool:
-        return _extension(self.picture.name) in RAW
 
     def stamp(self) -> str:
         files = stamp(*[file.stat() for file in (self.picture, self.xmp, self.takeout) if file])
@@ -49,10 +45,7 @@ def _with_xmp(folder: Folder, report: ImportReport) -> Iterator[Shot]:
     for stem, file in raw.items():
         if stem in developed:
             continue
-        if xmp := _xmp_of(folder, file.name, stem):
-            yield Shot(file, xmp)
-        else:
-            report.skip(file.path, "a raw file needs an XMP sidecar or a JPEG beside it")
+        yield Shot(file, _xmp_of(folder, file.name, stem))
 
 
 def _xmp_of(folder: Folder, *names: str) -> File | None:

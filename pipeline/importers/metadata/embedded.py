@@ -1,66 +1,68 @@
-"""Finding the XMP, IPTC and EXIF blocks in each picture format."""
+"""What a picture says of itself, with its EXIF, IPTC and XMP reconciled as the Metadata Working Group advises."""
 
+import re
 from collections.abc import Callable
-from typing import Any
 
-from PIL import Image, TiffImagePlugin, TiffTags
-
-from pipeline.importers.entries import Warn
+from pipeline.core.records import PhotoRecord
+from pipeline.core.terms import normalise
+from pipeline.importers.metadata.containers import iptc_block, xmp_packets
 from pipeline.importers.metadata.exif import caption, read_exif
-from pipeline.importers.metadata.fields import Metadata, combined
+from pipeline.importers.metadata.fields import Block, record_of
 from pipeline.importers.metadata.iptc import KEYWORD_BYTES, read_iptc
-from pipeline.importers.metadata.xmp import read_xmp
+from pipeline.importers.metadata.xmp import xmp_block
 from pipeline.importers.report import BadRecord
-from pipeline.pictures.probing import exif_of
+from pipeline.pictures.probing import Probe, exif_of
 
-_PHOTOSHOP_IPTC = 0x0404
+_BEYOND_ASCII = re.compile(r"(?:[^\0-\x7f]|\?)+")
 
 
-def read_embedded(image: Image.Image, warn: Warn) -> Metadata:
+def read_embedded(probe: Probe, warn: Callable[[str], None]) -> PhotoRecord:
     """A damaged block is left out with a warning."""
+    iptc_is_newer = False
 
-    def read(name: str, find: Callable[[Image.Image], Any], parse: Callable[[Any], Metadata]) -> Metadata:
+    def iptc_of() -> Block:
+        nonlocal iptc_is_newer
+        data, iptc_is_newer = iptc_block(probe.image)
+        return read_iptc(data)
+
+    def read(name: str, parse: Callable[[], Block]) -> Block:
         try:
-            block = find(image)
-            return parse(block) if block else Metadata()
+            return parse()
         except Exception as error:  # Pillow raises almost anything on damaged blocks
             warn(str(error) if isinstance(error, BadRecord) else f"its {name} is damaged")
-            return Metadata()
+            return Block()
 
-    xmp, iptc, exif = read("XMP", _xmp, read_xmp), read("IPTC", _iptc, read_iptc), read("EXIF", exif_of, read_exif)
-    _drop_poor_copies(xmp.keywords, iptc, exif)
-    whole = combined([xmp, iptc, exif])
-    whole.description = caption(whole.description)
-    # Where they differ, these are the ones that ExifTool reports.
-    whole.taken, whole.position = exif.taken or whole.taken, exif.position or whole.position
-    whole.digitised = exif.digitised or whole.digitised
-    return whole
-
-
-def _drop_poor_copies(keywords: list[str], iptc: Metadata, exif: Metadata) -> None:
-    """Programs copy XMP's keywords to the older fields, where they are cut short, lose letters or run together."""
-    copies = {keyword.encode("cp1252", "replace").decode("cp1252") for keyword in keywords}
-    copies |= {keyword.encode()[:KEYWORD_BYTES].decode(errors="ignore").strip() for keyword in keywords}
-    copies |= {separator.join(keywords) for separator in (",", ", ", ";", "; ")}
+    xmp = read("XMP", lambda: xmp_block(xmp_packets(probe)))
+    iptc, exif = read("IPTC", iptc_of), read("EXIF", lambda: read_exif(exif_of(probe.image)))
+    iptc.description = caption(iptc.description)
     for older in (iptc, exif):
-        older.keywords = [keyword for keyword in older.keywords if keyword not in copies]
+        _restore_copies(older, xmp)
+    if iptc.tags and iptc_is_newer:
+        removed = set(xmp.tags) - set(iptc.tags)
+        xmp.tags, xmp.hierarchy = [], [path for path in xmp.hierarchy if path[-1] not in removed]
+    elif xmp.tags:
+        if stale := [tag for tag in iptc.tags if normalise(tag) not in set(map(normalise, xmp.tags))][:3]:
+            warn(f"its XMP keywords replace its older IPTC keywords, such as {', '.join(stale)}")
+        iptc.tags = []
+    newer = [iptc, xmp] if iptc_is_newer else [xmp, iptc]
+    # EXIF leads for what it is the home of. Its other fields are copies that only Windows keeps up.
+    windows = Block(tags=exif.tags, title=exif.title, rating=exif.rating)
+    exif.tags, exif.title, exif.rating = [], "", 0
+    return record_of([exif, *newer, windows])
 
 
-def _xmp(image: Image.Image) -> bytes:
-    packet = image.info.get("xmp") or _raw_profile(image, "xmp")
-    return packet.encode() if isinstance(packet, str) else packet
+def _restore_copies(older: Block, xmp: Block) -> None:
+    """Programs copy XMP's texts to the older fields, where they are cut short, lose letters or run together."""
+    originals = {separator.join(xmp.tags): xmp.tags for separator in (",", ", ", ";", "; ")}
+    for tag in xmp.tags:
+        originals[tag.encode()[:KEYWORD_BYTES].decode(errors="ignore").strip()] = originals[_outline(tag)] = [tag]
+    originals |= {tag: [tag] for tag in xmp.tags}
+    older.tags = [one for tag in older.tags for one in originals.get(_outline(tag) if "?" in tag else tag, [tag])]
+    for field in ("title", "description", "owner"):
+        if _outline(getattr(xmp, field)).startswith(_outline(getattr(older, field))):
+            setattr(older, field, "")
 
 
-def _iptc(image: Image.Image) -> bytes:
-    if isinstance(image, TiffImagePlugin.TiffImageFile):
-        # Photoshop declares it as a list of numbers.
-        image.tag_v2.tagtype[TiffImagePlugin.IPTC_NAA_CHUNK] = TiffTags.UNDEFINED
-        return image.tag_v2.get(TiffImagePlugin.IPTC_NAA_CHUNK, b"")
-    if profile := _raw_profile(image, "iptc"):  # it may be wrapped as a Photoshop resource
-        return profile.partition(b"8BIM\x04\x04")[2][6:] or profile
-    return image.info.get("photoshop", {}).get(_PHOTOSHOP_IPTC, b"")
-
-
-def _raw_profile(image: Image.Image, name: str) -> bytes:
-    """How ImageMagick and digiKam put a block in a PNG: its name, its length, and its bytes in hexadecimal."""
-    return bytes.fromhex("".join(image.info.get(f"Raw profile type {name}", "").split()[2:]))
+def _outline(text: str) -> str:
+    """The same however its letters beyond ASCII were mangled."""
+    return _BEYOND_ASCII.sub("?", text)

@@ -1,40 +1,51 @@
-"""EXIF: the camera's date and position, and the keywords that Windows adds."""
+"""EXIF: the camera, its date and position, and the keywords that Windows adds."""
 
+import re
 from typing import Any
 
 from PIL.ExifTags import GPS, IFD, Base
 from PIL.Image import Exif
 
-from pipeline.importers.dates import date_or_none
-from pipeline.importers.metadata.fields import Metadata, legacy_text, position
+from pipeline.importers.dates import camera_date
+from pipeline.importers.encodings import decoded
+from pipeline.importers.metadata.fields import Block, camera_name, lens_name, stars
 
-_CAMERAS_OWN_WORDS = {"OLYMPUS DIGITAL CAMERA", "SONY DSC", "MINOLTA DIGITAL CAMERA", "DIGITAL CAMERA", "default"}
+# Cameras' names for themselves, action cameras' paths, and phones' codes for their modes.
+_CAMERAS_OWN_WORDS = re.compile(
+    r"([A-Z ]+ )?DIGITAL CAMERA|SONY DSC|SAMSUNG( CSC)?|<(Samsung|Digimax|KENOX).*>|Exif_JPEG\w*|DCIM[\\/].*|default"
+    r"|(dav|dig|sdr|hdr|rhdr|cof|mde|bsh|ptr|ozedf|oznor|edf|nor|fbt|smart|rbt|btr|rpt)(_?(vivid?|soft|pl|CO))?"
+)
 
 
-def read_exif(exif: Exif) -> Metadata:
+def read_exif(exif: Exif) -> Block:
     camera, gps = exif.get_ifd(IFD.Exif), exif.get_ifd(IFD.GPSInfo)
-    return Metadata(
-        keywords=[keyword.strip() for keyword in _windows_text(exif.get(Base.XPKeywords)).split(";")],
+    block = Block(
+        tags=[keyword.strip() for keyword in _windows_text(exif.get(Base.XPKeywords)).split(";") if keyword.strip()],
         title=_windows_text(exif.get(Base.XPTitle)),
         description=caption(_text(exif.get(Base.ImageDescription))) or _windows_text(exif.get(Base.XPComment)),
         owner=_text(exif.get(Base.Artist)) or _windows_text(exif.get(Base.XPAuthor)),
-        taken=date_or_none(_text(camera.get(Base.DateTimeOriginal) or exif.get(Base.DateTimeOriginal))),
-        digitised=date_or_none(_text(camera.get(Base.DateTimeDigitized))),
-        position=position(
-            _degrees(gps.get(GPS.GPSLatitude), gps.get(GPS.GPSLatitudeRef)),
-            _degrees(gps.get(GPS.GPSLongitude), gps.get(GPS.GPSLongitudeRef)),
-        ),
+        digitised=camera_date(_text(camera.get(Base.DateTimeDigitized))),
+        rating=stars(exif.get(Base.Rating), exif.get(Base.RatingPercent)),
+        camera=camera_name(_text(exif.get(Base.Make)), _text(exif.get(Base.Model))),
+        lens=lens_name(_text(camera.get(Base.LensModel))),
     )
+    dates = (_text(directory.get(Base.DateTimeOriginal)) for directory in (camera, exif))
+    block.set_taken(*dates, zone=_text(camera.get(Base.OffsetTimeOriginal)))
+    block.set_position(
+        _degrees(gps.get(GPS.GPSLatitude), gps.get(GPS.GPSLatitudeRef)),
+        _degrees(gps.get(GPS.GPSLongitude), gps.get(GPS.GPSLongitudeRef)),
+    )
+    return block
 
 
 def caption(text: str) -> str:
-    return "" if text in _CAMERAS_OWN_WORDS else text
+    return "" if _CAMERAS_OWN_WORDS.fullmatch(text[:200]) else text
 
 
 def _text(value: Any) -> str:
     if isinstance(value, str):  # Pillow has read the bytes as Latin-1
         value = value.encode("latin-1", "replace")
-    return legacy_text(value.partition(b"\0")[0]) if isinstance(value, bytes) else ""
+    return decoded(value.partition(b"\0")[0]).strip() if isinstance(value, bytes) else ""
 
 
 def _windows_text(value: Any) -> str:

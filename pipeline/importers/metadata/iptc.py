@@ -2,38 +2,46 @@
 
 from collections import defaultdict
 
-from pipeline.importers.dates import date_or_none
-from pipeline.importers.metadata.fields import Metadata, legacy_text
+from pipeline.importers.dates import camera_date
+from pipeline.importers.encodings import encoding_of, is_utf8
+from pipeline.importers.metadata.fields import Block
 
 _MARKER, _APPLICATION_RECORD = 0x1C, 2
 _OBJECT_NAME, _KEYWORDS, _BY_LINE, _HEADLINE, _CAPTION = 5, 25, 80, 105, 120
+_SPOT, _CITY, _STATE, _COUNTRY = 92, 90, 95, 101
 _CREATED, _CREATED_AT, _DIGITISED, _DIGITISED_AT = 55, 60, 62, 63
-# Writers cut a keyword here, some in the middle of a character.
+_TEXTS = (_OBJECT_NAME, _KEYWORDS, _BY_LINE, _HEADLINE, _CAPTION, _SPOT, _CITY, _STATE, _COUNTRY)
+# Writers cut each text at its limit, some in the middle of a character.
 KEYWORD_BYTES = 64
+_LIMITS = (32, KEYWORD_BYTES, 256, 2000)
 
 
-def read_iptc(data: bytes) -> Metadata:
+def read_iptc(data: bytes) -> Block:
+    """The declared character set is missing or wrong too often to be of use, so the texts decide it together."""
     datasets = _datasets(data)
+    # A second program may have added UTF-8 to what the first wrote in another encoding.
+    older = [value for number in _TEXTS for value in datasets[number] if not is_utf8(value)]
+    encoding = encoding_of(b"\n".join(older))
+
+    def texts(number: int) -> list[str]:
+        return [value.decode("utf-8" if is_utf8(value) else encoding, "replace").strip() for value in datasets[number]]
 
     def first(number: int) -> str:
-        return next(map(legacy_text, datasets[number]), "")
+        return next(iter(texts(number)), "")
 
-    def date(day: int, time: int) -> str:
-        return date_or_none(first(day) + first(time)[:6]) or date_or_none(first(day))
+    def date(day: int, time: int) -> tuple[str, str]:
+        return f"{first(day).replace('-', '').replace(':', '')}T{first(time).replace(':', '')}", first(day)
 
-    return Metadata(
-        keywords=[_keyword(keyword) for keyword in datasets[_KEYWORDS]],
+    block = Block(
+        tags=[keyword for keyword in texts(_KEYWORDS) if keyword],
         title=first(_OBJECT_NAME) or first(_HEADLINE),
         description=first(_CAPTION),
         owner=first(_BY_LINE),
-        taken=date(_CREATED, _CREATED_AT),
-        digitised=date(_DIGITISED, _DIGITISED_AT),
+        place=(first(_SPOT), first(_CITY), first(_STATE), first(_COUNTRY)),
     )
-
-
-def _keyword(data: bytes) -> str:
-    whole = data.decode(errors="ignore").encode()
-    return legacy_text(whole if len(data) == KEYWORD_BYTES and data.startswith(whole) else data)
+    block.set_taken(*date(_CREATED, _CREATED_AT))
+    block.digitised = next(filter(None, map(camera_date, date(_DIGITISED, _DIGITISED_AT))), "")
+    return block
 
 
 def _datasets(data: bytes) -> dict[int, list[bytes]]:
@@ -47,6 +55,11 @@ def _datasets(data: bytes) -> dict[int, list[bytes]]:
             digits = length & 0x7FFF
             length, at = int.from_bytes(data[at : at + digits]), at + digits
         if record == _APPLICATION_RECORD:
-            datasets[number].append(data[at : at + length])
+            datasets[number].append(_without_half_a_character(data[at : at + length]).strip(b"\0"))
         at += length
     return datasets
+
+
+def _without_half_a_character(value: bytes) -> bytes:
+    whole = value.decode(errors="ignore").encode()
+    return whole if len(value) in _LIMITS and value.startswith(whole) and len(value) - len(whole) < 4 else value

@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 
 from msgspec import Struct
 
-from pipeline.importers.dates import from_unix
+from pipeline.core.records import PhotoRecord
+from pipeline.importers.dates import camera_date, from_unix
 from pipeline.importers.decoding import converted, loads
-from pipeline.importers.metadata.fields import Metadata, Position, position
+from pipeline.importers.metadata.fields import Position, position
 
 _CLIPPED_AT = 46
 _SUFFIX = ".supplemental-metadata"
@@ -32,7 +33,7 @@ class _Person(Struct):
 
 
 class Sidecar(Struct, rename="camel"):
-    """A picture's, if it has `photo_taken_time`; an album's, if it has `date` or `album_data`."""
+    """A picture's, if it has `photo_taken_time`; or else perhaps an album's."""
 
     title: str = ""
     description: str | None = None
@@ -45,12 +46,18 @@ class Sidecar(Struct, rename="camel"):
     archived: bool = False
     in_locked_folder: bool = False
     trashed: bool = False
-    date: _Time | None = None
+    favorited: bool = False
     album_data: "Sidecar | None" = None
 
     @property
     def album(self) -> str:
-        title = self.album_data.title if self.album_data else self.title if self.date else ""
+        title = (
+            self.album_data.title
+            if self.album_data
+            else ""
+            if self.photo_taken_time or self.creation_time
+            else self.title
+        )
         return "" if _NOT_AN_ALBUM.fullmatch(title) else title
 
 
@@ -72,21 +79,24 @@ def sidecar_names(picture: str) -> Iterator[str]:
                 yield f"{name[:_CLIPPED_AT]}{number}.json"
 
 
-def read_takeout(sidecar: Sidecar, camera_clock: str) -> Metadata:
+def read_takeout(sidecar: Sidecar, camera_clock: str) -> PhotoRecord:
     places = (sidecar.geo_data, sidecar.geo_data_exif)
     where = next(filter(None, (position(place.latitude, place.longitude) for place in places if place)), None)
-    return Metadata(
-        keywords=[*sidecar.tags, *(person.name for person in sidecar.people)],
+    return PhotoRecord(
+        tags=sidecar.tags,
+        people=[person.name for person in sidecar.people if person.name],
         description=sidecar.description or "",
         taken=_local_time(_utc(sidecar.photo_taken_time), camera_clock, where),
         uploaded=_utc(sidecar.creation_time),
-        position=where,
+        lat=where[0] if where else None,
+        lon=where[1] if where else None,
         private=sidecar.archived or sidecar.in_locked_folder or sidecar.trashed,
+        favourite=sidecar.favorited,
     )
 
 
 def _utc(time: _Time | None) -> str:
-    return from_unix(time.timestamp) if time and 0 < abs(time.timestamp) < 10**10 else ""
+    return camera_date(from_unix(time.timestamp)) if time and 0 < abs(time.timestamp) < 10**10 else ""
 
 
 def _local_time(utc: str, camera_clock: str, where: Position | None) -> str:

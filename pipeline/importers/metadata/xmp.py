@@ -1,105 +1,74 @@
 """XMP, embedded or in a sidecar."""
 
 import re
+from collections.abc import Iterable
 
-from lxml import etree
+from pipeline.core.records import REJECTED, PhotoRecord
+from pipeline.importers.dates import camera_date
+from pipeline.importers.metadata.exif import caption
+from pipeline.importers.metadata.fields import Block, Place, camera_name, lens_name, read_degrees, record_of, stars
+from pipeline.importers.metadata.own_additions import remove_ours
+from pipeline.importers.metadata.packets import Properties, descriptions, parsed
+from pipeline.importers.metadata.xmp_keywords import read_keywords, read_people
 
-from pipeline.importers.dates import date_or_none
-from pipeline.importers.metadata.fields import Metadata, position, read_degrees
-from pipeline.importers.report import BadRecord
-
-NAMESPACES = {
-    "x": "adobe:ns:meta/",
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "dc": "http://purl.org/dc/elements/1.1/",
-    "lr": "http://ns.adobe.com/lightroom/1.0/",
-    "digiKam": "http://www.digikam.org/ns/1.0/",
-    "exif": "http://ns.adobe.com/exif/1.0/",
-    "photoshop": "http://ns.adobe.com/photoshop/1.0/",
-    "xmp": "http://ns.adobe.com/xap/1.0/",
-    "xmpRights": "http://ns.adobe.com/xap/1.0/rights/",
-    "MicrosoftPhoto": "http://ns.microsoft.com/photo/1.0/",
-    "mediapro": "http://ns.iview-multimedia.com/mediapro/1.0/",
-}
-# Each field has its own separator, so `AC/DC` is one step in Lightroom's and two in digiKam's.
-_HIERARCHIES = {
-    "lr:hierarchicalSubject": "|",
-    "mediapro:CatalogSets": "|",
-    "digiKam:TagsList": "/",
-    "MicrosoftPhoto:LastKeywordXMP": "/",
-}
-_BOOKKEEPING = ("darktable", "_Digikam_Internal_Tags_")
-_COORDINATE = re.compile(r"(-?[\d.]+)(?:, ?([\d.]+))?(?:, ?([\d.]+))? ?([NSEW]?)", re.ASCII)
+_COORDINATE = re.compile(r"([-+]?[\d.]+)(?:, ?([\d.]+))?(?:, ?([\d.]+))? ?([NSEW]?)", re.ASCII)
+_PLACE = ("Sublocation", "City", "ProvinceState", "CountryName")
+_OLDER_PLACE = ("Iptc4xmpCore:Location", "photoshop:City", "photoshop:State", "photoshop:Country")
 
 
-def qualified(name: str) -> str:
-    prefix, _, local = name.partition(":")
-    return f"{{{NAMESPACES[prefix]}}}{local}"
+def read_xmp(data: bytes, camera_clock: str = "") -> PhotoRecord:
+    """A sidecar. It gives no date where that would only be a poorer one than the picture's `camera_clock`."""
+    block = xmp_block([data])
+    if camera_clock.startswith(block.taken) and len(camera_clock) > len(block.taken):
+        block.taken = block.time_zone = block.digitised = ""
+    return record_of([block])
 
 
-class _Packet:
-    """A property may be an attribute, an element or a list, in any of several descriptions."""
-
-    def __init__(self, data: bytes) -> None:
-        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-        try:
-            root = etree.fromstring(data.rstrip(b"\0").lstrip() if b"rdf" in data else data, parser)
-        except etree.XMLSyntaxError as error:
-            raise BadRecord(f"its XMP is damaged: {error.msg}") from error
-        if root.getroottree().docinfo.doctype:
-            raise BadRecord("its XMP has a document type, which XMP does not allow")
-        self._descriptions = [node for rdf in root.iter(qualified("rdf:RDF")) for node in rdf]
-
-    def items(self, name: str) -> list[str]:
-        tag, texts = qualified(name), []
-        for description in self._descriptions:
-            texts.append(description.get(tag))
-            for element in description.iterchildren(tag):
-                items = sorted(element.iter(qualified("rdf:li")), key=lambda li: "x-default" not in li.values())
-                texts += [item.text for item in items or [element]]
-        return [text.strip() for text in texts if text and not text.isspace()]
-
-    def first(self, *names: str) -> str:
-        return next((text for name in names for text in self.items(name)), "")
-
-
-def read_xmp(data: bytes) -> Metadata:
-    packet = _Packet(data)
-    keywords = packet.items("dc:subject")
-    paths = _paths(packet, keywords)
-    internal = [path for path in paths if path[0] in _BOOKKEEPING and len(path) > 1]
-    paths = [path for path in paths if not (path[0] in _BOOKKEEPING and len(path) > 1)]
-    hidden = {text for path in internal for text in (*path, "|".join(path))}
-    return Metadata(
-        keywords=[keyword for keyword in keywords if keyword not in hidden],
-        paths=paths,
-        title=packet.first("dc:title", "photoshop:Headline"),
-        description=packet.first("dc:description"),
-        owner=packet.first("dc:creator"),
-        license=packet.first("xmpRights:UsageTerms"),
-        taken=date_or_none(packet.first("exif:DateTimeOriginal"))
-        or date_or_none(packet.first("photoshop:DateCreated")),
-        digitised=date_or_none(packet.first("xmp:CreateDate", "exif:DateTimeDigitized")),
-        position=position(_degrees(packet, "exif:GPSLatitude"), _degrees(packet, "exif:GPSLongitude")),
+def xmp_block(packets: Iterable[bytes]) -> Block:
+    roots = [parsed(packet) for packet in packets]
+    for root in roots:
+        remove_ours(root)
+    said = Properties(node for root in roots for node in descriptions(root))
+    keywords, paths = read_keywords(said)
+    # Lightroom's flag, and digiKam's.
+    flag = said.first("xmpDM:pick") or {"1": "-1", "3": "1"}.get(said.first("digiKam:PickLabel"))
+    rating = stars(said.first("xmp:Rating", "acdsee:rating"), said.first("MicrosoftPhoto:Rating"))
+    block = Block(
+        tags=keywords,
+        hierarchy=paths,
+        people=read_people(said),
+        title=said.first("dc:title", "photoshop:Headline", "acdsee:caption"),
+        description=caption(said.first("dc:description")) or said.first("acdsee:notes"),
+        owner=said.first("dc:creator", "acdsee:author"),
+        license=said.first("xmpRights:UsageTerms"),
+        digitised=camera_date(said.first("xmp:CreateDate", "exif:DateTimeDigitized")),
+        rating=REJECTED if flag == "-1" else rating,
+        favourite=flag == "1" or said.first("fstop:favorite") == "1",
+        camera=camera_name(said.first("tiff:Make"), said.first("tiff:Model")),
+        lens=lens_name(*said.texts("exifEX:LensModel", "aux:Lens")),
+        place=_place(said),
     )
+    block.set_taken(*said.texts("exif:DateTimeOriginal", "photoshop:DateCreated"))
+    block.set_position(_degrees(said, "exif:GPSLatitude"), _degrees(said, "exif:GPSLongitude"))
+    return block
 
 
-def _paths(packet: _Packet, keywords: list[str]) -> list[list[str]]:
-    """Programs write a path to several fields. Its first reading stands, as does a slash in a plain keyword."""
-    paths: dict[str, list[str]] = {}
-    whole = set(keywords)
-    for name, separator in _HIERARCHIES.items():
-        for item in packet.items(name):
-            steps = [step.strip() for step in item.split(separator) if step.strip()]
-            if steps and not (separator == "/" and item in whole and steps[-1] not in whole):
-                paths.setdefault("/".join(steps), steps)
-    return list(paths.values())
+def _place(said: Properties) -> Place:
+    """The place that is shown, rather than the one where the camera stood."""
+
+    def names(kind: str) -> list[list[str]]:
+        return [[place.first(f"Iptc4xmpExt:{name}") for name in _PLACE] for place in said.structures(kind)]
+
+    older = [said.first(name) for name in _OLDER_PLACE]
+    places = [*names("Iptc4xmpExt:LocationShown"), older, *names("Iptc4xmpExt:LocationCreated")]
+    spot, city, state, country = next(filter(any, places), older)
+    return spot, city, state, country
 
 
-def _degrees(packet: _Packet, name: str) -> float | None:
+def _degrees(said: Properties, name: str) -> float | None:
     """`48,51.5N` or `48,51,30N`; Apple writes decimal degrees, with the side in a property of its own."""
-    match = _COORDINATE.fullmatch(packet.first(name)[:100])
+    match = _COORDINATE.fullmatch(said.first(name)[:100])
     if not match or (degrees := read_degrees(match.groups()[:3])) is None:
         return None
-    negative = (match[4] or packet.first(f"{name}Ref")) in ("S", "W") or match[1].startswith("-")
+    negative = (match[4] or said.first(f"{name}Ref")[:1]) in ("S", "W") or match[1].startswith("-")
     return -degrees if negative else degrees

@@ -3,7 +3,7 @@
 import re
 
 from pipeline.core.categories import Facet
-from pipeline.importers.hierarchies import FACET_HEADINGS
+from pipeline.core.keyword_paths import FACET_HEADINGS
 from pipeline.importers.vocabularies.seeds import Keyword
 
 _LINE_END = re.compile(r"\r\n?|\n")

@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from pipeline.core.categories import Facet
 from pipeline.core.cleaning import one_line
+from pipeline.core.keyword_paths import MAX_DEPTH
 from pipeline.core.rulings import Action, Ruling
 from pipeline.core.terms import normalise, tag_of, tag_term
 from pipeline.importers.entries import MAX_TAG
-from pipeline.importers.hierarchies import MAX_DEPTH, calendar_term
+from pipeline.importers.hierarchies import calendar_term
 
 MAX_KEYWORDS = 200_000
 

@@ -13,7 +13,7 @@ from rdflib.term import Node
 from pipeline.core.categories import Facet
 from pipeline.core.cleaning import one_line
 from pipeline.core.errors import ClassTagError
-from pipeline.importers.hierarchies import FACET_HEADINGS
+from pipeline.core.keyword_paths import FACET_HEADINGS
 from pipeline.importers.streams import read_bytes, read_text
 from pipeline.importers.vocabularies.seeds import Keyword
 
