@@ -32,12 +32,12 @@ def known_host(get_response: Handler) -> Handler:
 def access(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         # Outside the API a token only reads, so that it fetches pictures but cannot make more tokens.
-        if (token := presented_token(request)) is not None and (_is_api(request) or request.method in ("GET", "HEAD")):
+        if (token := presented_token(request)) is not None and (is_api(request) or request.method in ("GET", "HEAD")):
             if not (holder := holder_of(token)):
                 return _refusal(request, 401, "This token is unknown or has been revoked.")
             request.user = holder
         if not _may_enter(request):
-            return _refusal(request, 401, "Sign in or send a token.") if _is_api(request) else to_sign_in(request)
+            return _refusal(request, 401, "Sign in or send a token.") if is_api(request) else to_sign_in(request)
         # Django would store an upload on disk before any view could look at the sender's role.
         if (size := _body_size(request)) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             limit = settings.UPLOAD_MAX_SIZE if is_admin(request) else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
@@ -63,12 +63,12 @@ def _may_enter(request: HttpRequest) -> bool:
     )
 
 
-def _is_api(request: HttpRequest) -> bool:
+def is_api(request: HttpRequest) -> bool:
     return request.path_info.startswith("/api/")
 
 
 def _refusal(request: HttpRequest, status: int, reason: str) -> HttpResponse:
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
-    if _is_api(request):
+    if is_api(request):
         return JsonResponse({"detail": reason}, status=status, headers=headers)
     return HttpResponse(reason, "text/plain; charset=utf-8", status, headers=headers)

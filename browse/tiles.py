@@ -1,9 +1,11 @@
 """Photos as grids show them, read from the database so that a removed or private one never shows."""
 
+import re
 import zlib
 from collections.abc import Iterable
 
 from django.urls import reverse
+from django.utils.translation import gettext
 from msgspec import Struct
 
 from pipeline.core.categories import Facet
@@ -17,6 +19,8 @@ _TINTS = 8
 _WORDS_IN_A_NAME = 3
 _WORDS_IN_A_CAPTION = 8
 _MOST_TAGS_READ = 100
+_HOMES = [*((facet,) for facet in Facet), ()]
+_DIGIT = re.compile(r"\d")
 _COLUMNS = ("key", "title", "owner", "taken", "tags", "path", "stamp", "url", "width", "height", "private")
 
 
@@ -76,17 +80,24 @@ def tile_of(photo: Photo, catalogue: Catalogue | None, origin: str) -> Tile:
 
 def _words(photo: Photo, catalogue: Catalogue | None) -> tuple[str, str]:
     """Concepts read better than the squashed tags and camera names that they were made from."""
-    words, named = photo.tag_list, _WORDS_IN_A_NAME
+    words = photo.tag_list
     if photo.title:
         return photo.title, " · ".join(words[:_WORDS_IN_A_CAPTION])
+    subjects = words
     if catalogue and len(words) <= _MOST_TAGS_READ:
         concepts = [filing.concept for filing in catalogue.filings(photo.pk) if filing.concept.offered]
         # Seeded concepts are the broad ones.
         concepts.sort(key=lambda concept: concept.seeded)
-        what, where, when = ([each.label for each in concepts if each.facets[:1] == (facet,)] for facet in Facet)
-        if what or where:
-            words, named = [*what[:named], *where, *what[named:], *when], min(len(what), named) or 1
-    return ", ".join(words[:named]) or "Untitled photo", " · ".join(words[named:][:_WORDS_IN_A_CAPTION])
+        what, where, when, more = ([each.label for each in concepts if each.facets[:1] == one] for one in _HOMES)
+        subjects, words = _without_digits(what) or where[:1] or more, [*where, *what, *when, *more]
+    name = _without_digits(subjects)[:_WORDS_IN_A_NAME]
+    caption = [word for word in words if word not in name][:_WORDS_IN_A_CAPTION]
+    return ", ".join(name) or gettext("Untitled photo"), " · ".join(caption)
+
+
+def _without_digits(words: list[str]) -> list[str]:
+    """A word with a digit in it is nearly always a lens, a camera or a date, whatever it was classified as."""
+    return [word for word in words if not _DIGIT.search(word)]
 
 
 def picture_url(photo: Photo, size: Size, origin: str) -> str | None:

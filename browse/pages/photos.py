@@ -1,17 +1,19 @@
 """The page of a selection: its trail, filter panels, timeline, and photos as a grid, in groups or on a map."""
 
 from dataclasses import dataclass, replace
+from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
 from browse.api.download import MOST_PHOTOS
 from browse.pages.chart import chart
+from browse.pages.dates_form import DatesForm
 from browse.pages.replies import page, visit_of, wants_fragment
 from browse.pages.sidebar import Sidebar, SidebarParameters
-from browse.query.notation import write_area, write_date
+from browse.query.notation import write_area
 from browse.query.parameters import Paged, offset
 from browse.query.state import Query, View, query_string
 from browse.results.groups import groups
@@ -32,6 +34,13 @@ _DOWNLOADS = {"csv": "List as CSV", "jsonl": "List as JSON Lines"}
 
 class _Results(Paged):
     offset = offset()
+
+    def to_internal_value(self, data: QueryDict) -> Any:
+        """The dates are as the Dates form has read them, and left out if it could not."""
+        read = DatesForm.showing(DatesForm.sent(data).dates or Dates())
+        data = data.copy()
+        data["from"], data["to"] = read.start, read.end
+        return super().to_internal_value(data)
 
 
 @dataclass(frozen=True)
@@ -63,14 +72,17 @@ def photos(request: HttpRequest) -> HttpResponse:
     context |= (
         _results(visit, given) | _controls(visit) | {"ways_out": ways_out(visit, steps), "search": search_notes(visit)}
     )
-    return render(request, "browse/photos.html", context | (_map(visit) if visit.query.view == View.MAP else {}))
+    context |= _map(visit) if visit.query.view == View.MAP else {}
+    if (sent := DatesForm.sent(request.GET)).problem:
+        return render(request, "browse/photos.html", context | {"dates": sent}, status=HTTPStatus.BAD_REQUEST)
+    return render(request, "browse/photos.html", context)
 
 
 def _results(visit: Visit, given: dict[str, Any]) -> dict[str, Any]:
     query, cursor = visit.query, given["cursor"]
     grouped = groups(visit, query.group, given["offset"]) if query.group else None
     if grouped and grouped.groups:
-        return {"grouped": grouped}
+        return {"grouped": grouped, "whence": query.string()}
     # A photo's page needs these to find its neighbours and the way back.
     whence = query.string(cursor=cursor)
     return {"listing": listing(visit, cursor), "whence": whence, "resumed": bool(cursor)}
@@ -98,7 +110,7 @@ def _controls(visit: Visit) -> dict[str, Any]:
         "first_url": visit.url(query),
         "cleared_url": visit.url(query.having([])),
         "chart": chart(timeline(visit, _MOST_BARS), visit.selection.count),
-        "dates": {"from": write_date(dates.start), "to": write_date(dates.end)},
+        "dates": DatesForm.showing(dates),
         "undated_pairs": query.without(dates).pairs(),
     }
 

@@ -89,8 +89,18 @@ def test_cursor_pages_hold_each_photo_once(get, sort):
         assert len(answer["photos"]) <= 2
         seen, url = seen + answer["photos"], answer["next"]
     assert titles({"photos": seen}) == titles({"photos": PHOTOS})
-    dates = [photo["taken"] for photo in seen if photo["taken"]]
-    assert sort == "relevance" or dates == sorted(dates, reverse=sort == "newest")
+    assert seen == get(BROWSE, sort=sort)["photos"]
+
+
+@pytest.mark.parametrize("sort", ["newest", "oldest"])
+def test_the_orders_by_date_put_the_undated_last(get, sort):
+    dates = sorted((photo["taken"] for photo in PHOTOS if "taken" in photo), reverse=sort == "newest")
+    assert [photo["taken"] for photo in get(BROWSE, sort=sort)["photos"]] == [*dates, "", ""]
+
+
+def test_the_default_order_gives_every_owner_a_turn_first(get, library):
+    library([{"tags": ["heron"], "owner": "ann", "taken": "2020"}] * 10)
+    assert {photo["owner"] for photo in get(BROWSE, tag="bird")["photos"][:3]} == {"ann", "bob", "cy"}
 
 
 def test_a_branch_is_paged_and_searched(get):

@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from pipeline.models import Photo
-from tests.browse.pages import violations
+from tests.browse.pages import shows, value, viewing, violations
 from tests.browse.sample import publish_sample
 
 PHONE = {"width": 375, "height": 720}
@@ -20,18 +20,6 @@ def site(live_server, library, tmp_path):
     publish_sample(library)
     Photo.objects.filter(title="Heron at dawn").update(path=str(original), width=600, height=400)
     return live_server.url
-
-
-def shows(page, count):
-    expect(page.locator(".toolbar h1")).to_have_text(f"{count} photo{'' if count == 1 else 's'}")
-
-
-def value(page, label):
-    return page.get_by_role("navigation", name="Filters").get_by_role("link", name=re.compile(f"^{label} "))
-
-
-def viewing(page):
-    return page.locator(".about h1")
 
 
 def test_drilling_down_widening_and_going_back(page, site):
@@ -127,15 +115,6 @@ def test_dragging_the_timeline_and_choosing_an_area(page, site):
     page.locator(".cluster").filter(has_text="2").first.click()
     shows(page, 2)
     expect(page.locator(".trail")).to_contain_text("Map area")
-
-
-def test_a_dead_remote_picture_leaves_a_tidy_tile(page, site):
-    Photo.objects.filter(title="Bear").update(url=f"{site}/gone.jpg")
-    page.goto(f"{site}/photos/?tag=bear")
-    expect(page.locator(".tile img")).to_have_count(0)
-    expect(page.locator(".tile b")).to_have_text("Bear")
-    assert all("404" in error for error in page.errors)
-    page.errors.clear()
 
 
 def test_on_a_phone_the_filters_are_a_drawer(page, site):

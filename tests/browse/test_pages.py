@@ -112,7 +112,7 @@ def test_a_simulated_library_says_so(client, sample):
 
 def test_a_bad_address_is_explained_and_a_tracking_parameter_is_not(client, sample):
     response = client.get("/photos/?from=yesterday")
-    assert response.status_code == 400 and "from: Give a date as 2015" in response.text
+    assert response.status_code == 400 and "is not a date" in response.text
     assert client.get("/photos/?open=9:what:").status_code == 400
     assert client.get("/photos/?utm_source=mail").status_code == 200
 

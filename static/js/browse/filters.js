@@ -4,7 +4,11 @@ const filters = document.getElementById("filters");
 
 filters?.addEventListener("htmx:afterOnLoad", ({ detail: { xhr } }) => {
   const address = xhr.getResponseHeader("Content-Location");
-  if (address) history.replaceState(history.state, "", address + location.hash);
+  if (!address) return;
+  const shown = new URL(address + location.hash, location);
+  const mapPosition = new URLSearchParams(location.search).get("at");
+  if (mapPosition) shown.searchParams.set("at", mapPosition);
+  history.replaceState(history.state, "", shown);
 });
 
 // "More" gives way to a search field, or goes when there is no more; either way the focus must not be lost.

@@ -7,8 +7,12 @@ import { toast } from "./site.js";
 const dialog = document.getElementById("lightbox");
 const fetched = new Map();
 const KEPT = 12;
+const PAGES_SEARCHED = 100;
+const DOUBLE_CLICK = 500;
 // The tile whose neighbours the arrows lead to. One photo can be in several groups.
 let origin = null;
+// Where the focus returns to, also from a similar photo.
+let lastTile = null;
 
 const tiles = () => [...document.querySelectorAll(".tile")].filter((tile) => !dialog.contains(tile));
 const addressed = () => location.hash.match(/^#photo-(\d+)$/)?.[1];
@@ -34,23 +38,45 @@ async function preload(tile) {
   for (const picture of template.content.querySelectorAll(".stage img")) new Image().src = picture.getAttribute("src");
 }
 
-export async function followAddress() {
+/** A shared address may name a photo that is pages down the grid, where its neighbours are. */
+export async function openAddressed() {
+  const photo = addressed();
+  await followAddress();
+  if (!dialog.open || history.state?.similar) return;
+  for (let page = 0; page < PAGES_SEARCHED && !origin && photo === addressed() && (await loadMore()); page++) {
+    if (photo === addressed()) findInGrid(photo);
+  }
+  if (dialog.open) showNeighbours();
+}
+
+function findInGrid(photo) {
+  if (origin?.dataset.photo !== photo) origin = tiles().find((tile) => tile.dataset.photo === photo);
+  lastTile = origin ?? lastTile;
+}
+
+function showNeighbours() {
+  dialog.querySelector(".previous").hidden = !neighbour(-1);
+  dialog.querySelector(".following").hidden = !neighbour(1) && !(origin && document.querySelector(".next a"));
+  // A tile's address has the selection in it.
+  if (lastTile) dialog.querySelector(".as-page").search = lastTile.search;
+}
+
+async function followAddress() {
   const photo = addressed();
   if (!photo) return hide();
-  if (origin?.dataset.photo !== photo) origin = tiles().find((tile) => tile.dataset.photo === photo);
+  findInGrid(photo);
   const html = await view(photo);
   if (photo !== addressed()) return;
   if (!html) {
     fetched.delete(photo);
-    toast("That photo could not be loaded.");
+    toast(dialog.dataset.failed);
     return close();
   }
   const focused = dialog.querySelector(".control:focus")?.classList[1];
   dialog.innerHTML = html;
   dialog.scrollTop = 0;
   dialog.querySelector(".details").ariaPressed = !dialog.classList.contains("bare");
-  dialog.querySelector(".previous").hidden = !neighbour(-1);
-  dialog.querySelector(".following").hidden = !neighbour(1) && !(origin && document.querySelector(".next a"));
+  showNeighbours();
   if (!dialog.open) dialog.showModal();
   ((focused && dialog.querySelector(`.${focused}:not([hidden])`)) || dialog).focus();
   [neighbour(1), neighbour(-1)].filter(Boolean).forEach(preload);
@@ -61,8 +87,7 @@ function hide() {
   dialog.close();
   dialog.replaceChildren();
   // Going back restores the old scroll position after this, and the last photo seen may be far from it.
-  const last = origin;
-  requestAnimationFrame(() => setTimeout(() => last?.focus()));
+  requestAnimationFrame(() => setTimeout(() => lastTile?.focus()));
 }
 
 /** `depth` counts the history entries that the lightbox has added, all of which closing it goes back over. */
@@ -70,7 +95,7 @@ function open(tile) {
   rememberPlace();
   origin = dialog.contains(tile) ? null : tile;
   const depth = dialog.open && !history.state.depth ? 0 : (history.state.depth ?? 0) + 1;
-  history.pushState({ ...history.state, depth }, "", `#photo-${tile.dataset.photo}`);
+  history.pushState({ ...history.state, depth, similar: !origin }, "", `#photo-${tile.dataset.photo}`);
   followAddress();
 }
 
@@ -89,11 +114,18 @@ function close() {
   hide();
 }
 
+/** The second click of a double click would close it again, or land on the header beneath. */
+function closeByClick() {
+  document.body.classList.add("closing");
+  setTimeout(() => document.body.classList.remove("closing"), DOUBLE_CLICK);
+  close();
+}
+
 function toggleDetails(button) {
   button.ariaPressed = !dialog.classList.toggle("bare");
 }
 
-const CONTROLS = { close, previous: () => move(-1), following: () => move(1), details: toggleDetails };
+const CONTROLS = { close: closeByClick, previous: () => move(-1), following: () => move(1), details: toggleDetails };
 
 if (!document.querySelector(".photo-page")) {
   dialog.tabIndex = -1;
@@ -103,6 +135,8 @@ if (!document.querySelector(".photo-page")) {
     event.preventDefault();
     close();
   });
+  // Nor may that second click take the focus from the tile.
+  document.addEventListener("mousedown", (event) => event.detail > 1 && document.body.matches(".closing") && event.preventDefault());
   document.addEventListener("click", (event) => {
     const control = event.target.closest(".control");
     if (control) return CONTROLS[control.classList[1]](control);

@@ -4,7 +4,9 @@ import "./pictures.js";
 import "./timeline.js";
 import "./photo-page.js";
 import { restorePlace } from "./endless.js";
-import { followAddress } from "./lightbox.js";
+import { restoreFocus } from "./focus.js";
+import { openAddressed } from "./lightbox.js";
 
+restoreFocus();
 await restorePlace();
-followAddress();
+openAddressed();

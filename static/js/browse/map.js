@@ -1,7 +1,7 @@
 // The map of a selection, in Leaflet. The server clusters the photos, and each cluster or view is a filter.
 
 import { addBase } from "./map-base.js";
-import { photoCount, toast } from "./site.js";
+import { language, photoCount, toast } from "./site.js";
 
 const element = document.getElementById("map");
 const areaLink = document.getElementById("map-area");
@@ -10,10 +10,10 @@ const DEEPEST = element.dataset.tiles ? 18 : 14;
 const CLUSTER_SPACING = 48;
 const MARKER_ROOM = 44;
 const FEW = 12;
-const compact = new Intl.NumberFormat("en", { notation: "compact" });
+const compact = new Intl.NumberFormat(language, { notation: "compact" });
 
 const map = L.map(element, {
-  minZoom: 1,
+  minZoom: 0,
   maxZoom: DEEPEST,
   maxBounds: L.latLngBounds([-85, -900], [85, 900]),
   worldCopyJump: true,
@@ -89,26 +89,49 @@ async function refresh() {
     if (!reply.ok) throw new Error(reply.statusText);
     found = await reply.json();
   } catch (error) {
-    if (error.name !== "AbortError") toast("The map's photos could not be loaded.");
+    if (error.name !== "AbortError") toast(element.dataset.failed);
     return;
   }
   markers.clearLayers();
   for (const cluster of apart(found.clusters)) markers.addLayer(markerOf(cluster));
   areaLink.href = withParameters(photosUrl, { area: view });
-  areaLink.textContent = `Show the ${photoCount(found.count)} in this area`;
+  areaLink.textContent = element.dataset.show.replace("{photos}", photoCount(found.count));
   areaLink.hidden = !found.count || !new URLSearchParams(location.search).has("at");
+  return found.count;
 }
 
-const at = new URLSearchParams(location.search).get("at")?.split(",").map(Number);
-if (at?.length === 3 && at.every(Number.isFinite)) map.setView(at.slice(0, 2), at[2]);
-else map.fitBounds(boundsOf(bounds), area ? { maxZoom: DEEPEST } : { maxZoom: 11, padding: [24, 24] });
-if (area) L.rectangle(boundsOf(area), { className: "chosen-area", interactive: false }).addTo(map);
-addBase(map, element.dataset, inView, beside);
-refresh();
+function positionIn(address) {
+  const at = address?.searchParams.get("at")?.split(",").map(Number);
+  return at?.length === 3 && at.every(Number.isFinite) ? at : null;
+}
 
-map.on("moveend", () => {
+/** Where the map was before a filter was chosen, unless that filter is an area. */
+function earlierPosition() {
+  const before = URL.canParse(document.referrer) ? new URL(document.referrer) : null;
+  const sameMap = before?.origin === location.origin && before.pathname === location.pathname;
+  return sameMap && (!area || before.searchParams.getAll("area").includes(area)) ? positionIn(before) : null;
+}
+
+function showAll() {
+  map.fitBounds(boundsOf(bounds), area ? { maxZoom: DEEPEST } : { maxZoom: 11, padding: [24, 24] });
+}
+
+function keepPosition() {
   const { lat, lng } = map.getCenter().wrap();
   const position = [lat.toFixed(4), lng.toFixed(4), map.getZoom()].join();
   history.replaceState(history.state, "", withParameters(location.href, { at: position }));
-  refresh();
-});
+}
+
+const addressed = positionIn(new URL(location));
+const at = addressed ?? earlierPosition();
+if (at) {
+  map.setView(at.slice(0, 2), at[2]);
+  keepPosition();
+} else {
+  showAll();
+}
+if (area) L.rectangle(boundsOf(area), { className: "chosen-area", interactive: false }).addTo(map);
+addBase(map, element.dataset, inView, beside);
+map.on("moveend", keepPosition).on("moveend", refresh);
+// The new filter may have left no photo where the map was.
+if ((await refresh()) === 0 && at && !addressed) showAll();

@@ -44,6 +44,8 @@ function onKey(event) {
     activate(next);
   } else if (event.key === "Enter" && active()) {
     active().click();
+  } else if (event.key === "Enter" && !input.value.trim()) {
+    show(false); // There is nothing to search for, and the filters stay.
   } else if (event.key === "Escape" && !list.hidden) {
     show(false);
   } else {

@@ -5,10 +5,18 @@ import "./search.js";
 const toastElement = document.getElementById("toast");
 let toastTimer;
 
-export const photoCount = (count) => `${count.toLocaleString("en")} photo${count === 1 ? "" : "s"}`;
+export const language = document.documentElement.lang;
+
+export function photoCount(count) {
+  const { onePhoto, photos } = toastElement.dataset;
+  return (count === 1 ? onePhoto : photos).replace("{count}", count.toLocaleString(language));
+}
 
 export function toast(message) {
   toastElement.textContent = message;
+  // Shown anew, it lies above a dialog that has opened since.
+  toastElement.togglePopover(false);
+  toastElement.showPopover();
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => toastElement.replaceChildren(), 6000);
 }

@@ -19,12 +19,20 @@ function nearest(x) {
 
 const range = (at) => bars.slice(Math.min(anchor ?? at, at), Math.max(anchor ?? at, at) + 1);
 
+const addressOf = (bar) => new URL(bar.getAttribute("href"), location);
+
+/** With the photos that have only a year or a month, where the bars cover all of it. */
+function photosIn(chosen) {
+  const [start, end] = [addressOf(chosen[0]).searchParams.get("from"), addressOf(chosen.at(-1)).searchParams.get("to")];
+  const covered = [...timeline.querySelectorAll("data")].filter(({ dataset }) => start <= dataset.start && dataset.end <= end);
+  return [...chosen.map((bar) => bar.dataset.count), ...covered.map((each) => each.value)].reduce((sum, count) => sum + Number(count), 0);
+}
+
 function mark(at) {
   const chosen = range(at);
   for (const bar of bars) bar.classList.toggle("chosen", chosen.includes(bar));
-  const count = chosen.reduce((sum, bar) => sum + Number(bar.dataset.count), 0);
   const ends = new Set([chosen[0], chosen.at(-1)].map((bar) => bar.ariaLabel.split(":")[0]));
-  readout.textContent = `${[...ends].join(" – ")}: ${photoCount(count)}`;
+  readout.textContent = `${[...ends].join(" – ")}: ${photoCount(photosIn(chosen))}`;
   const left = middle(bars[at]) - timeline.getBoundingClientRect().left - readout.offsetWidth / 2;
   readout.style.left = `${Math.max(0, Math.min(left, timeline.offsetWidth - readout.offsetWidth))}px`;
 }
@@ -36,7 +44,7 @@ function clear() {
 }
 
 function choose(at) {
-  const [first, last] = [range(at)[0], range(at).at(-1)].map((bar) => new URL(bar.getAttribute("href"), location));
+  const [first, last] = [range(at)[0], range(at).at(-1)].map(addressOf);
   first.searchParams.set("to", last.searchParams.get("to"));
   clear();
   location.assign(first);
