@@ -63,6 +63,13 @@ class SiteSettingsForm(AdminForm):
         help_text=_("What the model proposes stays out of the trees until a moderator agrees."),
         required=False,
     )
+    show_folders = forms.BooleanField(label=_("Show the names of folders"), required=False)
+    show_file_names = forms.BooleanField(label=_("Show the names of files"), required=False)
+    show_people = forms.BooleanField(
+        label=_("Show the names of people in the pictures"),
+        help_text=_("Otherwise only admins see these three, or find photos by them. Tags always show."),
+        required=False,
+    )
     train_every = forms.IntegerField(
         label=_("Hours between trainings"),
         help_text=_("24 is daily, 168 is weekly, 0 is never."),
@@ -71,6 +78,6 @@ class SiteSettingsForm(AdminForm):
     )
     train_after_import = forms.BooleanField(
         label=_("Train after each import"),
-        help_text=_("Without it, new tags wait under More tags for the next training."),
+        help_text=_("Without it, new tags get a category at once, and their relations at the next training."),
         required=False,
     )

@@ -53,7 +53,17 @@ class SiteSettingsSerializer(serializers.ModelSerializer[SiteSettings]):
 
     class Meta:
         model = SiteSettings
-        fields = ["public", "approved_only", "train_every", "train_after_import", "next_training", "worker_alive"]
+        fields = [
+            "public",
+            "approved_only",
+            "show_folders",
+            "show_file_names",
+            "show_people",
+            "train_every",
+            "train_after_import",
+            "next_training",
+            "worker_alive",
+        ]
 
     def get_next_training(self, site: SiteSettings) -> datetime | None:
         return next_training(site)

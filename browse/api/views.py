@@ -46,7 +46,7 @@ class _Browse(parameters.Paged):
 
 class _Branch(Filters):
     facet = Choice(Panel, help_text="A tree, or one of the flat lists.")
-    parent = CharField(default="", help_text="The term whose children to list; without it, the roots.")  # type: ignore[assignment]
+    parent = CharField(default="", help_text="The term or folder whose children to list; without it, the roots.")  # type: ignore[assignment]
     find = search_text("Only the names that have a word which starts so, at any depth below the parent.")
     limit = limit(50, most=1000)
     offset = offset()
@@ -74,7 +74,7 @@ def browse(visit: Visit, given: Given) -> Results:
 
 @endpoint(_Branch)
 def browse_branch(visit: Visit, given: Given) -> BranchPage:
-    """One branch of a facet; or More tags, the owners, the licences, or what photos lack."""
+    """One branch of a facet; or More tags, the albums, people, cameras and so on, or what photos lack."""
     panel, parent, stop = given["facet"], given["parent"], given["offset"] + given["limit"]
     found = Facets(visit, _WIDTH, {(panel, parent): stop}).branch(panel, parent, given["find"])
     kept = {name: given[name] for name in ("facet", "parent", "find", "limit")}

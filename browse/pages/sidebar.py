@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
 from rest_framework.fields import CharField
 
 from browse.query.addresses import Pairs
+from browse.query.attribute_values import ICONS, TITLES
 from browse.query.parameters import LONGEST_SEARCH, Parameters, ParsedText, repeatable
 from browse.results.branches import is_catch_all
 from browse.results.facets import Branch, Facets, Panel, Value
@@ -18,15 +20,14 @@ from browse.visit import Visit
 WIDTHS = (7, 30, 150, 750)
 _MOST_OPEN = 30
 _PANELS = {
-    Panel.WHAT: ("What", "what"),
-    Panel.WHERE: ("Where", "where"),
-    Panel.WHEN: ("When", "when"),
-    Panel.TAGS: ("More tags", "tag"),
-    Panel.OWNER: ("Owner", "person"),
-    Panel.LICENSE: ("Licence", "licence"),
-    Panel.MISSING: ("Missing", "minus"),
+    Panel.WHAT: (_("What"), "what"),
+    Panel.WHERE: (_("Where"), "where"),
+    Panel.WHEN: (_("When"), "when"),
+    Panel.TAGS: (_("More tags"), "tag"),
+    **{Panel(attribute.value): (title, ICONS[attribute]) for attribute, title in TITLES.items()},
+    Panel.MISSING: (_("Missing"), "minus"),
 }
-_CLOSED_AT_FIRST = {(Panel.OWNER, ""): 0, (Panel.LICENSE, ""): 0}
+_CLOSED_AT_FIRST = {(panel, ""): 0 for panel in (Panel.CAMERA, Panel.LENS, Panel.OWNER, Panel.LICENSE)}
 
 Place = tuple[Panel, str]
 
@@ -98,7 +99,7 @@ class Sidebar:
             is_open = self._widths.get((panel, "")) != 0
             branch = self._facets.branch(panel)
             if branch.values or (not is_open and Facets(self._visit, 1).branch(panel).values):
-                found.append(Section(icon, self._level((panel, ""), title, branch)))
+                found.append(Section(icon, self._level((panel, ""), str(title), branch)))
         return found
 
     def openings(self) -> Pairs:
@@ -113,7 +114,7 @@ class Sidebar:
     def _level(self, place: Place, label: str, branch: Branch) -> SidebarBranch:
         panel, term = place
         written, is_open, width = f"{panel}:{term}", bool(branch.values), self._widths.get(place, WIDTHS[0])
-        searchable = is_open and width > WIDTHS[0] and panel != Panel.LICENSE
+        searchable = is_open and width > WIDTHS[0] and panel != Panel.RATING
         if search := self._searches.get(place, "") if searchable else "":
             branch = self._facets.branch(panel, term, search)
         wider = next((f"{more}:{written}" for more in WIDTHS if more > width and branch.more), None)

@@ -2,23 +2,25 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import msgspec
 from django.utils.translation import gettext
 
 from browse.query import notation
+from browse.query.attribute_values import one_value, read_value
 from browse.query.logic import DEEPEST_NESTING, all_of, any_of, leaves, negation
+from pipeline.index.attributes import Attribute
 from pipeline.index.filters import (
     AllOf,
     AnyOf,
     Area,
     Dates,
     Filter,
+    Has,
     Lacking,
-    License,
     Not,
-    Owner,
     Tagged,
     Under,
     Words,
@@ -52,6 +54,17 @@ def _read_expression(text: str) -> Filter:
         raise ValueError(gettext("This is not JSON.")) from None
 
 
+_ATTRIBUTE_HELP = {
+    Attribute.OWNER: "The photographer's name.",
+    Attribute.LICENSE: "The licence's name.",
+    Attribute.ALBUM: "The album's name.",
+    Attribute.FOLDER: "A folder, with those inside it: `2015/Rome`. For admins, unless the site shows folders.",
+    Attribute.PERSON: "Someone named in the picture. For admins, unless the site shows people.",
+    Attribute.RATING: "Stars: `4`, a range such as `3-5`, or `rejected`.",
+    Attribute.FAVOURITE: "`yes`",
+    Attribute.CAMERA: "The camera's name.",
+    Attribute.LENS: "The lens's name.",
+}
 PARAMETERS = {
     "tag": FilterParameter(Tagged, "A tag, with its synonyms and descendants."),
     "in": FilterParameter(
@@ -60,11 +73,10 @@ PARAMETERS = {
     "not": FilterParameter(
         lambda text: Not(notation.read_concept(text)), "Leave out this concept and its descendants."
     ),
-    "text": FilterParameter(Words, "Words that are all in the title or description."),
+    "text": FilterParameter(Words, "Words that are all in the title, description, album, file name or the like."),
     "not_text": FilterParameter(lambda text: Not(Words(text)), "Leave out the photos with these words."),
     "area": FilterParameter(notation.read_area, "`west,south,east,north` in degrees."),
-    "owner": FilterParameter(Owner, "The photographer's name."),
-    "license": FilterParameter(License, "The licence's name."),
+    **{name.value: FilterParameter(partial(read_value, name), text) for name, text in _ATTRIBUTE_HELP.items()},
     "missing": FilterParameter(_read_lacking, "Only the photos that lack this: `date`, `place` or `tags`."),
     "filter": FilterParameter(
         _read_expression, 'Other filters, nested as JSON in `any`, `all` or `none`: `{"none":[{"from":"2010"}]}`.'
@@ -88,10 +100,8 @@ def written(one: Filter) -> Pairs:
             return [(name, notation.write_date(day)) for name, day in (("from", start), ("to", end)) if day]
         case Area():
             return [("area", notation.write_area(one))]
-        case Owner(name):
-            return [("owner", name)]
-        case License(name):
-            return [("license", name)]
+        case Has() | AnyOf() if value := one_value(one):
+            return [value]
         case Lacking():
             return [("missing", one.value)]
         case AnyOf() | AllOf() | Not():

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from browse.query.attribute_values import is_within
 from browse.query.logic import alternatives
 from browse.query.notation import concept_filters
 from browse.query.state import Query
@@ -26,7 +27,9 @@ def narrowed(catalogue: Catalogue, query: Query, added: Filter) -> Query:
         for facet in concept.facets or (None,):
             if any(_is_above(catalogue, step, concept.id, facet) for step in query.filters):
                 return with_concept(catalogue, query, concept, facet)
-    return query.having([*(kept for kept in query.filters if not _is_around(kept, added)), added])
+    return query.having(
+        [*(kept for kept in query.filters if not (_is_around(kept, added) or is_within(added, kept))), added]
+    )
 
 
 def with_concept(catalogue: Catalogue, query: Query, concept: Node, facet: Facet | None) -> Query:

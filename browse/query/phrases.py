@@ -10,6 +10,7 @@ from browse.query.grammar import Operator, Role
 from browse.query.joining_words import could_be_a_name, opening_length, role_of
 from browse.query.logic import all_of, any_of
 from browse.query.typed_dates import typed_dates
+from browse.query.typed_values import named_values, prefixed_value, spoken_value
 from pipeline.core.terms import normalise, tag_of
 from pipeline.core.text import squash
 from pipeline.index.catalogue import Catalogue
@@ -61,6 +62,9 @@ def _first_token(catalogue: Catalogue, words: list[str]) -> tuple[int, Operator 
     if first[0] in _QUOTES:
         quoted = first.strip(_QUOTES).replace(_MINUS, "-").strip()
         return 1, Phrase(first, [Words(quoted)], named(catalogue, [quoted])) if quoted else Operator(Role.FILLER, first)
+    if prefixed := prefixed_value(catalogue, words):
+        length, value = prefixed
+        return length, Phrase("".join(words[:length]), [value], [])
     plain = next((place for place, word in enumerate(words) if word[0] in _MINUS + _QUOTES), len(words))
     for length in range(min(plain, _LONGEST_PHRASE), 1, -1):
         if phrase := _known(catalogue, words[:length], could_be_a_name(words[:length])):
@@ -71,6 +75,19 @@ def _first_token(catalogue: Catalogue, words: list[str]) -> tuple[int, Operator 
 
 
 def _known(catalogue: Catalogue, words: list[str], is_name: bool) -> Phrase | None:
+    """A concept, a date, or a value such as a person's name. A person may be both a tag and a named face."""
+    text, phrase = " ".join(words), _concept_or_date(catalogue, words, is_name)
+    if spoken := spoken_value(catalogue, text):
+        return Phrase(text, [spoken], phrase.namesakes if phrase else [])
+    sure, possible = named_values(catalogue, text)
+    if phrase:
+        namesakes = [any_of([phrase.namesakes[0], *sure]), *phrase.namesakes[1:]]
+        return Phrase(text, namesakes, [*phrase.others, *sure, *possible])
+    # One word alone is looked for in all of a photo's texts, which finds these values too.
+    return Phrase(text, [any_of(sure)], possible) if sure and len(words) > 1 else None
+
+
+def _concept_or_date(catalogue: Catalogue, words: list[str], is_name: bool) -> Phrase | None:
     text, concepts = " ".join(words), named(catalogue, words) if is_name else []
     # A tag such as `2010-2011` has a few of those years' photos; but no photo was taken in `7000`.
     if (dates := typed_dates(text)) and (not concepts or catalogue.select([dates]).count):

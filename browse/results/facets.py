@@ -1,11 +1,12 @@
 """The trees of What, Where and When, and the flat lists beside them, counted within a selection."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from enum import StrEnum
 
 from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
 
+from browse.query.attribute_values import IS_REJECTED, MOST_STARS, is_within, rated, value_label
 from browse.query.logic import any_of
 from browse.query.narrowing import concepts_in, step_for
 from browse.query.notation import concept_filters
@@ -13,7 +14,8 @@ from browse.results.branches import children
 from browse.visit import Visit
 from pipeline.core.categories import Facet
 from pipeline.index import results
-from pipeline.index.filters import Filter, Lacking, License, Not, Owner, Under
+from pipeline.index.attributes import Attribute
+from pipeline.index.filters import Filter, Has, Lacking, Not, Under
 
 # A value with this share of its facet's photos tells little by itself, so it opens to show its children.
 _DOMINANT = 0.8
@@ -27,6 +29,13 @@ class Panel(StrEnum):
     TAGS = "tags"
     OWNER = "owner"
     LICENSE = "license"
+    ALBUM = "album"
+    FOLDER = "folder"
+    PERSON = "person"
+    RATING = "rating"
+    FAVOURITE = "favourite"
+    CAMERA = "camera"
+    LENS = "lens"
     MISSING = "missing"
 
     @property
@@ -83,13 +92,17 @@ class Facets:
         if not limit:
             return Branch([], more=False)
         match panel:
-            case Panel.OWNER:
-                return self._tallies(selection.owners(limit=limit, search=search), Owner)
-            case Panel.LICENSE:
-                return self._tallies(selection.licenses(limit=limit), License)
+            case Panel.FOLDER:
+                return self._folders(parent, limit, search)
+            case Panel.RATING:
+                return self._ratings()
             case Panel.MISSING:
                 counted = [(str(label), selection.count_of(lack), lack) for lack, label in LACKING_LABELS.items()]
                 return Branch([self._flat(*each) for each in counted if each[1]], more=False)
+            case _ if panel.value in list(Attribute):
+                tallies = selection.values(attribute := Attribute(panel.value), limit, search)
+                steps = [(Has(attribute, tally.name), tally.count) for tally in tallies.values]
+                return Branch([self._flat(value_label(step), count, step) for step, count in steps], tallies.more)
         if search:
             top = selection.branch(panel.facet, parent or None, limit=limit, search=search)
             return Branch([self._value(panel, found, opens=False) for found in top.values], top.more)
@@ -131,11 +144,38 @@ class Facets:
         ]
         return visit.url(visit.query.replacing(step, any_of(others)) if others else visit.query.without(step))
 
-    def _tallies(self, top: results.Top[results.Tally], kind: Callable[[str], Filter]) -> Branch:
-        return Branch([self._flat(tally.name, tally.count, kind(tally.name)) for tally in top.values], top.more)
+    def _folders(self, parent: str, limit: int, search: str = "") -> Branch:
+        """A folder opens by itself if it leads to a chosen one, or if it is the only one."""
+        selection, chosen = self._visit.selection, self._visit.query.filters
+        top = selection.values(Attribute.FOLDER, limit, search, parent)
+        values = []
+        for tally in top.values:
+            step = Has(Attribute.FOLDER, tally.name)
+            value = self._flat(tally.name if search else tally.name.rpartition("/")[2], tally.count, step)
+            value.term = tally.name
+            value.expandable = bool(selection.values(Attribute.FOLDER, 1, parent=tally.name).values)
+            opens = len(top.values) == 1 or any(each == step or is_within(each, step) for each in chosen)
+            if value.expandable and not search and self._opened.get((Panel.FOLDER, tally.name), opens):
+                below = self.branch(Panel.FOLDER, tally.name)
+                value.children, value.more = below.values, below.more
+            values.append(value)
+        return Branch(values, top.more)
+
+    def _ratings(self) -> Branch:
+        """Each row holds the higher ratings too, as in Lightroom."""
+        selection = self._visit.selection
+        given = {tally.name for tally in selection.values(Attribute.RATING, MOST_STARS + 1).values}
+        steps = [
+            rated(stars)
+            for stars in range(MOST_STARS, 0, -1)
+            if str(stars) in given or (given and rated(stars) in self._visit.query.filters)
+        ]
+        steps += [IS_REJECTED] if IS_REJECTED.value in given else []
+        return Branch([self._flat(value_label(step), selection.count_of(step), step) for step in steps], more=False)
 
     def _flat(self, label: str, count: int, step: Filter) -> Value:
         visit = self._visit
         selected = step in visit.query.filters
         url = visit.url(visit.query.without(step)) if selected else visit.narrowed_url(step)
-        return Value(label=label, count=count, selected=selected, url=url)
+        exclude_url = visit.narrowed_url(Not(step)) if not selected and count < visit.selection.count else None
+        return Value(label=label, count=count, selected=selected, url=url, exclude_url=exclude_url)

@@ -3,12 +3,14 @@
 from django.shortcuts import get_object_or_404
 from msgspec import Struct
 
+from browse.query.attribute_values import TITLES, is_within, value_label
 from browse.query.narrowing import step_for
 from browse.query.state import Query, View
 from browse.tiles import Tile, picture_url, tile_of, web_address
 from browse.visit import Link, Visit
 from pipeline.core.categories import Facet
-from pipeline.index.filters import Area, Filter, License, Owner
+from pipeline.index.attributes import FILE_NAME, Attribute
+from pipeline.index.filters import Area, Has
 from pipeline.index.results import Filing, Node
 from pipeline.models import Photo
 from pipeline.pictures.thumbnails import Size
@@ -50,10 +52,28 @@ class PhotoDetail(Struct):
     page_url: str | None
     concepts: Paths
     similar: list[Tile]
+    file_name: str | None
+    albums: list[Link]
+    folders: list[Link]
+    people: list[Link]
+    rating: Link | None
+    favourite: Link | None
+    camera: Link | None
+    lens: Link | None
+
+    @property
+    def attributes(self) -> list[tuple[str, list[Link]]]:
+        """Those that it has, under their titles."""
+        several = {Attribute.ALBUM: self.albums, Attribute.FOLDER: self.folders, Attribute.PERSON: self.people}
+        single = (Attribute.RATING, Attribute.FAVOURITE, Attribute.CAMERA, Attribute.LENS)
+        links = several | {name: [link] for name in single if (link := getattr(self, name))}
+        return [(str(TITLES[name]), listed) for name, listed in links.items() if listed]
 
 
 def photo_detail(visit: Visit, pk: int) -> PhotoDetail:
     photo = get_object_or_404(Photo.objects.visible(admin=visit.admin), pk=pk)
+    links = {attribute: _links(visit, pk, attribute) for attribute in Attribute}
+    first = {attribute: next(iter(listed), None) for attribute, listed in links.items()}
     return PhotoDetail(
         photo=tile_of(photo, visit.catalogue, visit.origin),
         description=photo.description,
@@ -62,16 +82,27 @@ def photo_detail(visit: Visit, pk: int) -> PhotoDetail:
         lat=photo.lat,
         lon=photo.lon,
         nearby=_nearby(visit, photo),
-        owner=_others(visit, photo.owner, Owner(photo.owner)),
-        license=_others(visit, photo.license, License(photo.license)),
+        owner=first[Attribute.OWNER],
+        license=first[Attribute.LICENSE],
         page_url=web_address(photo.page_url),
         concepts=_paths(visit, visit.catalogue.filings(pk)),
         similar=visit.tiles(visit.catalogue.similar(pk, limit=_SIMILAR)),
+        file_name=None if FILE_NAME in visit.catalogue.outline.withheld else photo.file_name or None,
+        albums=links[Attribute.ALBUM],
+        folders=links[Attribute.FOLDER],
+        people=links[Attribute.PERSON],
+        rating=first[Attribute.RATING],
+        favourite=first[Attribute.FAVOURITE],
+        camera=first[Attribute.CAMERA],
+        lens=first[Attribute.LENS],
     )
 
 
-def _others(visit: Visit, name: str, step: Filter) -> Link | None:
-    return visit.link(name, Query((step,))) if name else None
+def _links(visit: Visit, pk: int, attribute: Attribute) -> list[Link]:
+    """To the photos that share each of its values. The folders above its own go without saying."""
+    steps = [Has(attribute, value) for value in visit.catalogue.values_of(pk, attribute)]
+    own = [step for step in steps if not any(other != step and is_within(other, step) for other in steps)]
+    return [visit.link(value_label(step), Query((step,))) for step in own]
 
 
 def _nearby(visit: Visit, photo: Photo) -> Link | None:

@@ -2,16 +2,20 @@
 
 from msgspec import Struct
 
+from browse.query.attribute_values import ICONS, TITLES
 from browse.query.grammar import Role
 from browse.query.joining_words import role_of
 from browse.query.narrowing import narrowed_by_all
 from browse.query.search import interpret
 from browse.query.state import Query
+from browse.query.typed_values import NAMED
 from browse.results.trail import describe, kind_of
 from browse.visit import Link, Visit
-from pipeline.index.filters import Filter, Under, Words
+from pipeline.index.attributes import Attribute
+from pipeline.index.filters import Filter, Has, Under, Words
 
 _WITHIN = 4
+_VALUES = 3
 
 
 class Suggestion(Link):
@@ -22,21 +26,36 @@ class Suggestion(Link):
     path: list[str]
 
 
+class ValueSuggestion(Link):
+    """An album, a person, a camera or the like."""
+
+    attribute: Attribute
+
+    @property
+    def title(self) -> str:
+        return str(TITLES[self.attribute])
+
+    @property
+    def icon(self) -> str:
+        return ICONS[self.attribute]
+
+
 class Suggestions(Struct):
     """`search` is how the whole text reads, and `text` looks for it in titles and descriptions.
 
-    `within` narrow the current selection; `concepts` start afresh from the whole library.
+    `within` narrow the current selection; `concepts` and `values` start afresh from the whole library.
     """
 
     search: Link | None
     within: list[Suggestion]
     concepts: list[Suggestion]
+    values: list[ValueSuggestion]
     text: Link | None
 
 
 def suggestions(visit: Visit, typed: str, limit: int) -> Suggestions:
     if not typed:
-        return Suggestions(None, [], [], None)
+        return Suggestions(None, [], [], [], None)
     afresh = _having(visit, [])
     search = _link(afresh, _read(visit, typed))
     concepts = _concepts(afresh, typed, limit) or _last_word_completed(afresh, typed, limit)
@@ -45,6 +64,7 @@ def suggestions(visit: Visit, typed: str, limit: int) -> Suggestions:
         search=search if search.count and search.url not in {text.url, *(each.url for each in concepts)} else None,
         within=_concepts(visit, typed, min(limit, _WITHIN)) if visit.query.filters else [],
         concepts=concepts,
+        values=_values(afresh, typed) if len(typed) > 1 else [],
         text=text if text.count else None,
     )
 
@@ -75,6 +95,14 @@ def _last_word_completed(visit: Visit, typed: str, limit: int) -> list[Suggestio
     for suggestion in found:
         suggestion.label = f"{before} + {suggestion.label}"
     return found
+
+
+def _values(visit: Visit, typed: str) -> list[ValueSuggestion]:
+    found = [(name, tally) for name in NAMED for tally in visit.selection.values(name, _VALUES, typed).values]
+    return [
+        ValueSuggestion(tally.name, tally.count, visit.narrowed_url(Has(name, tally.name)), name)
+        for name, tally in sorted(found, key=lambda one: -one[1].count)[:_VALUES]
+    ]
 
 
 def _concepts(visit: Visit, typed: str, limit: int) -> list[Suggestion]:

@@ -3,18 +3,19 @@
 from django.utils.translation import gettext
 from msgspec import Struct
 
-from browse.query.logic import any_of
+from browse.query.attribute_values import ICONS, one_value, value_label
+from browse.query.logic import alternatives, any_of
 from browse.query.narrowing import concepts_in, step_for
 from browse.query.notation import concept_filters, name_dates
 from browse.results.facets import LACKING_LABELS
 from browse.visit import Link, Visit
 from pipeline.core.terms import tag_of
 from pipeline.index.catalogue import Catalogue
-from pipeline.index.filters import AllOf, AnyOf, Area, Dates, Filter, Lacking, License, Not, Owner, Tagged, Under, Words
+from pipeline.index.filters import AllOf, AnyOf, Area, Dates, Filter, Has, Lacking, Not, Tagged, Under, Words
 from pipeline.index.results import Node
 
 _ALTERNATIVES_SHOWN = 10
-_KINDS = {Dates: "when", Area: "map", Owner: "person", License: "licence", Words: "text", Lacking: "minus"}
+_KINDS = {Dates: "when", Area: "map", Words: "text", Lacking: "minus"}
 
 
 class Widening(Link):
@@ -53,7 +54,7 @@ def trail(visit: Visit) -> list[Step]:
         steps.append(
             Step(
                 label=label,
-                kind=kind_of(concepts[0]) if concepts else _KINDS.get(type(asked), "tag"),
+                kind=kind_of(concepts[0]) if concepts else _plain_kind(asked),
                 negated=isinstance(step, Not),
                 without=visit.link(label, visit.query.without(step)),
                 wider=_wider(visit, step),
@@ -86,12 +87,19 @@ def kind_of(concept: Node) -> str:
     return concept.facets[0].value if concept.facets else "tag"
 
 
+def _plain_kind(step: Filter) -> str:
+    values = [value for member in alternatives(step) if (value := one_value(member))]
+    return ICONS[values[0][0]] if values else _KINDS.get(type(step), "tag")
+
+
 def describe(catalogue: Catalogue, step: Filter) -> str:
     match step:
         case Under(term):
             return concept.label if (concept := catalogue.concept(term)) else tag_of(term) or term
         case Tagged(text):
             return concepts[0].label if (concepts := concepts_in(catalogue, step)) else text
+        case Has() | AnyOf() if one_value(step):
+            return value_label(step)
         case AnyOf(members):
             return f" {gettext('or')} ".join(_bracketed(catalogue, member) for member in members)
         case AllOf(members):
@@ -102,8 +110,6 @@ def describe(catalogue: Catalogue, step: Filter) -> str:
             return name_dates(step)
         case Words(text):
             return f"“{text}”"
-        case Owner(name) | License(name):
-            return name
         case Lacking():
             return str(LACKING_LABELS[step])
     return gettext("Map area")

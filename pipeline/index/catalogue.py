@@ -11,6 +11,7 @@ from pipeline.core.filings import GROUNDS, SCORE_LEVELS
 from pipeline.core.terms import tag_of
 from pipeline.core.vocabulary import Reading
 from pipeline.index import relations
+from pipeline.index.attributes import Attribute
 from pipeline.index.filters import Filter
 from pipeline.index.forest import lineage
 from pipeline.index.matching import called
@@ -150,6 +151,19 @@ class Catalogue:
             Filing(outline.node(concept), tuple(filter(None, tags[concept])), score / SCORE_LEVELS, GROUNDS[ground])
             for concept, (score, ground) in best.items()
         ]
+
+    def values_of(self, photo_id: int, attribute: Attribute) -> list[str]:
+        """A photo's values, if this audience may see them."""
+        row, values = self._row(photo_id), self.outline.snapshot.values[attribute]
+        if row is None or not len(values) or attribute in self.outline.withheld:
+            return []
+        return list(map(values.texts.text, values.of_codes(values.codes[row : row + 1]).items))
+
+    def values_called(self, attribute: Attribute, name: str) -> list[str]:
+        """Those with photos that have this name, whatever its case, accents and spaces."""
+        values = self.outline.snapshot.values[attribute]
+        found = map(values.texts.text, values.names.exact(name)) if len(values) else ()
+        return [value for value in found if self.outline.photos.intersect(self.outline.value_rows(attribute, value))]
 
     def similar(self, photo_id: int, limit: int = 12) -> list[int]:
         """The keys of the photos that share the most telling concepts with this one."""

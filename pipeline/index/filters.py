@@ -53,14 +53,6 @@ class Has(Struct, frozen=True):
     value: str
 
 
-class Owner(Struct, frozen=True):
-    name: str
-
-
-class License(Struct, frozen=True):
-    name: str
-
-
 class Words(Struct, frozen=True):
     """All of these words are in the photo's texts, such as its title or album, whatever their case and accents."""
 
@@ -85,6 +77,6 @@ class Not(Struct, frozen=True):
     filter: "Filter"
 
 
-Filter = Under | Only | Tagged | Dates | Area | Has | Owner | License | Words | Lacking | AnyOf | AllOf | Not
+Filter = Under | Only | Tagged | Dates | Area | Has | Words | Lacking | AnyOf | AllOf | Not
 
 WORLD = Area(-180, -90, 180, 90)

@@ -1,6 +1,7 @@
 """A snapshot's things that have a name and a list of rows: the terms, and the values of each attribute."""
 
 import numpy as np
+import pyarrow.compute as pc
 
 from pipeline.index.attributes import Attribute
 from pipeline.index.bitmaps import Rows, bitmap_of, union
@@ -52,6 +53,12 @@ class Values(Labelled):
 
     def of_codes(self, codes: Array) -> Lists:
         return values_of_codes(codes, self.groups)
+
+    def children(self, parent: str) -> Array:
+        """Of values that are paths, those one step longer than this one."""
+        texts, prefix = self.texts.as_texts(), f"{parent}/" if parent else ""
+        below = pc.and_(pc.starts_with(texts, prefix), pc.equal(pc.count_substring(texts, "/"), prefix.count("/")))
+        return pc.indices_nonzero(below).to_numpy().astype(np.intp)
 
     def count(self, rows: Array) -> Array:
         """How many of these rows have each value."""

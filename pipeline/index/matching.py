@@ -8,7 +8,6 @@ from typing import assert_never
 from pipeline.core.terms import normalise, tag_of, tag_term
 from pipeline.core.text import squash
 from pipeline.index import dates, places
-from pipeline.index.attributes import Attribute
 from pipeline.index.bitmaps import NOTHING, Rows
 from pipeline.index.filters import (
     AllOf,
@@ -18,10 +17,8 @@ from pipeline.index.filters import (
     Filter,
     Has,
     Lacking,
-    License,
     Not,
     Only,
-    Owner,
     Tagged,
     Under,
     Words,
@@ -53,10 +50,6 @@ def match(outline: VisibleTree, one: Filter, rows: Rows) -> Rows:
             return places.inside(snapshot, one, rows)
         case Has(attribute, value):
             return rows & outline.value_rows(attribute, value)
-        case Owner(name):
-            return rows & outline.value_rows(Attribute.OWNER, name)
-        case License(name):
-            return rows & outline.value_rows(Attribute.LICENSE, name)
         case Words(text):
             return snapshot.words.having(text, rows, outline.withheld)
         case Lacking():

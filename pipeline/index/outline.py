@@ -52,10 +52,11 @@ class VisibleTree:
         self._nodes: Memo[int, Node] = Memo(20_000)
         self._found: Memo[str, int | None] = Memo(4096)
         self._branches: Memo[tuple[Facet | None, int], Contenders] = Memo(2048)
-        self._values: Memo[Attribute, Contenders] = Memo(len(Attribute))
+        self._values: Memo[tuple[Attribute, str | None], Contenders] = Memo(512)
 
-    def values(self, attribute: Attribute) -> Contenders:
-        return self._values.get(attribute, self._all_values)
+    def values(self, attribute: Attribute, parent: str | None = None) -> Contenders:
+        """All of them, or the folders directly in a `parent`."""
+        return self._values.get((attribute, parent), lambda key: self._group_values(*key))
 
     def value_rows(self, attribute: Attribute, value: str) -> Rows:
         """Private ones too, like all of `sets`."""
@@ -105,9 +106,10 @@ class VisibleTree:
     def group(self, concepts: Array) -> Contenders:
         return Contenders(self.sets, concepts[self.sets.bounds[concepts] > 0])
 
-    def _all_values(self, attribute: Attribute) -> Contenders:
-        count = 0 if attribute in self.withheld else len(self.snapshot.values[attribute])
-        return Contenders(ValueSets(self.snapshot, attribute), np.arange(count))
+    def _group_values(self, attribute: Attribute, parent: str | None) -> Contenders:
+        values = self.snapshot.values[attribute]
+        members = np.arange(len(values)) if parent is None else values.children(parent)
+        return Contenders(ValueSets(self.snapshot, attribute), members[:0] if attribute in self.withheld else members)
 
     def _find(self, term: str) -> int | None:
         number = self.concepts.find(term)

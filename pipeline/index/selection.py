@@ -67,21 +67,24 @@ class Selection:
             for concept, count in list(counts.items())[:limit]
         ]
 
-    def values(self, attribute: Attribute, limit: int = 10, search: str = "") -> Top[Tally]:
-        """Those that photos here have. A search is for values that have a word which starts so."""
-        group, values = self._outline.values(attribute), self._snapshot.values[attribute]
+    def values(self, attribute: Attribute, limit: int = 10, search: str = "", parent: str | None = None) -> Top[Tally]:
+        """Those that photos here have. A search is for values that have a word which starts so.
+
+        A `parent` folder leaves only the folders directly in it, or with a search all below it. "" is the top.
+        """
+        group, values = (
+            self._outline.values(attribute, None if search.strip() else parent),
+            self._snapshot.values[attribute],
+        )
         if not len(group.members):
             return Top([], False)
         if search.strip():
-            group = Contenders(group.sets, np.unique(values.names.starting(search)))
+            found = np.unique(values.names.starting(search))
+            if parent:
+                found = found[[values.texts.text(value).startswith(f"{parent}/") for value in found]]
+            group = Contenders(group.sets, found)
         counted = group.top(self._rows, limit + 1)
         return Top([Tally(values.texts.text(value), count) for value, count in counted[:limit]], len(counted) > limit)
-
-    def owners(self, limit: int = 10, search: str = "") -> Top[Tally]:
-        return self.values(Attribute.OWNER, limit, search)
-
-    def licenses(self, limit: int = 10) -> Top[Tally]:
-        return self.values(Attribute.LICENSE, limit)
 
     def owner_count(self) -> int:
         group = self._outline.values(Attribute.OWNER)

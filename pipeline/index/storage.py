@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import msgspec
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
@@ -64,6 +65,9 @@ class Lists:
 
     def text(self, index: int) -> str:
         return self[index].tobytes().decode()
+
+    def as_texts(self) -> pa.Array:
+        return pa.LargeStringArray.from_buffers(len(self), pa.py_buffer(self.starts), pa.py_buffer(self.items))
 
     def gather(self, indexes: Array) -> tuple[Array, Array]:
         """The items of these lists, end to end, and the length of each list."""

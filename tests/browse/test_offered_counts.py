@@ -1,5 +1,6 @@
 """Over random libraries, trees and walks: every URL that the API offers gives exactly its count."""
 
+import json
 import random
 from urllib.parse import parse_qsl, urlsplit
 
@@ -57,6 +58,8 @@ def passes(photo, name, value, parents):
         )
 
     match name:
+        case "filter":
+            return not passes(photo, *json.loads(value)["none"][0].popitem(), parents)
         case "in":
             return any(map(under, value.split(" OR ")))
         case "not":

@@ -60,7 +60,7 @@ def test_a_proper_name_is_not_split(get, library):
     library([["grandcanyon"], *[["grand", "canyon"]] * 3], vocabulary)
     found = get("/api/browse/", q="grand canyon")
     assert [photo["tags"] for photo in found["photos"]] == [["grandcanyon"]]
-    assert [(other["label"], other["count"]) for other in found["search"]["others"]] == [("grand + canyon", 3)]
+    assert [(other["label"], other["count"]) for other in found["search"]["others"]] == [("Grand + Canyon", 3)]
 
 
 def test_a_date_beats_a_tag_that_looks_like_it(get, library):

@@ -4,6 +4,7 @@ import pytest
 
 from pipeline.core.categories import Category, Facet
 from pipeline.core.vocabulary import Concept, Relation, Vocabulary
+from pipeline.index.attributes import Attribute
 from pipeline.index.filters import Tagged, Under, Words
 from pipeline.index.tree import Tree
 from tests.index.indexing import photo, snapshot_of
@@ -88,7 +89,7 @@ def test_a_branch_is_searched_at_every_depth(catalogue):
 
 
 def test_owners_are_searched_by_any_word(catalogue):
-    assert [tally.name for tally in catalogue.select().owners(search="lee").values] == ["Ann Lee"]
+    assert [tally.name for tally in catalogue.select().values(Attribute.OWNER, search="lee").values] == ["Ann Lee"]
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from pipeline.core.errors import Cancelled, CorruptSnapshot
 from pipeline.core.filings import Filings
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.index import storage
+from pipeline.index.attributes import Attribute
 from pipeline.index.build import build_snapshot
 from pipeline.index.filters import Tagged, Words
 from pipeline.index.results import Order
@@ -70,7 +71,7 @@ def test_a_library_with_nothing_to_list_answers_everything(tmp_path, photos):
     assert all(len(selection.page(order).ids) == selection.count for order in Order)
     assert not any(selection.branch(facet, search=text).values for facet in (*Facet, None) for text in ("", "sec"))
     assert selection.suggest("secretly") == selection.clusters() == selection.timeline().bars == []
-    assert selection.owners().values == catalogue.similar(1) == list(catalogue.relations()) == []
+    assert selection.values(Attribute.OWNER).values == catalogue.similar(1) == list(catalogue.relations()) == []
     assert selection.count_of(Tagged("secret")) == selection.count_of(Words("secret")) == selection.owner_count() == 0
 
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from pipeline.core.categories import Facet
 from pipeline.index import storage
+from pipeline.index.attributes import Attribute
 from pipeline.index.results import Order
 from pipeline.index.tail import with_photos, without_photos
 from pipeline.index.tree import Tree
@@ -43,6 +44,7 @@ def answers(tree, filters, keys):
             yield [selection.branch(facet, limit=3, search=text) for facet in (*Facet, None) for text in ("", "ta")]
             yield [selection.branch(facet, term, limit=2) for facet in Facet for term in TERMS[: len(TAGS) : 3]]
             yield [selection.values(attribute, 2, text) for attribute in VALUES for text in ("", "r")]
+            yield [selection.values(Attribute.FOLDER, parent=parent) for parent in ("", "2015", "2015/Rome")]
             yield selection.suggest("zebr"), selection.owner_count(), selection.timeline(30), selection.extent()
             yield [(cluster.area, cluster.count) for cluster in selection.clusters()]
 
