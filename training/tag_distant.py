@@ -8,8 +8,8 @@ from random import Random
 import numpy as np
 
 from pipeline.classify.best import Case
-from pipeline.classify.dictionary import meanings
 from pipeline.classify.evidence import CATEGORIES, COLUMN, TagEvidence
+from pipeline.classify.meanings import meanings
 from pipeline.classify.species import LIVING, UNKNOWN_GENUS
 from pipeline.core.categories import Category
 from pipeline.evaluation.labels import TagLabel

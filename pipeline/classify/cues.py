@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.classify.dictionary import Meaning, nouns
 from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, TagEvidence, collect_votes
 from pipeline.classify.homonyms import Homonym, homonyms
+from pipeline.classify.meanings import Meaning, nouns
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.relatives import Beliefs
 from pipeline.core.categories import Category

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.classify.dictionary import Meaning, nouns
+from pipeline.classify.meanings import Meaning, nouns
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.references import fame, place_described
 from pipeline.core.categories import Category

@@ -3,8 +3,8 @@
 import re
 
 from pipeline.classify import lexicon
-from pipeline.classify.dictionary import meanings, nouns
 from pipeline.classify.gear import gear_label
+from pipeline.classify.meanings import meanings, nouns
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.species import LIVING, binomial
 from pipeline.classify.splitting import PARTICLES
@@ -19,7 +19,7 @@ _ABBREVIATIONS = frozenset({"mt", "mtn", "mts", "mtns", "st", "ft", "rd", "dr", 
 
 def is_named(phrase: Phrase, category: Category | None, gathered: bool) -> bool:
     """Whether it names one thing, not a kind. `gathered` says that several contributors' photos lie close together."""
-    if category not in _NAMEABLE or not phrase.words:
+    if category not in _NAMEABLE or not phrase.words or (phrase.broader and phrase.typed.islower()):
         return False
     known = nouns(phrase.name)
     if found := [meaning for meaning in known if meaning.category == category]:

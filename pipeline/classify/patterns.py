@@ -6,10 +6,10 @@ from functools import partial
 from itertools import pairwise
 
 from pipeline.classify import lexicon
-from pipeline.classify.dictionary import nouns
 from pipeline.classify.evidence import Clue, TagEvidence, collect_votes, note
 from pipeline.classify.gear import has_make_and_model
 from pipeline.classify.lexicon import Position
+from pipeline.classify.meanings import nouns
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.species import species_clues
 from pipeline.core.categories import Category

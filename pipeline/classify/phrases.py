@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pipeline.classify import lexicon
+from pipeline.classify.catalogue import subject_term
 from pipeline.classify.spelling import corrected
 from pipeline.classify.splitting import Splitter, cut_like
 from pipeline.core.progress import Progress, silent
@@ -40,6 +42,7 @@ class Phrase(Struct, frozen=True, gc=False):
     machine: str  # a machine tag's `namespace:predicate`
     article: Name | None
     places: tuple[Match, ...]
+    broader: str = ""  # see `SubjectTerm`
 
     @property
     def name(self) -> str:
@@ -70,7 +73,10 @@ class Phrase(Struct, frozen=True, gc=False):
 def read_phrases(spellings: Sequence[str], model: TagModel, progress: Progress = silent) -> list[Phrase]:
     splitter, phrases = Splitter(map(str.lower, spellings)), []
     for number, typed in enumerate(spellings):
-        phrases.append(_read(typed, splitter, model))
+        if term := subject_term(typed):
+            phrases.append(replace(_read(term.spoken, splitter, model), typed=term.label, broader=term.broader))
+        else:
+            phrases.append(_read(typed, splitter, model))
         if number % 5000 == 0:
             progress(number / len(spellings))
     return phrases

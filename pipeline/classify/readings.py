@@ -41,6 +41,7 @@ def give_readings(tags: Sequence[str], case: Case, model: TagClassifier) -> Iter
             words=tuple(piece.lower() for piece in phrase.pieces),
             english=phrase.english,
             named=named,
+            broader=phrase.broader,
             senses=tuple(other_senses(label, guess, case.candidates.get(row, ()))) if category else (),
         )
 

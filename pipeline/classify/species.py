@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from pipeline.classify import lexicon
-from pipeline.classify.dictionary import nouns
 from pipeline.classify.evidence import Clue
+from pipeline.classify.meanings import nouns
 from pipeline.classify.phrases import Phrase
 from pipeline.core.categories import Category
 

@@ -35,6 +35,7 @@ class Reading(Struct, frozen=True, omit_defaults=True, gc=False):
     words: tuple[str, ...] = ()  # the tag, split
     english: str = ""  # the translation of a foreign word
     named: bool = False  # a proper name, not a kind of thing
+    broader: str = ""  # squashed: what a catalogue's term says it is under, as `boat` in `boat, sailing`
     senses: tuple[Sense, ...] = ()
 
 

@@ -24,12 +24,14 @@ _CATEGORIES = {f"noun.{category}": category for category in Category}
 _MONTH = "(?:january|february|march|april|may|june|july|august|september|october|november|december)"
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"
 _DAY_OR_YEAR = re.compile(rf"{_DAY} ?{_MONTH}|{_MONTH} ?{_DAY}|188[789]|189\d|19\d\d|20\d\d", re.IGNORECASE)
-_ENDINGS = {
+_RULES = {
     "n": ("s>", "ses>s", "ves>f", "xes>x", "zes>z", "ches>ch", "shes>sh", "men>man", "ies>y"),
     "v": ("s>", "ies>y", "es>", "ed>e", "ed>", "ing>e", "ing>"),
     "a": ("er>", "est>", "er>e", "est>e"),
     "r": (),
 }
+_ENDINGS = {pos: [rule.split(">") for rule in rules] for pos, rules in _RULES.items()}
+_LAST_LETTERS = {pos: tuple(ending for ending, _ in rules) for pos, rules in _ENDINGS.items()}
 
 
 def category_of(lexname: str) -> Category:
@@ -61,6 +63,9 @@ class Synset(Struct, frozen=True, gc=False):
     def category(self) -> Category:
         return category_of(self.lexname)
 
+    def __hash__(self) -> int:
+        return hash(self.id)
+
 
 class WordSense(Struct, frozen=True, gc=False):
     lemma: str  # with spaces and capitals
@@ -74,13 +79,15 @@ class _SenseIndex(Struct):
 
 
 class WordNet:
-    """Names are squashed before they are looked up. A synset is parsed when it is first asked for."""
+    """Names are squashed before they are looked up. Answers are kept once read, so callers must not change them."""
 
     def __init__(self, folder: Path) -> None:
         self._index = msgspec.msgpack.decode((folder / "index.msgpack").read_bytes(), type=_SenseIndex)
         self._lexnames = (folder / "lexnames").read_text("ascii").split()[1::3]
         self._data = {pos: _mapped(folder / name) for pos, name in _DATA_FILES.items()}
         self._synsets: dict[str, Synset] = {}
+        self._senses: dict[tuple[str, PartOfSpeech], list[WordSense]] = {}
+        self._ancestors: dict[str, list[Synset]] = {}
 
     def __contains__(self, name: str) -> bool:
         return squash(name) in self._index.senses
@@ -91,29 +98,26 @@ class WordNet:
 
     def senses(self, name: str, pos: PartOfSpeech = "n") -> list[WordSense]:
         """The senses of this very form, commonest first; those spelled as asked come before look-alikes."""
-        asked = name.lower().replace(" ", "_")
-        rows = [line.split() for line in self._index.senses.get(squash(name), "").splitlines() if line[0] == pos]
-        rows.sort(key=lambda row: (row[3] != asked, int(row[1]), -int(row[2])))
-        senses: dict[str, WordSense] = {}
-        for synset_id, _, count, lemma in rows:
-            synset, spaced = self.synset(synset_id), lemma.replace("_", " ")
-            written = next((word for word in synset.lemmas if word.lower() == spaced), spaced)
-            senses.setdefault(synset_id, WordSense(written, synset, int(count)))
-        return list(senses.values())
+        if not (lines := self._index.senses.get(squash(name))):
+            return []
+        if (name, pos) not in self._senses:
+            self._senses[name, pos] = self._read_senses(lines, name.lower().replace(" ", "_"), pos)
+        return self._senses[name, pos]
 
     def base_forms(self, name: str, pos: PartOfSpeech = "n") -> list[str]:
         """The squashed lemmas that `name` is an inflection of: `geese` gives `goose`."""
-        key = squash(name)
-        forms = list(self._index.irregular.get(pos + key, ()))
-        for rule in _ENDINGS[pos]:
-            ending, _, base = rule.partition(">")
-            if key.endswith(ending) and not key.endswith("ss"):
-                forms.append(key.removesuffix(ending) + base)
-        return [form for form in dict.fromkeys(forms) if form != key and self.senses(form, pos)]
+        key, rules = squash(name), _ENDINGS[pos]
+        forms = self._index.irregular.get(pos + key, [])
+        if key.endswith(_LAST_LETTERS[pos]) and not key.endswith("ss"):
+            forms = forms + [key.removesuffix(ending) + base for ending, base in rules if key.endswith(ending)]
+        return [form for form in dict.fromkeys(forms) if form != key and self.senses(form, pos)] if forms else []
 
     def lookup(self, name: str, pos: PartOfSpeech = "n") -> list[WordSense]:
         """The senses of the name itself, then those of its base forms."""
-        return [sense for form in (name, *self.base_forms(name, pos)) for sense in self.senses(form, pos)]
+        senses = self.senses(name, pos)
+        for form in self.base_forms(name, pos):
+            senses = senses + self.senses(form, pos)
+        return senses
 
     def synset(self, synset_id: str) -> Synset:
         if synset_id not in self._synsets:
@@ -123,10 +127,22 @@ class WordNet:
 
     def ancestors(self, synset: Synset) -> list[Synset]:
         """Its hypernyms and theirs, nearest first."""
-        found = list(synset.hypernyms)
-        for synset_id in found:
-            found.extend(above for above in self.synset(synset_id).hypernyms if above not in found)
-        return [self.synset(synset_id) for synset_id in found]
+        if synset.id not in self._ancestors:
+            found = list(synset.hypernyms)
+            for synset_id in found:
+                found.extend(above for above in self.synset(synset_id).hypernyms if above not in found)
+            self._ancestors[synset.id] = [self.synset(synset_id) for synset_id in found]
+        return self._ancestors[synset.id]
+
+    def _read_senses(self, lines: str, asked: str, pos: PartOfSpeech) -> list[WordSense]:
+        rows = [line.split() for line in lines.splitlines() if line[0] == pos]
+        rows.sort(key=lambda row: (row[3] != asked, int(row[1]), -int(row[2])))
+        senses: dict[str, WordSense] = {}
+        for synset_id, _, count, lemma in rows:
+            synset, spaced = self.synset(synset_id), lemma.replace("_", " ")
+            written = next((word for word in synset.lemmas if word.lower() == spaced), spaced)
+            senses.setdefault(synset_id, WordSense(written, synset, int(count)))
+        return list(senses.values())
 
     def _parse(self, synset_id: str, line: str) -> Synset:
         """One line of a data file, as wndb(5WN) describes it."""

@@ -1,8 +1,10 @@
 """The vocabulary by the model that Schmitz's section 5 proposes: merged concepts in seeded, probable trees."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from pipeline.core.categories import Category, Method
 from pipeline.core.progress import Progress, part, silent
@@ -13,7 +15,7 @@ from pipeline.ontology.compounds import compound_terms
 from pipeline.ontology.concept_features import CandidatePairs, Column, ConceptFeatures
 from pipeline.ontology.concepts import group_terms
 from pipeline.ontology.containment import propose_containment
-from pipeline.ontology.headings import headings, is_catch_all
+from pipeline.ontology.headings import ascent, headings, is_catch_all
 from pipeline.ontology.kinds import propose_kinds
 from pipeline.ontology.lessons import synonym_lessons
 from pipeline.ontology.library_features import LibraryFeatures
@@ -61,6 +63,8 @@ def best_vocabulary(
     # A seeded heading with nothing under it is not shown, but is kept for the decisions that name it.
     named = {ids[features.number[term]] for one in rulings for term in (one.term, one.other) if term in features.number}
     wanted = _with_ancestors(wanted | named | set(shelves.values()), relations)
+    for child, names in _skipped_headings(features, ids, relations, wanted):
+        concepts[child] = replace(concepts[child], aliases=concepts[child].aliases + names)
     asked = library_features.terms.usage.contributors[synonyms.second] >= scope.asked_from
     return Vocabulary(
         Method.BEST,
@@ -82,9 +86,23 @@ def _has_photos(node: TermGroup) -> bool:
 
 def _shelves(features: ConceptFeatures, ids: list[str], filled: set[str]) -> Iterator[tuple[Category, str]]:
     """A root with nothing else under it is its own shelf, and saves the visitor a step."""
+    roots = Counter(path.seeds[-1] for path in headings().shelves.values())
     for category, path in headings().shelves.items():
         shelf, root = (ids[features.number[seed.term]] for seed in (path.seeds[0], path.seeds[-1]))
-        yield category, root if is_catch_all(path) and root not in filled else shelf
+        yield category, root if roots[path.seeds[-1]] == 1 and is_catch_all(path) and root not in filled else shelf
+
+
+def _skipped_headings(
+    features: ConceptFeatures, ids: list[str], relations: list[Relation], wanted: set[str]
+) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """A heading that would hold one thing is left out, and search finds that thing by the heading's names."""
+    for relation in relations:
+        child, parent = (features.nodes[features.number[id]] for id in (relation.child, relation.parent))
+        path = child.anchor and ascent(child.anchor.synset)[1]
+        if relation.confident and relation.child in wanted and path and parent.seed:
+            for seed in path.seeds if parent.seed.seeds[0] in path.seeds else ():
+                if ids[features.number[seed.term]] not in wanted:
+                    yield relation.child, (seed.label, *seed.aliases)
 
 
 def _with_ancestors(ids: set[str], relations: list[Relation]) -> set[str]:

@@ -14,9 +14,10 @@ from pipeline.core.corpus import Corpus
 from pipeline.core.progress import Progress
 from pipeline.core.shards import FanOut
 from pipeline.knowledge.places import distance_km
-from pipeline.ontology.anchors import SITES, is_common_word
+from pipeline.ontology.anchors import is_common_word
 from pipeline.ontology.model import Evidence
 from pipeline.ontology.nodes import TermGroup
+from pipeline.ontology.word_senses import SITES
 from pipeline.usage.footprints import Footprints, measure_footprints
 from pipeline.usage.shares import Usage, measure_usage
 

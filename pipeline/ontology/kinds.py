@@ -9,11 +9,11 @@ import numpy as np
 
 from pipeline.core.categories import Category, Facet, facet_of
 from pipeline.knowledge.wordnet import Synset, wordnet
-from pipeline.ontology.anchors import is_noun_phrase
 from pipeline.ontology.concept_features import CandidatePairs, ConceptFeatures, as_columns, as_pairs
 from pipeline.ontology.headings import ascent, headings, is_catch_all, ranks_above
 from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.thresholds import CandidateLimits
+from pipeline.ontology.word_senses import is_noun_phrase
 
 
 def kind_facet(node: TermGroup) -> Facet | None:
@@ -30,8 +30,9 @@ def propose_kinds(features: ConceptFeatures, scope: CandidateLimits) -> Candidat
     gear = features.column(lambda node: node.source == "camera")
     numbered = features.column(lambda node: any(map(str.isdigit, node.name)))
     living = features.within(Category.ANIMAL, Category.PLANT)
-    whole = features.column(lambda node: bool(node.anchor and not node.anchor.head))
-    headed = features.column(lambda node: bool(node.anchor and node.anchor.head))
+    whole = features.column(lambda node: bool(node.anchor and node.anchor.certain))
+    headed = features.column(lambda node: bool(node.anchor and not node.anchor.certain))
+    stated = features.column(lambda node: bool(node.anchor and node.anchor.stated))
     root = features.column(lambda node: bool(node.seed and len(node.seed.seeds) == 1))
 
     facet = features.column(lambda node: kind_facet(node) or "", object)
@@ -88,7 +89,7 @@ def propose_kinds(features: ConceptFeatures, scope: CandidateLimits) -> Candidat
         "words: maker and model": both_gear * features.each(lambda a, b: b.name.startswith(a.name), p, c),
         "words: another maker's model": both_gear * features.each(lambda a, b: b.words[0] in makers - {a.name}, p, c),
         "category: same": features.category[p] == features.category[c],
-        "category: child unsure": 1 - features.confidence[c],
+        "category: child unsure": (1 - features.confidence[c]) * ~stated[c],
         "category: child named": features.named[c] & headed[c] & features.site[c],
         "category: a person's name": features.named[c] & features.within(Category.PERSON)[c] & ~whole[c],
         "category: an activity": features.within(Category.ACT, Category.TIME)[c] & ~whole[c],

@@ -23,6 +23,7 @@ from pipeline.ontology.nodes import TermGroup, term_nodes
 from pipeline.ontology.positions import lineage, locate, place_path
 from pipeline.ontology.toponyms import resolve_places, widen
 from pipeline.usage.contributors import contributors
+from pipeline.usage.signatures import signatures
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ class LibraryFeatures:
         contributor, community = contributors(corpus)
         nodes, uses = term_nodes(corpus, readings, senses)
         terms = ConceptFeatures.of(nodes, uses, corpus, contributor, fan_out, progress)
-        anchor_nodes(nodes, terms.usage)
+        credits = signatures(corpus, terms.usage, [node.name for node in nodes], community)
+        anchor_nodes(nodes, terms.usage, uses, credits)
         resolve_places(nodes, terms.usage, terms.footprints)
         _widen_imported_parents(rulings, nodes)
         progress(1)

@@ -22,6 +22,11 @@ class Anchor:
     synset: Synset
     likelihood: float  # of this sense among those that fit
     head: str = ""  # empty if the whole name has the sense
+    stated: bool = False  # our lists or the term itself give it this sense, so that is no guess
+
+    @property
+    def certain(self) -> bool:
+        return self.stated or not self.head
 
 
 @dataclass(slots=True)
@@ -34,6 +39,7 @@ class TermGroup:
     words: tuple[str, ...] = ()
     english: str = ""  # squashed, if the name is a foreign word
     named: bool = False  # a proper name
+    broader: str = ""  # see `Reading`
     source: str = ""  # of its reading
     guess: Category | None = None  # its category, or else the likeliest
     anchor: Anchor | None = None
@@ -72,6 +78,7 @@ def _tag_node(reading: Reading) -> TermGroup:
         words=words or (name,),
         english="" if reading.source == "camera" else squash(reading.english),
         named=reading.named,
+        broader=reading.broader,
         source=reading.source,
         guess=reading.category or reading.guess,
     )

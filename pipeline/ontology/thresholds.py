@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from pipeline.ontology.concept_features import Column, ConceptFeatures
+from pipeline.ontology.nodes import TermGroup
 
 LEAST_SHARE = 0.15
 SURE, SURE_OF_ONE, SURE_OF_RARE = 0.6, 0.75, 0.88
@@ -48,7 +49,7 @@ class CandidateLimits(NamedTuple):
         In a large library a rare concept has little to gain from a parent, and there are thousands to be wrong about.
         """
         # A dictionary word is placed by its meaning, however seldom it is used.
-        word = features.column(lambda node: bool(node.anchor and not node.anchor.head and not node.named))
+        word = features.column(_is_word)
         contributors = np.where(word, WELL_USED, features.usage.contributors)
         return np.select(
             [self.large & (contributors < WELL_USED), contributors == 1], [SURE_OF_RARE, SURE_OF_ONE], SURE
@@ -56,3 +57,7 @@ class CandidateLimits(NamedTuple):
 
     def covers(self, features: ConceptFeatures) -> Column:
         return (features.usage.photos >= self.min_photos) & (features.usage.contributors >= self.min_contributors)
+
+
+def _is_word(node: TermGroup) -> bool:
+    return bool(node.anchor and (node.anchor.stated or not (node.anchor.head or node.named)))

@@ -80,7 +80,7 @@ def test_a_landmark_stands_under_its_place_and_under_its_kind(learn):
     photos = [{"tags": "craterlake oregon lake bear"} | lake] * 30 + [{"tags": "lake maine bear"} | MAINE] * 30
     learned = learn(photos)
     assert learned.path("craterlake", Facet.WHERE) == [*USA, "Oregon", "Crater Lake"]
-    assert learned.path("craterlake")[-2:] == ["lake", "Crater Lake"]
+    assert learned.path("craterlake")[-2:] == ["Lakes", "Crater Lake"]
     assert learned.path("bear", Facet.WHERE) == ["Bears"]  # found in a place, but no place
 
 

@@ -1,0 +1,188 @@
+"""The senses that a name may have as the subject of a photo, each with its heading and how likely it is."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from pipeline.classify import lexicon
+from pipeline.core.categories import Category, facet_of
+from pipeline.knowledge.wordnet import Synset, WordSense, wordnet
+from pipeline.ontology.headings import ascent, headings, is_catch_all
+from pipeline.ontology.nodes import TermGroup
+
+SITES = (Category.LOCATION, Category.OBJECT, Category.ARTIFACT)  # the categories that a named place can have
+LISTED = 3.0  # how much likelier a sense is for being the one that the headings name
+ADDED = 2.0  # the prominence of a sense that WordNet lacks: about that of a word's first
+GUESSED = 0.25  # the least confidence at which a category that was only guessed is tried
+
+# WordNet's classes, other than its own, in which a category's words are also found.
+_AKIN: dict[Category, set[str]] = {
+    Category.ACT: {"event", "time", "Tops", "communication", "group"},
+    Category.TIME: {"event", "act"},
+    Category.PHENOMENON: {"event", "process", "state", "object", "substance"},
+    Category.OBJECT: {"location", "group", "event", "phenomenon", "substance", "artifact"},
+    Category.LOCATION: {"object", "artifact"},
+    Category.ARTIFACT: {"location", "communication", "possession"},
+    Category.PLANT: {"group", "food", "Tops"},
+    Category.FOOD: {"plant", "Tops"},
+    Category.SUBSTANCE: {"object", "artifact"},
+    Category.PERSON: {"group", "Tops"},
+    Category.GROUP: {"Tops"},
+    Category.ANIMAL: {"group", "Tops"},
+}
+_LANDMARKS = ("wn:landandwater", "wn:buildingsandplaces", "wn:art", "wn:transport", "wn:skyandweather")
+_PREPOSITIONS = {"of", "at", "in", "on", "from", "with", "over", "near", "to", "for", "by"}
+
+
+class Choice(NamedTuple):
+    """Senses under one heading are as good as each other here, so the best of them stands for all."""
+
+    synset: Synset
+    heading: int  # its number, or -1
+    weight: float  # its share of all the name's senses
+    head: str  # the word that has the sense, if the whole name does not
+    stated: bool = False  # see `Anchor`
+
+
+def sense_choices(node: TermGroup) -> tuple[Choice, ...]:
+    """Those that fit its category, the likeliest first."""
+    name, category = node.english or node.name, node.category
+    if node.source == "camera" or category == Category.NOISE:
+        return ()
+    if category is None or facet_of(category) is None:
+        return _guessed_senses(node) or _listed_senses(name)
+    found = senses_of(name, category, node.named)
+    if category == Category.PERSON and node.named:  # its last word is a surname
+        return (found if len(node.words) > 1 else ()) or _person_senses(node)
+    if not (node.named and category == Category.LOCATION) and not any(choice.heading >= 0 for choice in found[:1]):
+        found = _listed_senses(name) or found  # to WordNet a party or a school is first of all an organisation
+    if not found and node.source == "species" and len(node.words) > 1:
+        found = senses_of(f"genus{node.words[0]}", category, True, node.words[0])
+    if not found and not node.named:
+        found = _stated_senses(node, category)
+    for head in () if found else _heads(node):
+        if found := senses_of(head, category, node.named, head):
+            break
+    return found
+
+
+def is_noun_phrase(words: tuple[str, ...]) -> bool:
+    """Of several words: not a saying (`on the road`), a list (`light and shadow`) or a view (`winters cape`)."""
+    if len(words) < 2 or words[0] in _PREPOSITIONS or words[0].isdigit():
+        return False
+    saying = words[-2] in ("the", "a", "and") and len(words) > 2 and words[-3] not in _PREPOSITIONS
+    return not saying and not "".join(words).endswith(("scape", "scapes"))
+
+
+def fit(synset: Synset, category: Category) -> float:
+    kind = synset.lexname.removeprefix("noun.")
+    return 1.0 if kind == category else 0.3 if kind in _AKIN.get(category, ()) else 0.0
+
+
+@cache
+def senses_of(name: str, category: Category | None, named: bool, head: str = "") -> tuple[Choice, ...]:
+    """With no category, all its senses. `head` is given where the name is the head noun of a longer one."""
+    senses = wordnet().lookup(name)
+    if head and senses and senses[0].synset.instance and senses[0].lemma.lower() == head:
+        return ()  # East Berlin is no limousine
+    senses = [sense for sense in senses if not head or sense.lemma[0].islower() or name != head]
+    options = [(sense.synset, _prominence(sense, rank), False) for rank, sense in enumerate(senses)]
+    options += [(synset, ADDED, True) for synset in headings().added.get(name, ()) if not head]
+    fits = [_plausible(sense, category, named, whole=not head) for sense in senses]
+    by_heading: dict[int, list[tuple[float, Synset, bool]]] = {}
+    total = 0.02  # for the senses that nobody lists
+    for number, (synset, weight, added) in enumerate(options):
+        path = ascent(synset)[1]
+        # Things under the everyday headings are photographed more than they are written about.
+        weight *= 1 if path and not is_catch_all(path) else 0.4
+        fitting = (fit(synset, category) if category else 1) * (added or fits[number])
+        total += weight * max(fitting, 0.25 if head else 0.1)
+        if fitting:
+            by_heading.setdefault(headings().number(path), []).append((weight * fitting, synset, added))
+    found = []
+    for heading, alike in by_heading.items():
+        _, synset, added = max(alike, key=lambda each: each[0])
+        share = sum(weight for weight, _, _ in alike) / total
+        stated = added or (not head and synset in headings().named.get(name, ()))
+        found.append(Choice(synset, heading, share, synset.lemmas[0] if added else head, stated))
+    return tuple(sorted(found, key=lambda choice: -choice.weight))
+
+
+@cache
+def _listed_senses(name: str) -> tuple[Choice, ...]:
+    """The sense that the headings give a word, whatever its category: `portrait` and `architecture` have none."""
+    forms = (name, *wordnet().base_forms(name))
+    named = [_choice(synset, "") for form in forms for synset in headings().named.get(form, ())[:1]]
+    added = [_choice(synset, synset.lemmas[0]) for form in forms for synset in headings().added.get(form, ())]
+    return tuple((named or added)[:1])
+
+
+def _guessed_senses(node: TermGroup) -> tuple[Choice, ...]:
+    """A dictionary word is placed even where the classifier is torn, but no phrase is by its last word."""
+    if not node.guess or not facet_of(node.guess) or node.confidence < GUESSED or node.named:
+        return ()
+    return senses_of(node.english or node.name, node.guess, False) or _stated_senses(node, node.guess)
+
+
+def _person_senses(node: TermGroup) -> tuple[Choice, ...]:
+    """A name needs a first name: a surname alone is as often a town, a firm or half of something else."""
+    if node.words[0] in lexicon.usual_first_names() or node.source == "names":
+        return (_choice(headings().somebody, "name")._replace(weight=0.5),)
+    return tuple(choice for choice in _listed_senses(node.name) if fit(choice.synset, Category.PERSON))
+
+
+def _stated_senses(node: TermGroup, category: Category) -> tuple[Choice, ...]:
+    """`instrument, violin` is the violin, and `boat, punt` a boat whatever else a punt may be."""
+    if not node.broader:
+        return ()
+    kinds = {sense.synset.id for sense in wordnet().lookup(node.broader)}
+    for sense in wordnet().lookup(node.name.removesuffix(node.broader)):
+        if any(above.id in kinds for above in wordnet().ancestors(sense.synset)):
+            return (_choice(sense.synset, ""),)
+    return tuple(choice._replace(stated=True) for choice in senses_of(node.broader, category, False, node.broader))
+
+
+def _choice(synset: Synset, head: str) -> Choice:
+    return Choice(synset, headings().number(ascent(synset)[1]), 0.95, head, True)
+
+
+def _heads(node: TermGroup) -> Iterator[str]:
+    """The phrases that may say what kind of thing the name is, the most telling first."""
+    words = node.words
+    if not is_noun_phrase(words):
+        return
+    end = next((at for at in range(1, len(words)) if words[at] in _PREPOSITIONS), len(words))
+    opened = headings().openers.get(words[0]) if node.named and end > 1 else None
+    if opened and end == 2:
+        yield opened
+    for start in range(max(end - 3, 1 if end == len(words) else 0), end):
+        if len(head := "".join(words[start:end])) > 2:
+            yield head
+    if opened:
+        yield opened
+
+
+def _plausible(sense: WordSense, category: Category | None, named: bool, whole: bool) -> bool:
+    """`whole` says that it is a sense of the whole name, not of its head noun."""
+    heading = ascent(sense.synset)[1]
+    root = heading.seeds[-1].term if heading else None
+    if category == Category.PLANT and heading and any(seed.term == "wn:materials" for seed in heading.seeds):
+        return False  # WordNet files the wood with the tree, and often first
+    if named and category in SITES and root not in (None, *_LANDMARKS):
+        return False  # Spruce Tree House is no toy
+    if not whole:
+        return not heading or heading.seeds[0].term != "wn:sunmoonandstars"  # brittle star, harvest moon
+    if not named:
+        return not (sense.synset.instance and sense.lemma[0].isupper())
+    if sense.synset.instance and any(other.startswith(f"{sense.lemma} Falls") for other in sense.synset.lemmas):
+        return False  # Yosemite and Niagara are more than their waterfalls
+    # A proper name does not take the sense of an everyday word, though the name of a species may.
+    species = category in (Category.ANIMAL, Category.PLANT, Category.FOOD)
+    return species or not sense.lemma.islower() or " " in sense.lemma
+
+
+def _prominence(sense: WordSense, rank: int) -> float:
+    listed = sense.synset in headings().named.get(sense.lemma.replace(" ", ""), ())
+    weight = ((1 + sense.count) * (1 + len(sense.synset.hyponyms) / 2)) ** 0.5 / (1 + rank) ** 0.7
+    # A word that is only a side name of its sense seldom means it: a `gig` is rarely a boat.
+    return weight * (LISTED if listed else 1 if sense.count or sense.synset.lemmas[0] == sense.lemma else 0.6)
