@@ -1,6 +1,5 @@
 """A selection, its three facets' counts and its first page: ClassTag beside Tantivy, DuckDB and PostgreSQL."""
 
-import shutil
 import time
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -16,7 +15,7 @@ from benchmarks.engines.classtag import ClassTag
 from benchmarks.engines.common import Documents, Engine, EngineResult
 from benchmarks.engines.duckdb_peer import DuckDB
 from benchmarks.engines.tantivy_peer import Tantivy
-from benchmarks.libraries import BenchmarkLibrary, add_library_arguments, open_library, say
+from benchmarks.libraries import BenchmarkLibrary, add_library_arguments, open_library, peer_folder, say
 from benchmarks.tables import print_table
 from pipeline.index.snapshot import Snapshot
 from pipeline.index.tree import Tree
@@ -47,19 +46,11 @@ def compare(library: BenchmarkLibrary, count: int, seed: int, with_postgres: boo
     documents, steps = Documents(catalogue.outline), walks.steps(catalogue, count, seed)
     expected = list(map(ClassTag(documents).answer, steps))
     timings = {}
-    for engine in _engines(documents, _peer_folder(library, documents), with_postgres):
+    for engine in _engines(documents, peer_folder(library, documents.snapshot), with_postgres):
         say(f"{library.name}: timing {type(engine).__name__}")
         timings[type(engine).__name__] = _time(engine, steps, expected)
     print(f"\n{library.name}: {len(documents.snapshot):,} photos, {len(steps)} steps, equal answers. Times in ms.\n")
     _report(steps, timings)
-
-
-def _peer_folder(library: BenchmarkLibrary, documents: Documents) -> Path:
-    """Peers' indexes are kept for as long as the snapshot that they were made from."""
-    folder = library.installation.folder / "peers" / documents.snapshot.folder.parent.name
-    if not folder.exists():
-        shutil.rmtree(folder.parent, ignore_errors=True)
-    return folder
 
 
 def _engines(documents: Documents, folder: Path, with_postgres: bool) -> Iterator[Engine]:

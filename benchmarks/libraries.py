@@ -1,12 +1,17 @@
 """The libraries that benchmarks run on. Each is built once, by the product's own commands, and kept."""
 
+import shutil
 import sys
 import time
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from pipeline.core.folders import cache_folder
+from pipeline.index.snapshot import Snapshot
 from pipeline.simulation.community import Community
 from tests.installation import Installation
 
@@ -21,6 +26,14 @@ class BenchmarkLibrary:
         return Path(
             self.installation.python("from pipeline.library.serving import current; print(current().snapshot.folder)")
         )
+
+    @contextmanager
+    def copy(self) -> Iterator[Installation]:
+        """For a benchmark that changes the photos."""
+        with TemporaryDirectory(dir=self.installation.folder) as folder:
+            copied = Installation(Path(folder))
+            shutil.copytree(self.installation.data, copied.data)
+            yield copied
 
 
 def add_library_arguments(parser: ArgumentParser) -> None:
@@ -52,6 +65,14 @@ def open_library(given: str, work: Path, seed: int) -> BenchmarkLibrary:
             say(f"{name}: {command[0]} took {time.perf_counter() - start:.0f} s")
         done.touch()
     return BenchmarkLibrary(name, installation)
+
+
+def peer_folder(library: BenchmarkLibrary, snapshot: Snapshot) -> Path:
+    """Peers' indexes are kept for as long as the snapshot that they were made from."""
+    folder = library.installation.folder / "peers" / snapshot.folder.parent.name
+    if not folder.exists():
+        shutil.rmtree(folder.parent, ignore_errors=True)
+    return folder
 
 
 def say(message: str) -> None:

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from benchmarks.walks import WalkStep
 from pipeline.index.filters import Dates
+from pipeline.index.forest import lineage
 from pipeline.index.outline import VisibleTree
 from pipeline.index.snapshot import FACET_NUMBERS, TICKS_A_DAY
 
@@ -58,6 +59,17 @@ class Documents:
             for child in (self._outline.offered & self._outline.stands[facet]).nonzero()[0].tolist()
         ]
         return pa.table(list(np.array(rows, np.int32).reshape(-1, 2).T.copy()), ["branch", "child"])
+
+    def levels(self) -> list[dict[int, int]]:
+        """For each facet, how deep each of its concepts stands, from 0."""
+        outline = self._outline
+        return [
+            {
+                child: len(list(lineage(parents, child))) - 1
+                for child in (outline.offered & stands).nonzero()[0].tolist()
+            }
+            for parents, stands in zip(outline.parents, outline.stands, strict=True)
+        ]
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         snapshot, filed = self.snapshot, self.snapshot.filed

@@ -1,12 +1,13 @@
 """Keeping one process's snapshot level with the log of changes."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import msgspec
 import numpy as np
 
 from pipeline.core.errors import CorruptSnapshot
+from pipeline.core.folders import data_folder
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.index.bitmaps import rows_of
 from pipeline.index.snapshot import Snapshot
@@ -14,6 +15,7 @@ from pipeline.index.storage import Array
 from pipeline.index.tail import with_photos, without_photos
 from pipeline.library.changes import MOST_IMPORTED, keys_in, logged_changes
 from pipeline.library.loading import load_photos
+from pipeline.library.stores import stored_vocabulary
 from pipeline.models import Change, Photo, SiteSettings
 
 if TYPE_CHECKING:
@@ -28,7 +30,6 @@ class Follower:
         self.snapshot = Snapshot(folder / "index")
         self._last_change = 0
         self._imported = 0  # photos, since the snapshot
-        self._filer: LibraryFiler | None = None
 
     def catch_up(self, site: SiteSettings) -> Snapshot:
         applied = max(self._last_change, site.snapshot_change)
@@ -47,20 +48,24 @@ class Follower:
         self.snapshot, self._last_change, self._imported = snapshot, site.last_change, imported
         return snapshot
 
-    def filer(self, site: SiteSettings) -> "LibraryFiler":
-        from pipeline.library.filing import LibraryFiler
-
-        if self._filer is None:
-            try:
-                self._filer = LibraryFiler(Vocabulary.load(self.folder / "vocabulary"), site)
-            except (OSError, ValueError, msgspec.DecodeError) as error:
-                raise CorruptSnapshot(f"The snapshot in {self.folder} cannot be read ({error}).") from error
-        return self._filer
-
     def _with_changed(self, keys: Array, site: SiteSettings) -> Snapshot:
         corpus, details = load_photos(keys.tolist())
         snapshot = without_photos(self.snapshot, keys)
-        return with_photos(snapshot, corpus, self.filer(site).file(corpus), details) if len(corpus) else snapshot
+        if not len(corpus):
+            return snapshot
+        return with_photos(
+            snapshot, corpus, _filer(data_folder(), site.vocabulary, site.tag_model).file(corpus), details
+        )
+
+
+@lru_cache(maxsize=1)
+def _filer(data: Path, vocabulary: str, tag_model: str) -> "LibraryFiler":
+    """Loading takes a second, so it is kept from one snapshot to the next, until a training."""
+    from pipeline.library.filing import LibraryFiler
+
+    if (learned := stored_vocabulary(vocabulary) if vocabulary else Vocabulary()) is None:
+        raise CorruptSnapshot("The last training's files are damaged; run `classtag train`.")
+    return LibraryFiler(learned, SiteSettings(vocabulary=vocabulary, tag_model=tag_model))
 
 
 def _withdrawn(snapshot: Snapshot, keys: Array) -> Array:
