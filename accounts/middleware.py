@@ -39,7 +39,7 @@ def access(get_response: Handler) -> Handler:
         if not _may_enter(request):
             return _refusal(request, 401, "Sign in or send a token.") if is_api(request) else to_sign_in(request)
         # Django would store an upload on disk before any view could look at the sender's role.
-        if (size := _body_size(request)) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        if (size := body_size(request)) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             limit = settings.UPLOAD_MAX_SIZE if is_admin(request) else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
             if size > limit:
                 return _refusal(request, 413, f"The request is larger than the limit of {filesizeformat(limit)}.")
@@ -48,7 +48,7 @@ def access(get_response: Handler) -> Handler:
     return middleware
 
 
-def _body_size(request: HttpRequest) -> int:
+def body_size(request: HttpRequest) -> int:
     length = request.META.get("CONTENT_LENGTH") or ""
     return int(length) if length.isdecimal() else 0
 

@@ -56,7 +56,7 @@ def main() -> None:
 def json_lines(work: Path, sizes: list[int], *, postgres: bool) -> None:
     rows = []
     with ExitStack() as stack:
-        server = stack.enter_context(services.postgres()) if postgres else None
+        server = stack.enter_context(services.postgres()).url if postgres else None
         for size in sizes:
             sites = {"SQLite": Installation(work / f"sqlite-{size}")}
             path = sites["SQLite"].simulated(size)

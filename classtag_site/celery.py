@@ -12,7 +12,8 @@ app.conf.update(
     broker_connection_max_retries=None,
     task_publish_retry=False,
     task_ignore_result=True,
+    result_backend=settings.REDIS_URL or None,
     worker_prefetch_multiplier=1,
-    worker_enable_remote_control=False,
+    worker_enable_remote_control=bool(settings.REDIS_URL),  # for withdrawing shards
     worker_hijack_root_logger=False,
 )

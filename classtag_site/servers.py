@@ -29,32 +29,9 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def web(listener: socket.socket, workers: int) -> None:
-    from django.core.wsgi import get_wsgi_application
-    from django.urls import get_resolver
-    from gunicorn.app.base import BaseApplication
+    from classtag_site.web_server import WebServer
 
-    options = {
-        "bind": f"fd://{listener.detach()}",
-        "workers": workers,
-        "worker_class": "gthread",
-        "threads": 4,
-        "preload_app": True,
-        "graceful_timeout": STOP_SECONDS - 2,
-        "limit_request_line": 8190,
-        "loglevel": "warning",
-        "control_socket_disable": True,
-    }
-
-    class Server(BaseApplication):
-        def load_config(self) -> None:
-            for name, value in options.items():
-                self.cfg.set(name, value)
-
-        def load(self) -> Any:
-            get_resolver().check()  # imports every view now, so that the workers share them
-            return get_wsgi_application()
-
-    Server().run()
+    WebServer(listener, workers, STOP_SECONDS - 2).run()
 
 
 def worker() -> None:

@@ -1,9 +1,12 @@
 """The Celery tasks."""
 
+from typing import Any
+
 from celery import shared_task
 
 from pipeline.core import processes
-from pipeline.runs import board
+from pipeline.core.errors import ClassTagError
+from pipeline.core.shards import find_job
 
 
 @shared_task
@@ -16,9 +19,9 @@ def make_thumbnails() -> None:
     _in_background("pipeline.runs.scheduler:make_thumbnails")
 
 
-@shared_task
-def take_shard(name: str, number: int) -> None:
-    board.take(name, number)
+@shared_task(ignore_result=False, throws=(ClassTagError,))
+def do_shard(job: str, shard: dict[str, Any]) -> Any:
+    return find_job(job)(**shard)
 
 
 def _in_background(function: str) -> None:

@@ -52,8 +52,8 @@ def library(db):
 
 @pytest.fixture(scope="session")
 def postgres_server():
-    with services.postgres() as url:
-        yield url
+    with services.postgres() as server:
+        yield server.url
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tests.support import program
@@ -46,23 +46,38 @@ class Redis:
         self.process.wait()
 
 
+class Postgres:
+    def __init__(self):
+        self.folder, self.port = Path(tempfile.mkdtemp(prefix="classtag-postgres-")), free_port()
+        self.url = f"postgres://classtag@127.0.0.1:{self.port}"  # less a database name
+        self.user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        self.control("init", "-o", "-U classtag -A trust -E UTF8 --locale=C --no-sync")
+
+    def control(self, *arguments):
+        command = [
+            program("pg_ctl", *Path("/usr/lib/postgresql").glob("*/bin")),
+            "-D",
+            self.folder / "data",
+            *arguments,
+        ]
+        subprocess.run(command, check=True, user=self.user, cwd=self.folder, stdout=subprocess.DEVNULL)
+
+    def start(self):
+        self.control("start", "-l", self.folder / "log", "-o", f"-h 127.0.0.1 -p {self.port} -k {self.folder} -F")
+
+    def stop(self):
+        self.control("stop", "-m", "immediate")
+
+
 @contextmanager
 def postgres():
-    """Yields the server's URL, less a database name."""
-    pg_ctl = program("pg_ctl", *Path("/usr/lib/postgresql").glob("*/bin"))
-    folder, port = Path(tempfile.mkdtemp(prefix="classtag-postgres-")), free_port()
-    user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
-    if user:
-        shutil.chown(folder, user)
-
-    def control(*arguments):
-        command = [pg_ctl, "-D", folder / "data", *arguments]
-        subprocess.run(command, check=True, user=user, cwd=folder, stdout=subprocess.DEVNULL)
-
-    control("init", "-o", "-U classtag -A trust -E UTF8 --locale=C --no-sync")
-    control("start", "-l", folder / "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F")
+    server = Postgres()
+    server.start()
     try:
-        yield f"postgres://classtag@127.0.0.1:{port}"
+        yield server
     finally:
-        control("stop", "-m", "immediate")
-        shutil.rmtree(folder)
+        with suppress(subprocess.CalledProcessError):  # a test may have left it stopped
+            server.stop()
+        shutil.rmtree(server.folder)

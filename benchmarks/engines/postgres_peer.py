@@ -37,7 +37,7 @@ class PostgreSQL:
 @contextmanager
 def started(documents: Documents) -> Iterator[PostgreSQL]:
     """A server of its own, loaded afresh."""
-    with postgres() as url, psycopg.connect(f"{url}/postgres", autocommit=True) as connection:
+    with postgres() as server, psycopg.connect(f"{server.url}/postgres", autocommit=True) as connection:
         connection.execute("""
             SET work_mem = '512MB'; SET maintenance_work_mem = '1GB'; SET random_page_cost = 1.1; SET jit = off;
             CREATE EXTENSION intarray;

@@ -1,5 +1,8 @@
 """A selection as a file of photo records."""
 
+from array import array
+
+import numpy as np
 from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from rest_framework.exceptions import ValidationError
@@ -10,7 +13,7 @@ from browse.query.parameters import Filters
 from browse.visit import Visit
 from pipeline.exporters.photos import photo_lines, photos_with
 
-# A download holds a web worker until it ends.
+# A download holds its photos' keys in memory until it ends.
 MOST_PHOTOS = 500_000
 _MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/jsonl"}
 
@@ -26,7 +29,7 @@ def browse_download(visit: Visit, given: Given) -> StreamingHttpResponse:
         advice = f"A download holds at most {MOST_PHOTOS:,} photos. Add a filter, or use `classtag export photos`."
         raise ValidationError({"filters": [advice]})
     kind = given["type"]
-    photos = photos_with(sorted(visit.selection.ids().tolist()), admin=visit.admin)
+    photos = photos_with(array("q", np.sort(visit.selection.ids()).tobytes()), admin=visit.admin)
     return StreamingHttpResponse(
         photo_lines(photos, kind, paths=False),
         content_type=f"{_MEDIA_TYPES[kind]}; charset=utf-8",

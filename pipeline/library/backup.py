@@ -1,6 +1,6 @@
 """A backup: one zip with every table and the files that cannot be rebuilt, which restores into either database."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
@@ -34,10 +34,10 @@ def models() -> list[type[Model]]:
     return list(apps.get_app_config("pipeline").get_models())
 
 
-def back_up(target: Path, progress: Progress = silent) -> None:
+def back_up(target: Path, progress: Progress = silent, say: Callable[[str], None] = lambda line: None) -> None:
     """The site goes on serving and moderators deciding; runs wait."""
     SiteSettings.load()
-    with turn(), _one_moment(), atomic(target) as path:
+    with turn(say=say), _one_moment(), atomic(target) as path:
         path.touch(0o600)  # it holds private photos and password hashes
         with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as zipped:
             tables = {model._meta.db_table: _write_table(zipped, model, part(progress, 0, 0.5)) for model in models()}

@@ -4,7 +4,7 @@ The turn is a lock on a file in the data folder. The system frees it when its ho
 at once and a slow one is never mistaken for dead.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from django.utils import timezone
@@ -13,12 +13,20 @@ from filelock import FileLock, Timeout
 from pipeline.core.folders import data_folder
 from pipeline.models import Run
 
-KILLED = "Its process stopped before the run ended: it was killed, ran out of memory or lost its machine."
+KILLED = "Its process stopped before the run ended: it was killed, or lost its machine, its disk or the database."
 
 
 @contextmanager
-def turn(*, wait: bool = True) -> Iterator[None]:
-    with FileLock(data_folder() / "run.lock", timeout=-1 if wait else 0):
+def turn(*, wait: bool = True, say: Callable[[str], None] = lambda line: None) -> Iterator[None]:
+    lock = FileLock(data_folder() / "run.lock")
+    try:
+        held = lock.acquire(timeout=0)
+    except Timeout:
+        if not wait:
+            raise
+        say("Waiting for the run or backup that is under way")
+        held = lock.acquire()
+    with held:
         fail(Run.Status.RUNNING, KILLED)
         yield
 

@@ -1,6 +1,5 @@
 """What every `classtag` command shares."""
 
-import errno
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from msgspec import Struct
 
 from pipeline.core.errors import ClassTagError, CorruptSnapshot
 from pipeline.core.progress import Progress
+from pipeline.library.outages import outage
 from pipeline.models import Run
 
 
@@ -39,10 +39,10 @@ class ClassTagCommand(BaseCommand):
             raise CommandError(error) from error
         except KeyboardInterrupt:
             raise CommandError("Stopped.", returncode=130) from None
-        except OSError as error:
-            if error.errno != errno.ENOSPC:
-                raise
-            raise CommandError("The disk is full. Free some space and run the command again.") from error
+        except Exception as error:
+            if cause := outage(error):
+                raise CommandError(cause) from error
+            raise
 
     def run(self, kind: Run.Kind, options: Struct | None = None) -> Run:
         """Execute a run in the foreground, showing its stages and progress."""

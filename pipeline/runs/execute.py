@@ -1,6 +1,5 @@
 """Executing a run and recording how it ended. The site changes only in the transaction that marks it done."""
 
-import errno
 import logging
 import traceback
 from collections.abc import Callable
@@ -9,9 +8,11 @@ from contextlib import suppress
 import msgspec
 from django.db import DatabaseError, transaction
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from pipeline.core.errors import Cancelled, ClassTagError
 from pipeline.core.progress import Progress, silent
+from pipeline.library.outages import is_lost_database, outage, wait_for_database
 from pipeline.library.run_lock import turn
 from pipeline.library.stores import SHARDS, SNAPSHOTS, TAG_MODELS, VOCABULARIES
 from pipeline.models import Run, SiteSettings
@@ -21,6 +22,8 @@ from pipeline.runs.job import Job
 
 logger = logging.getLogger(__name__)
 RESTORABLE_TRAININGS = 10
+ATTEMPTS = 3
+LONGEST_OUTAGE = 120  # seconds
 
 
 def run_now(
@@ -30,9 +33,7 @@ def run_now(
     echo: Callable[[str], None] = lambda line: None,
 ) -> Run:
     """Execute a run in this process, after any that is under way. A run that fails raises its error."""
-    if Run.objects.filter(status=Run.Status.RUNNING).exists():
-        echo("Waiting for the run that is under way")
-    with turn():
+    with turn(say=echo):
         chosen = msgspec.to_builtins(options) or {}
         run = Run.objects.create(kind=kind, options=chosen, status=Run.Status.RUNNING, started_at=timezone.now())
         _execute(Job(run, best_fan_out(), progress, echo))
@@ -54,8 +55,7 @@ def run_queued() -> None:
 def _execute(job: Job) -> None:
     served_before = job.site.snapshot
     try:
-        stages.BY_KIND[Run.Kind(job.run.kind)](job)
-        _switch(job)
+        _outlasting_outages(job)
     except (Cancelled, KeyboardInterrupt):
         _finish(job.run, Run.Status.CANCELLED)
         raise
@@ -65,7 +65,22 @@ def _execute(job: Job) -> None:
             _finish(job.run, Run.Status.FAILED)
         raise ClassTagError(job.run.error) from error
     finally:
-        _sweep(served_before)
+        with suppress(DatabaseError):
+            _sweep(served_before)
+
+
+def _outlasting_outages(job: Job) -> None:
+    """Stages can be done twice, and skip what they have finished."""
+    for attempts_left in reversed(range(ATTEMPTS)):
+        try:
+            stages.BY_KIND[Run.Kind(job.run.kind)](job)
+            _switch(job)
+            break
+        except Exception as error:
+            if not (attempts_left and is_lost_database(error) and wait_for_database(LONGEST_OUTAGE)):
+                raise
+            job.site = SiteSettings.load()
+            job.log(gettext("The database was away, so the run starts again."))
 
 
 @transaction.atomic
@@ -88,8 +103,8 @@ def _finish(run: Run, status: Run.Status) -> bool:
 def _explain(run: Run, error: Exception) -> str:
     if isinstance(error, ClassTagError):
         return str(error)
-    if getattr(error, "errno", None) == errno.ENOSPC or "disk is full" in str(error):
-        return "The disk is full. Free some space and start the run again."
+    if cause := outage(error):
+        return cause
     logger.exception("%s failed", run)
     run.log += traceback.format_exc()
     return f"It met an unexpected error in the stage “{run.stage}”: {error!r}"

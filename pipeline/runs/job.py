@@ -4,11 +4,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from django.db import Error, connection
 from django.utils import timezone
 
 from pipeline.core.errors import Cancelled
 from pipeline.core.progress import Progress, part, silent
 from pipeline.core.shards import FanOut
+from pipeline.library.outages import is_lost_database
 from pipeline.models import Run, SiteSettings
 
 SAVE_EVERY = 0.5  # seconds
@@ -45,5 +47,13 @@ class Job:
         self._saved_at = time.monotonic()
         wanted = Run.objects.filter(pk=self.run.pk, status=Run.Status.RUNNING, cancel_requested=False)
         run = self.run
-        if not wanted.update(stage=run.stage, progress=run.progress, log=run.log, heartbeat_at=timezone.now()):
+        try:
+            saved = wanted.update(stage=run.stage, progress=run.progress, log=run.log, heartbeat_at=timezone.now())
+        except Error as error:
+            # Hours of work must not be lost for a progress bar.
+            if connection.in_atomic_block or not is_lost_database(error):
+                raise
+            connection.close()
+            return
+        if not saved:
             raise Cancelled("The run was cancelled.")

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 import msgspec
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -60,6 +61,19 @@ def wake_worker() -> None:
         work_through_queue.delay()
     except OperationalError as error:
         logger.warning("The broker cannot be reached (%s); the run will start when it is back.", error)
+
+
+def broker_answers() -> bool:
+    """A worker that cannot reach its broker is alive, but is given no work."""
+    if not settings.REDIS_URL:
+        return True
+    from redis import Redis, RedisError
+
+    try:
+        with Redis.from_url(settings.REDIS_URL, socket_timeout=1, retry=None) as broker:
+            return bool(broker.ping())
+    except RedisError:
+        return False
 
 
 def worker_pulse() -> Path:

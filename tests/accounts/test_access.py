@@ -123,7 +123,7 @@ def test_only_admins_may_send_much_and_even_they_meet_a_limit(client, admin, set
 
 
 def test_health_is_open_to_all_and_notices_the_worker_and_the_database(client):
-    assert client.get("/health", **STRANGER).json() == {"status": "ok", "database": True, "worker": False}
+    assert client.get("/health", **STRANGER).json() == {"status": "ok", "database": True, "disk": True, "worker": False}
     queue.worker_pulse().touch()
     assert client.get("/health").json()["worker"]
     assert client.post("/health").status_code == 405
@@ -133,3 +133,9 @@ def test_health_is_open_to_all_and_notices_the_worker_and_the_database(client):
 
     with connection.execute_wrapper(unreachable):
         assert client.get("/health").status_code == 503
+
+
+@pytest.mark.parametrize("depth", [40, 100_000])
+def test_deeply_nested_json_is_refused(client, db, depth):
+    reply = client.post("/api/reports/", "[" * depth + "]" * depth, content_type="application/json")
+    assert (reply.status_code, reply.json()) == (400, {"detail": "JSON can nest 32 deep."})

@@ -37,6 +37,9 @@ def test_a_full_disk_is_named_and_the_library_goes_on_when_there_is_room(classta
         classtag import {large.name} 2> refused.txt && exit 1
         head -c 3m /dev/zero > data/filler || true
         classtag train 2>> refused.txt && exit 1
+        classtag backup data/copy.zip 2>> refused.txt && exit 1
+        classtag export photos --output data/photos.csv 2>> refused.txt && exit 1
+        classtag serve --port 0 2>> refused.txt && exit 1
         mount -o remount,size=200m data
         classtag import {large.name}
         classtag export photos | wc -l
@@ -46,7 +49,7 @@ def test_a_full_disk_is_named_and_the_library_goes_on_when_there_is_room(classta
     )
     refused = (classtag.folder / "refused.txt").read_text()
     assert done.stdout.strip() == "30100", done.stderr
-    assert refused.count("disk is full") == 2, refused
+    assert refused.count("disk is full") == 5, refused
     assert "Traceback" not in refused
 
 

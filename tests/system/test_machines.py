@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 
 import pytest
+from redis import Redis
 
 from tests.installation import Installation
 from tests.services import wait_until
@@ -25,16 +26,26 @@ def write_dumps(folder):
     return list(map(str, paths))
 
 
-def test_a_worker_takes_shards_from_redis(cluster):
+def test_a_worker_does_the_shards_of_a_group_and_the_leader_those_that_nobody_does(cluster):
+    def paint(*numbers):
+        cluster.python(
+            "from pipeline.runs import fanout; from pipeline.simulation.pictures import paint_all\n"
+            "fanout.LEAST_PATIENCE = 20 if fanout.worker_alive() else 1\n"
+            "scene = dict(terrain='lake', season='summer', light='', subject='')\n"
+            f"fanout.across_workers(paint_all, [dict(folder='.', scenes=[scene | dict(id=n)]) for n in {numbers}])"
+        )
+
+    leader, cluster.folder = cluster.folder, cluster.folder / "worker"
+    cluster.folder.mkdir()
     with cluster.started("worker") as worker:
         worker.wait_for("is running")
-        cluster.python(
-            "from pipeline import tasks; from pipeline.simulation.pictures import paint_all\n"
-            "scene = dict(id=1, terrain='lake', season='summer', light='', subject='')\n"
-            "tasks.take_shard.delay(tasks.board.post(paint_all, [dict(folder='.', scenes=[scene])]), 0)"
-        )
-        assert wait_until(lambda: list((cluster.data / "shards").glob("*/0.result")))
-        assert (cluster.folder / "1.jpg").exists()
+        wait_until((cluster.data / "worker-pulse").exists)
+        helper, cluster.folder = cluster.folder, leader
+        paint(1, 2)
+    (cluster.data / "worker-pulse").unlink()
+    paint(3, 4)
+    painted = [sorted(path.stem for path in folder.glob("*.jpg")) for folder in (helper, leader)]
+    assert painted == [["1", "2"], ["3", "4"]]
 
 
 def test_two_workers_learn_what_one_machine_does_through_a_kill_and_a_broker_restart(cluster, redis, tmp_path):
@@ -50,9 +61,12 @@ def test_two_workers_learn_what_one_machine_does_through_a_kill_and_a_broker_res
         wait_until((cluster.data / "worker-pulse").exists)
         site = sites[0]
 
+        def state(run):
+            return site.request(f"/api/admin/runs/{run['id']}/", token=token)[1]["log"]
+
         def start_training():
             run = site.request("/api/admin/runs/", {"wikipedia": dumps}, token)[1]
-            wait_until(lambda: list((cluster.data / "shards").glob("*/*.shard")))
+            wait_until(lambda: Redis.from_url(redis.url).keys("celery-task-meta-*") or "Classif" in state(run))
             return run
 
         run = start_training()

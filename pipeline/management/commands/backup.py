@@ -25,7 +25,7 @@ class Command(ClassTagCommand):
             raise ClassTagError(f"{path} is a pipe or a device, and a backup needs a file.")
         try:
             with progress_bar("Backing up") as progress:
-                back_up(path.resolve(), progress)
+                back_up(path.resolve(), progress, self.say)
         except (PermissionError, NotADirectoryError, FileExistsError) as error:
             raise ClassTagError(f"{path} cannot be written: {error.strerror}.") from error
         self.say(f"Backed up to {path} ({path.stat().st_size / 2**20:,.1f} MB).")
