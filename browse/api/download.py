@@ -31,7 +31,7 @@ def browse_download(visit: Visit, given: Given) -> StreamingHttpResponse:
     kind = given["type"]
     photos = photos_with(array("q", np.sort(visit.selection.ids()).tobytes()), admin=visit.admin)
     return StreamingHttpResponse(
-        photo_lines(photos, kind, paths=False),
+        photo_lines(photos, kind, admin=visit.admin),
         content_type=f"{_MEDIA_TYPES[kind]}; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="photos.{kind}"', "Cache-Control": "private"},
     )

@@ -39,7 +39,7 @@ def _csv(rows: Iterable[Iterable[Any]]) -> bytes:
 
 def _cell(value: Any) -> Any:
     if isinstance(value, list):
-        plain = not any(TAG_SEPARATOR.strip() in tag or tag[0] in '"[' for tag in value)
+        plain = all(isinstance(tag, str) and TAG_SEPARATOR.strip() not in tag and tag[0] not in '"[' for tag in value)
         value = TAG_SEPARATOR.join(value) if plain else json.dumps(value, ensure_ascii=False)
     if isinstance(value, bool):
         return str(value).lower()

@@ -4,36 +4,63 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import asdict
+
 from pipeline.core.cleaning import storable
-from pipeline.core.records import PhotoRecord
+from pipeline.core.keyword_paths import tags_in
+from pipeline.core.records import FIELDS, PhotoRecord
+from pipeline.core.terms import normalise
 from pipeline.exporters.formats import Format, encoded
-from pipeline.models import Photo, Source
+from pipeline.models import Photo, SiteSettings, Source
+from pipeline.models.columns import record_in
 from pipeline.pictures.originals import original_path
 
-_COPIED = ("owner", "title", "description", "taken", "uploaded", "lat", "lon", "license", "url", "page_url", "private")
-_COLUMNS = ("id", "source_id", "key", "tags", "path", *_COPIED)
-_BATCH = 10_000
+_COLUMNS = ("id", "source_id", "key", "path", *FIELDS)
+_BATCH = 1000  # each download holds one in memory
+_NOTHING = PhotoRecord()
 
 
 class Exported(PhotoRecord, kw_only=True):
-    # Ids are unique only within a source, so sources are numbered and come back as sources.
-    classtag_source: int
+    """These are written even when they are empty, as `import` demands them."""
+
+    id: str
+    tags: list[str]
 
 
-def photo_lines(photos: Iterable[Any], format: Format, *, paths: bool, folder: Path | None = None) -> Iterator[bytes]:
+def photo_lines(
+    photos: Iterable[Any], format: Format, *, admin: bool, paths: bool = False, folder: Path | None = None
+) -> Iterator[bytes]:
     """Takes `Photo`s, or rows like them. Only admins may be given `paths`; those inside `folder` are relative to it."""
-    sources: dict[int, int] = {}
-    records = (
-        Exported(
-            id=photo.key,
-            tags=photo.tags.split("\n") if photo.tags else [],
-            path=_path(photo.path, folder) if paths and photo.path else "",
-            classtag_source=sources.setdefault(photo.source_id, len(sources) + 1),
-            **{name: getattr(photo, name) for name in _COPIED},
-        )
-        for photo in photos
-    )
-    return encoded(records, Exported, format)
+    withheld = withheld_fields(admin)
+
+    def records() -> Iterator[Exported]:
+        # Ids are unique only within a source, so sources are numbered and come back as sources.
+        sources: dict[int, int] = {}
+        for photo in photos:
+            record = exported(photo, withheld)
+            record.path = _path(photo.path, folder) if paths and photo.path else ""
+            record.classtag_source = sources.setdefault(photo.source_id, len(sources) + 1)
+            yield Exported(**asdict(record))
+
+    return encoded(records(), Exported, format)
+
+
+def withheld_fields(admin: bool) -> list[str]:
+    site = SiteSettings.load()
+    shown = {"folders": site.show_folders, "file_name": site.show_file_names, "people": site.show_people}
+    return [] if admin else [field for field, is_shown in shown.items() if not is_shown]
+
+
+def exported(photo: Any, withheld: Sequence[str]) -> PhotoRecord:
+    record = record_in(photo)
+    for field in withheld:
+        setattr(record, field, getattr(_NOTHING, field))
+    is_path = photo.path and original_path(photo.path).name.lower() in photo.key.lower()
+    record.id = str(photo.id) if is_path and {"folders", "file_name"} & set(withheld) else photo.key
+    if record.hierarchy:  # a path goes with any of its tags that an edit has taken off
+        tags = set(map(normalise, record.tags))
+        record.hierarchy = [path for path in record.hierarchy if tags.issuperset(map(normalise, tags_in(path)))]
+    return record
 
 
 def all_photos(*, admin: bool) -> Iterator[Any]:

@@ -1,100 +1,158 @@
 """XMP sidecars that carry each photo's place in the trees to Lightroom, digiKam and Immich."""
 
 import os
+import shutil
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, lru_cache, partial
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from django.db.models import Exists, OuterRef
-from lxml import etree
 
 from pipeline.core.categories import Facet
-from pipeline.core.cleaning import storable
 from pipeline.core.folders import atomic
+from pipeline.core.records import PhotoRecord
+from pipeline.exporters.photos import exported, withheld_fields
+from pipeline.exporters.sidecar_content import is_as_we_left_it, sidecar
 from pipeline.importers.kinds import SourceKind
 from pipeline.importers.locations import location_of
-from pipeline.importers.metadata.packets import NAMESPACES, qualified
+from pipeline.importers.metadata.embedded import read_embedded
+from pipeline.importers.report import BadRecord
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.results import Node
 from pipeline.models import Photo, Source
-from pipeline.pictures.originals import original_path
-from pipeline.pictures.raw import RAW
+from pipeline.pictures.originals import NoPicture, original_path
+from pipeline.pictures.probing import probed
+from pipeline.pictures.raw import is_raw
 
-_TOOLKIT = "ClassTag"
-_PREFIXES = ("rdf", "dc", "lr", "digiKam", "exif", "photoshop")
 _MAX_NAME = 200
+_COPY = ".before-classtag"
+
+
+@dataclass(frozen=True)
+class PlannedSidecar:
+    name: Path  # within the export
+    picture: Path | None
+    theirs: Path | None  # the file of that name beside the picture
+    photo: PhotoRecord
+    paths: list[tuple[str, ...]]
+
+    def content(self, base: Path | None) -> bytes:
+        return sidecar(self.photo, self.paths, _embedded(self.picture), base.read_bytes() if base else b"")
 
 
 @dataclass
 class Written:
     count: int = 0
-    spared: list[Path] = field(default_factory=list)  # other programs' files, which are never replaced
+    copies: int = 0  # of other programs' files, kept beside those that replaced them
+    spared: list[tuple[Path, str]] = field(default_factory=list)  # with the cause
 
 
-def write_sidecars(photos: Iterable[Any], catalogue: Catalogue, folder: Path) -> Written:
+def sidecars(photos: Iterable[Any], catalogue: Catalogue, *, admin: bool) -> Iterator[PlannedSidecar]:
     """They are laid out as the pictures are, below a folder for each source if there are several."""
     sources = list(Source.objects.filter(Exists(Photo.objects.filter(source=OuterRef("pk")))))
-    homes = {
-        source.pk: folder / f"{source.pk}-{_file_name(source.name)}" if sources[1:] else folder for source in sources
-    }
+    homes = {source.pk: Path(f"{source.pk}-{_file_name(source.name)}" if sources[1:] else "") for source in sources}
     roots = {source.pk: _root(source) for source in sources}
-    paths_of, written = cache(partial(_paths, catalogue)), Written()
+    paths_of, files_in, withheld = cache(partial(_paths, catalogue)), lru_cache(100)(_files), withheld_fields(admin)
     for photo in photos:
-        target = homes[photo.source_id] / _sidecar_name(photo, roots[photo.source_id])
-        if os.path.lexists(target) and f'xmptk="{_TOOLKIT}"'.encode() not in target.read_bytes():
-            written.spared.append(target)
-            continue
         # A date needs no keyword.
         filed = (f.concept for f in catalogue.filings(photo.id) if f.tags or Facet.WHEN not in f.concept.facets)
-        with atomic(target) as path:
-            path.write_bytes(sidecar(photo, sorted({path for node in filed for path in paths_of(node)})))
-        written.count += 1
+        paths = sorted({path for node in filed for path in paths_of(node)})
+        record, home, root = exported(photo, withheld), homes[photo.source_id], roots[photo.source_id]
+        if not photo.path:
+            yield PlannedSidecar(home / f"{_file_name(photo.key)}.xmp", None, None, record, paths)
+            continue
+        picture = original_path(photo.path)
+        folder = home / (picture.parent.relative_to(root) if root and root in picture.parents else "")
+        shot = files_in(picture.parent).get(_stem(picture.name), [])
+        for name in _names(picture.name, shot):
+            # Its owner's sidecar may say more than visitors may see.
+            yield PlannedSidecar(
+                folder / name, picture, picture.parent / name if admin and name in shot else None, record, paths
+            )
+
+
+def write_sidecars(sidecars: Iterable[PlannedSidecar], folder: Path, *, replace: bool = False) -> Written:
+    """That of a picture inside the folder goes beside it. Only `replace` lets another program's file be added to."""
+    written, done = Written(), set()
+    for one in sidecars:
+        beside = one.picture.parent if one.picture and folder in one.picture.parents else None
+        target = beside / one.name.name if beside else folder / one.name
+        try:
+            if target in done:
+                raise BadRecord("it is the sidecar of another picture too")
+            done.add(target)
+            written.copies += _write(one, target, beside=bool(beside), replace=replace)
+            written.count += 1
+        except BadRecord as error:
+            written.spared.append((target, str(error)))
     return written
 
 
-def sidecar(photo: Any, paths: list[tuple[str, ...]]) -> bytes:
-    root = etree.Element(qualified("x:xmpmeta"), {qualified("x:xmptk"): _TOOLKIT}, {"x": NAMESPACES["x"]})
-    rdf = etree.SubElement(root, qualified("rdf:RDF"), nsmap={prefix: NAMESPACES[prefix] for prefix in _PREFIXES})
-    description = etree.SubElement(rdf, qualified("rdf:Description"), {qualified("rdf:about"): ""})
-    # Neither field can escape its separator. Readers that find no digiKam list fall back on Lightroom's.
-    slashed = any("/" in step for path in paths for step in path)
-    lists = [
-        ("dc:subject", "Bag", photo.tags.split("\n")),
-        ("lr:hierarchicalSubject", "Bag", ["|".join(step.replace("|", "¦") for step in path) for path in paths]),
-        ("digiKam:TagsList", "Seq", [] if slashed else ["/".join(path) for path in paths]),
-        ("dc:title", "Alt", [photo.title]),
-        ("dc:description", "Alt", [photo.description]),
-        ("dc:creator", "Seq", [photo.owner]),
-    ]
-    for name, kind, items in lists:
-        if any(items):
-            container = etree.SubElement(etree.SubElement(description, qualified(name)), qualified(f"rdf:{kind}"))
-            language = {"{http://www.w3.org/XML/1998/namespace}lang": "x-default"} if kind == "Alt" else {}
-            for item in items:
-                etree.SubElement(container, qualified("rdf:li"), language).text = storable(item)
-    for name, value in _facts(photo):
-        description.set(qualified(name), value)
-    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+def _write(one: PlannedSidecar, target: Path, *, beside: bool, replace: bool) -> bool:
+    """Returns whether a copy was kept."""
+    if target.is_symlink():
+        raise BadRecord("it is a link")
+    old = target.read_bytes() if target.exists() else None
+    foreign = old is not None and not is_as_we_left_it(old)
+    if foreign and not replace:
+        raise BadRecord("another program wrote it; --replace adds to it, and keeps a copy")
+    new = one.content(target if old and (foreign or beside) else one.theirs)
+    if new != old:
+        if foreign:
+            copies = (target.with_name(f"{target.name}{_COPY}{f'-{n}' * (n > 1)}") for n in count(1))
+            shutil.copy2(target, next(copy for copy in copies if not os.path.lexists(copy)))
+        with atomic(target) as path:
+            path.write_bytes(new)
+            if old is not None:
+                shutil.copymode(target, path)
+    return foreign and new != old
 
 
-def _facts(photo: Any) -> Iterator[tuple[str, str]]:
-    if photo.taken:
-        yield from (
-            (name, photo.taken.replace(" ", "T")) for name in ("exif:DateTimeOriginal", "photoshop:DateCreated")
-        )
-    if photo.lat is not None:
-        for name, value, sides in (("exif:GPSLatitude", photo.lat, "NS"), ("exif:GPSLongitude", photo.lon, "EW")):
-            degrees, minutes = divmod(abs(value) * 60, 60)
-            yield name, f"{degrees:.0f},{minutes:.7f}{sides[value < 0]}"
+def _names(picture: str, shot: list[str]) -> list[str]:
+    """Its owner's sidecars keep their names, and no new one may be preferred to them. A raw file has one too."""
+    present = {name.lower(): name for name in shot if name.lower().endswith(".xmp")}
+    short, names = f"{Path(picture).stem}.xmp", []
+    for file in dict.fromkeys([picture, *filter(is_raw, shot)]):
+        own = [present[name] for name in (f"{file}.xmp".lower(), short.lower()) if name in present]
+        # Lightroom reads sidecars only for raw files, and only under the short name.
+        names += own or [short if is_raw(file) and not present else f"{file}.xmp"]
+    return list(dict.fromkeys(names))
+
+
+def _files(folder: Path) -> dict[str, list[str]]:
+    """By the stem that the files of one shot share."""
+    shots: dict[str, list[str]] = {}
+    for name in sorted(os.listdir(folder)) if folder.is_dir() else ():  # noqa: PTH208
+        stems = {_stem(name), _stem(_stem(name))} if name.lower().endswith(".xmp") else {_stem(name)}
+        for stem in stems:
+            shots.setdefault(stem, []).append(name)
+    return shots
+
+
+def _stem(name: str) -> str:
+    return name.lower().rpartition(".")[0]
+
+
+def _embedded(picture: Path | None) -> PhotoRecord:
+    if picture:
+        with suppress(NoPicture), probed(picture) as probe:
+            return read_embedded(probe, lambda cause: None)
+    return PhotoRecord()
 
 
 def _paths(catalogue: Catalogue, node: Node) -> list[tuple[str, ...]]:
-    facets = node.facets if node.offered else ()
-    return [(facet.title(), *(step.label for step in (*catalogue.path(node.id, facet), node))) for facet in facets]
+    """From below any shelf, which only gives a concept with no parent somewhere to stand."""
+    paths = []
+    for facet in node.facets if node.offered else ():
+        upward = takewhile(lambda step: not step.id.startswith("shelf:"), [node, *catalogue.path(node.id, facet)[::-1]])
+        paths.append((facet.title(), *reversed([step.label for step in upward])))
+    return [path for path in paths if path[1:]]
 
 
 def _root(source: Source) -> Path | None:
@@ -102,15 +160,6 @@ def _root(source: Source) -> Path | None:
     if location is None:
         return None
     return Path(location) if source.kind == SourceKind.FOLDER else Path(location).parent
-
-
-def _sidecar_name(photo: Any, root: Path | None) -> Path:
-    if not photo.path:
-        return Path(f"{_file_name(photo.key)}.xmp")
-    picture = original_path(photo.path)
-    name = picture.relative_to(root) if root and root in picture.parents else Path(picture.name)
-    # Lightroom reads sidecars only for raw files, and only under this name.
-    return name.with_suffix(".xmp") if name.suffix[1:].lower() in RAW else name.with_name(f"{name.name}.xmp")
 
 
 def _file_name(text: str) -> str:

@@ -4,8 +4,8 @@ import re
 from datetime import UTC, datetime
 
 _YEAR_FIRST = re.compile(
-    r"(\d{4})(?:[-:/.](\d\d?)(?:[-:/.](\d\d?)(?:[T ]+(\d\d?)[:.](\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?)?)?)?"
-    r" ?(?:Z|UTC|GMT)?(?:[+-]\d\d(?::?\d\d)?)?",
+    r"(\d{4})(?:[-:/.](\d\d?)(?:[-:/.](\d\d?)(?:[T ]+(\d\d?)[:.](\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?)?"
+    r" ?(?:Z|UTC|GMT)?(?:[+-]\d\d(?::?\d\d)?)?)?)?",
     re.ASCII,
 )
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:[T_ ]?(\d\d)(\d\d)(\d\d)(?:[+-]\d{4})?)?Z?", re.ASCII)

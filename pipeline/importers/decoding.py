@@ -1,6 +1,7 @@
 """JSON from other programs, with each fault turned into a cause that can be reported."""
 
 import json
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import msgspec
@@ -28,3 +29,13 @@ def converted(item: Any, kind: type[_T], name: str = "a photo") -> _T:
         return msgspec.convert(item, kind, strict=False)
     except (msgspec.ValidationError, ValueError, RecursionError) as error:
         raise BadRecord(f"not {name}: {error}") from error
+
+
+def coordinates(lat: Any, lon: Any, warn: Callable[[str], None]) -> tuple[float | None, float | None]:
+    """Takes numbers or texts. Whether they lie on the globe is checked later."""
+    try:
+        north, east = (None if value in (None, "") else float(value) for value in (lat, lon))
+    except (TypeError, ValueError, OverflowError):
+        warn(f"latitude {lat!r:.30} and longitude {lon!r:.30} are not a position, and were left out")
+        return None, None
+    return north, east

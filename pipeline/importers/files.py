@@ -59,9 +59,10 @@ def import_file(path: Path, options: ImportOptions, report: ImportReport, progre
     elif kind == SourceKind.YFCC:
         import_listing(path, kind, read_yfcc(path, report, progress), report)
     elif kind == SourceKind.TABLE:
-        if not (sheets := read_sheets(path, report)):
+        if not (sheets := read_sheets(path, report, options)):
             raise NotPhotos(
-                f"{path} has no header with a column called tags or keywords in its first {HEADER_WITHIN} rows."
+                f"{path} has no header with a column called tags or keywords, nor one of pictures, in its first "
+                f"{HEADER_WITHIN} rows. Say which column has the tags, with --column tags=NAME."
             )
         import_listing(path, kind, read_table(path, sheets, options, report, progress), report)
     elif kind == SourceKind.VOCABULARY:

@@ -1,34 +1,50 @@
 """JSON Lines: one photo a line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from pipeline.core.progress import Progress
-from pipeline.importers.decoding import converted, loads
-from pipeline.importers.entries import Found
+from pipeline.core.records import FIELDS, FieldType, PhotoRecord
+from pipeline.importers.decoding import converted, coordinates, loads
 from pipeline.importers.report import BadRecord, ImportReport
-from pipeline.importers.streams import head, lines, read_bytes
+from pipeline.importers.streams import head_text, lines, read_bytes
 
-_LIST = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*\{")
-_decode = msgspec.json.Decoder(Found, strict=False).decode
+_LIST = re.compile(r"\s*\[\s*\{")
+_decode = msgspec.json.Decoder(PhotoRecord).decode
+_Text = str | int | float
+# What other programs write for each type of field; anything else is text, or a number in its place.
+_FORMS: dict[FieldType, Any] = {
+    FieldType.NAMES: list[_Text | None],
+    FieldType.PATHS: list[list[str]],
+    FieldType.STARS: int,
+    FieldType.FLAG: bool,
+}
+_TYPES = {name: _FORMS.get(kind, _Text) for name, kind in FIELDS.items() if kind is not FieldType.DEGREES}
+_TYPES |= {"id": str | int, "path": str, "classtag_source": int}
+# Without these the photo would be another one, or public.
+_ESSENTIAL = ("id", "tags", "path", "private", "classtag_source")
 
 
-def read_jsonlines(path: Path, report: ImportReport, progress: Progress) -> Iterator[tuple[int, Found]]:
+def read_jsonlines(path: Path, report: ImportReport, progress: Progress) -> Iterator[tuple[int, PhotoRecord]]:
     """The same records may also come as one JSON list, and are then numbered in place of lines."""
-    listed = _as_one_list(path)
+    listed, number = _as_one_list(path), 0
+
+    def warn(cause: str) -> None:
+        report.warn(path, cause, number)
+
     for number, line in lines(path, report, progress) if listed is None else enumerate(listed, 1):
         try:
-            yield number, parse_line(line) if listed is None else converted(line, Found)
+            yield number, _parse_line(line, warn) if listed is None else _record(line, warn)
         except BadRecord as error:
             report.skip(path, error, number)
 
 
 def _as_one_list(path: Path) -> list[Any] | None:
-    if not _LIST.match(head(path)):
+    if not _LIST.match(head_text(path)):
         return None
     try:
         return loads(read_bytes(path))
@@ -36,8 +52,37 @@ def _as_one_list(path: Path) -> list[Any] | None:
         return None
 
 
-def parse_line(line: bytes) -> Found:
+def _parse_line(line: bytes, warn: Callable[[str], None]) -> PhotoRecord:
     try:
-        return _decode(line)
+        if (record := _decode(line)).id.strip() and record.tags:
+            return record
     except (ValueError, RecursionError, msgspec.DecodeError):
-        return converted(loads(line), Found)
+        pass
+    return _record(loads(line), warn)
+
+
+def _record(item: Any, warn: Callable[[str], None]) -> PhotoRecord:
+    item = converted(item, dict)
+    values: dict[str, Any] = {}
+    for name in [name for name in item if name in _TYPES and item[name] is not None]:
+        try:
+            values[name] = _value(item[name], _TYPES[name])
+        except (msgspec.ValidationError, ValueError, RecursionError) as error:
+            if name in _ESSENTIAL:
+                raise BadRecord(f"its `{name}` cannot be read: {error}") from error
+            warn(f"its `{name}` cannot be read, and was left out: {error}")
+    if missing := [name for name in ("id", "tags") if name not in values]:
+        raise BadRecord(f"it has no `{missing[0]}`")
+    if not values["id"].strip():
+        raise BadRecord("the id is empty")
+    lat, lon = coordinates(item.get("lat"), item.get("lon"), warn)
+    return PhotoRecord(lat=lat, lon=lon, **values)
+
+
+def _value(value: Any, form: Any) -> Any:
+    if type(value) is str and form is _Text:
+        return value
+    value = msgspec.convert(value, form, strict=False)
+    if form == _FORMS[FieldType.NAMES]:
+        return [str(name) for name in value if name is not None]
+    return value if form in _FORMS.values() else "" if value != value else str(value)  # NaN is no value

@@ -36,6 +36,24 @@ class Problem(Struct, frozen=True):
         return f"{self.file}, line {self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
 
 
+class ColumnUse(Struct, frozen=True):
+    header: str
+    field: str  # empty if the column was ignored
+    example: str
+
+
+class TableColumns(Struct, frozen=True):
+    """How a table was read."""
+
+    name: str
+    columns: list[ColumnUse]
+
+    def __str__(self) -> str:
+        read = ", ".join(f"“{use.header}” as {use.field}" for use in self.columns if use.field)
+        ignored = ", ".join(f"“{use.header}”" for use in self.columns if not use.field)
+        return f"{self.name}: read {read}" + (f"; ignored {ignored}" if ignored else "")
+
+
 class ImportReport(Struct):
     location: str
     kind: str = ""
@@ -53,6 +71,7 @@ class ImportReport(Struct):
     left_out: dict[str, int] = {}  # by `LeftOut`
     terms: int = 0  # in a vocabulary
     rulings_changed: bool = False
+    tables: list[TableColumns] = []
     problems: list[Problem] = []  # the first `MAX_LISTED`
 
     @property

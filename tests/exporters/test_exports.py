@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import subprocess
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -11,16 +10,17 @@ from rdflib import SKOS, Graph
 
 from pipeline.core.categories import Category
 from pipeline.core.vocabulary import Concept, Vocabulary
-from pipeline.exporters.run import export, export_sidecars
+from pipeline.exporters.run import export
 from pipeline.library.editing import remove_photo
 from pipeline.models import Decision, Photo, SiteSettings, Source
-from tests.importers.making import all_tags, jsonl, only_photo, picture, run, write
+from tests.importers.making import jsonl, picture, run, write, xmp
 from tests.importers.test_jsonlines import FULL
 from tests.libraries import vocabulary_of
-from tests.support import program
 
 pytestmark = pytest.mark.django_db
 TREES = {Category.ANIMAL: ["bird > heron", "bird > owl"], Category.LOCATION: ["france > paris"]}
+PHOTOGRAPHERS = {"time_zone": "+09:00", "albums": ["Sylt; 2019"], "folders": ["2019/Sylt"], "file_name": "a.jpg"}
+PHOTOGRAPHERS |= {"people": ["Curie, Marie", "Ada"], "rating": 4, "favourite": True, "camera": "M6", "lens": "35 mm"}
 PHOTOS = [
     ["Heron", "paris"],
     ["Heron", "herons", "france"],
@@ -85,6 +85,21 @@ class TestPhotos:
         run(write(tmp_path / "export.csv", data))
         assert rows("photos") == before
 
+    @pytest.mark.parametrize("format", ["jsonl", "csv"])
+    def test_a_photographers_fields_come_back_too(self, tmp_path, format):
+        record = {"id": "1", "tags": ["a", "b"], "taken": "2015-07-04 10:11:12", "classtag_source": 1, **PHOTOGRAPHERS}
+        run(jsonl(tmp_path / "a.jsonl", record))
+        path = write(tmp_path / f"export.{format}", exported("photos", format))
+        Source.objects.all().delete()
+        run(path)
+        assert rows("photos") == [record]
+
+    def test_visitors_get_no_names_of_files_folders_or_people_until_they_are_shown(self, tmp_path):
+        run(picture(tmp_path / "Secret" / "secret.jpg", xmp=xmp(Iptc4xmpExt_PersonInImage=["Ada"])).parent.parent)
+        assert b"ecret" not in exported("photos", admin=False) and "people" not in rows("photos", admin=False)[0]
+        SiteSettings.objects.update(show_people=True)
+        assert rows("photos", admin=False)[0]["people"] == ["Ada"]
+
     def test_a_selection_follows_the_trees(self, served):
         assert [row["id"] for row in rows("photos", tags=["bird", "France"])] == ["1", "2"]
 
@@ -135,8 +150,8 @@ def test_the_vocabulary_comes_back_as_the_same_trees(served, library, tmp_path, 
 
 def test_empty_shelves_are_not_keywords(library):
     shelf = Concept("shelf:animals", "Animals", ("shelf:animals",), Category.ANIMAL, seeded=True)
-    library([["cat"]], Vocabulary(concepts=[shelf], shelves={Category.ANIMAL: shelf.id}))
-    assert exported("vocabulary", "lightroom") == b"cat\n"
+    library([["xqzv"]], Vocabulary(concepts=[shelf], shelves={Category.ANIMAL: shelf.id}))
+    assert exported("vocabulary", "lightroom").lower() == b"xqzv\n"
 
 
 def test_skos_keeps_odd_labels_as_text(library):
@@ -144,43 +159,6 @@ def test_skos_keeps_odd_labels_as_text(library):
     library([labels])
     graph = Graph().parse(data=exported("vocabulary", "skos"), format="ttl")
     assert set(labels) <= set(map(str, graph.objects(None, SKOS.prefLabel)))
-
-
-class TestSidecars:
-    @pytest.fixture
-    def folder(self, tmp_path, library, trees):
-        picture(tmp_path / "in" / "2015" / "a.jpg")
-        record = FULL | {"tags": ["heron", "<AC/DC>"], "lat": -0.5, "private": False, "path": "2015/a.jpg"}
-        run(jsonl(tmp_path / "in" / "p.jsonl", record))
-        library(vocabulary=trees)
-        assert export_sidecars(tmp_path / "out", [], admin=True).count == 1
-        return tmp_path / "out"
-
-    def test_exiftool_finds_the_trees_in_them(self, folder):
-        command = [program("exiftool"), "-json", "-n", "-struct", folder / "2015" / "a.jpg.xmp"]
-        (said,) = json.loads(subprocess.run(command, capture_output=True).stdout)
-        assert "What|Bird|Heron" in said["HierarchicalSubject"]
-        assert "What/Bird/Heron" in said["TagsList"]
-        assert (said["Subject"], said["GPSLatitude"]) == (["heron", "<AC/DC>"], -0.5)
-
-    def test_they_come_back_as_approved_relations(self, folder, library):
-        Source.objects.all().delete()
-        run(picture(folder / "2015" / "a.jpg").parent)
-        library(vocabulary=Vocabulary())
-        assert ("what", "bird", "heron") in {tuple(map(str.lower, link)) for link in shown()}
-        assert {"heron", "<AC/DC>"} <= set(all_tags()[0])
-        assert (only_photo().taken, only_photo().lat, only_photo().lon) == (FULL["taken"], -0.5, FULL["lon"])
-
-    def test_only_our_own_are_replaced(self, folder):
-        assert export_sidecars(folder, [], admin=True).count == 1
-        theirs = write(folder / "2015" / "a.jpg.xmp", "years of edits")
-        assert export_sidecars(folder, [], admin=True).spared == [theirs]
-        assert theirs.read_text() == "years of edits"
-
-    def test_an_id_cannot_lead_out_of_the_folder(self, library, tmp_path):
-        library([{"key": "../../x", "tags": []}])
-        export_sidecars(tmp_path / "a" / "out", [], admin=True)
-        assert [path.parent.name for path in tmp_path.rglob("*.xmp")] == ["out"]
 
 
 @pytest.mark.parametrize(

@@ -124,3 +124,10 @@ def test_yfcc100m(tmp_path, long, name, pack):
 def test_a_data_set_neither_doubles_nor_exposes_an_exported_photo(tmp_path):
     run(unpacked(tmp_path / "export", RECORDS))
     assert not run(write(tmp_path / "yfcc", yfcc_row(PRIVATE))).changed
+
+
+@pytest.mark.parametrize(("safety", "private"), [("safe", False), ("moderate", True), ("restricted", True)])
+def test_only_safe_photos_are_public_and_short_ids_find_their_pictures(tmp_path, safety, private):
+    said = json.loads(record("1234567", "public")) | {"safety": safety, "albums": [{"id": "1", "title": "Fog"}]}
+    run(unpacked(tmp_path, {"photo_1234567.json": json.dumps(said), "bridge_1234567_o.jpg": picture_bytes()}))
+    assert (only_photo().private, only_photo().width, only_photo().albums) == (private, 24, "Fog")

@@ -13,12 +13,13 @@ from hypothesis import strategies as st
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.errors import ClassTagError
-from pipeline.exporters.sidecars import sidecar
+from pipeline.core.records import PhotoRecord
+from pipeline.exporters.sidecar_content import sidecar
 from pipeline.importers.dates import read_date
-from pipeline.importers.entries import Found
 from pipeline.importers.tables.dates import spelled_date
 from pipeline.library.loading import load_corpus
 from pipeline.models import Photo, Source
+from pipeline.models.columns import record_in
 from pipeline.pictures.thumbnails import NoPicture, thumbnail
 from tests.importers import test_flickr_files, test_takeout, test_vocabularies
 from tests.importers.making import exif, iptc, picture, picture_bytes, run, write, xmp
@@ -67,7 +68,7 @@ def survives(name, content):
             assert photo.taken == read_date(photo.taken)
             assert photo.url.lower().startswith(("http://", "https://")) or not photo.url
             assert photo.lat is None or (abs(photo.lat) <= 90 and abs(photo.lon) <= 180)
-            assert sidecar(photo, [])
+            assert sidecar(record_in(photo), [], PhotoRecord())
             with suppress(NoPicture):
                 thumbnail(photo, "grid")
     assert isinstance(load_corpus(), Corpus)
@@ -85,7 +86,7 @@ def test_damaged_files(name, splices):
 
 
 @quick
-@given(st.lists(st.dictionaries(st.sampled_from(Found.__struct_fields__), VALUES, max_size=3), max_size=20))
+@given(st.lists(st.dictionaries(st.sampled_from(PhotoRecord.__struct_fields__), VALUES, max_size=3), max_size=20))
 def test_any_value_in_any_field(changes):
     survives("b.jsonl", "\n".join(json.dumps({"id": n, "tags": [], **change}) for n, change in enumerate(changes)))
 

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from msgspec import Struct
 
 from pipeline.core.progress import Progress
+from pipeline.core.records import PhotoRecord
 from pipeline.importers.decoding import converted, loads
-from pipeline.importers.entries import Entry, Found, checked
+from pipeline.importers.entries import Entry, checked
 from pipeline.importers.flickr.markup import plain_text
 from pipeline.importers.folders.scanning import File, read_small
 from pipeline.importers.kinds import SourceKind
+from pipeline.importers.metadata.fields import camera_name, lens_name
 from pipeline.importers.report import BadRecord, ImportReport
 from pipeline.importers.store import BATCH, PhotoWriter
 
@@ -22,6 +25,10 @@ _MILLIONTHS = 10**6
 
 class _Tag(Struct):
     tag: str | int
+
+
+class _Album(Struct):
+    title: str | int = ""
 
 
 class _Geo(Struct):
@@ -40,6 +47,9 @@ class _Record(Struct):
     license: str | None = None
     tags: list[_Tag] | None = None
     privacy: str | None = None
+    safety: str | None = None
+    albums: list[_Album] | None = None
+    exif: dict[str, Any] | list[Any] | None = None
     geo: _Geo | list[_Geo] | None = None
 
 
@@ -66,30 +76,40 @@ def import_records(files: Sequence[File], report: ImportReport, progress: Progre
             stores[owner].put(batch)
 
 
-def parse_record(data: bytes) -> Found:
+def parse_record(data: bytes) -> PhotoRecord:
     record = converted(loads(data), _Record, "a Flickr photo")
     geo = next(iter(record.geo), None) if isinstance(record.geo, list) else record.geo
     account = _ACCOUNT.search(record.photopage or "")
-    return Found(
-        id=record.id,
-        tags=[tag.tag for tag in record.tags or ()],
+    exif = record.exif if isinstance(record.exif, dict) else {}
+    return PhotoRecord(
+        id=str(record.id),
+        tags=[str(tag.tag) for tag in record.tags or ()],
         owner=account[1][:100] if account else "",
-        title=record.name,
+        title="" if record.name is None else str(record.name),
         description=plain_text(record.description),
-        taken=record.date_taken,
-        uploaded=record.date_imported,
+        taken=record.date_taken or "",
+        uploaded=record.date_imported or "",
         lat=_degrees(geo.latitude) if geo else None,
         lon=_degrees(geo.longitude) if geo else None,
-        license=record.license,
-        url=record.original,
-        page_url=record.photopage,
-        private=record.privacy != "public",
+        license=record.license or "",
+        url=record.original or "",
+        page_url=record.photopage or "",
+        # Flickr keeps moderate and restricted photos from visitors who have not signed in.
+        private=record.privacy != "public" or (record.safety or "safe").lower() != "safe",
+        albums=[str(album.title) for album in record.albums or () if album.title],
+        camera=camera_name(_exif_text(exif, "Make"), _exif_text(exif, "Model")),
+        lens=lens_name(_exif_text(exif, "LensModel"), _exif_text(exif, "Lens Model")),
     )
 
 
-def _degrees(millionths: float | str | None) -> float | str | None:
+def _exif_text(exif: dict[str, Any], name: str) -> str:
+    value = exif.get(name)
+    return value if isinstance(value, str) else ""
+
+
+def _degrees(millionths: float | str | None) -> float | None:
     try:
         value = float(millionths or 0)
     except ValueError:
-        return millionths
+        return None
     return value / _MILLIONTHS if value.is_integer() else value

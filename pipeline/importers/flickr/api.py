@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 import msgspec
 from pyroaring import BitMap64
@@ -13,6 +13,7 @@ from pyroaring import BitMap64
 from pipeline.core.cleaning import one_line
 from pipeline.core.errors import ClassTagError
 from pipeline.core.progress import Progress
+from pipeline.core.records import PhotoRecord
 from pipeline.importers.entries import checked
 from pipeline.importers.flickr.client import Client
 from pipeline.importers.flickr.replies import EXTRAS, PhotoList, parse_photo
@@ -22,37 +23,103 @@ from pipeline.importers.store import PhotoWriter
 
 MAX_RESULTS = 4000  # of one search; after that its pages repeat, with no error
 _PAGE = 250  # the most that a search with positions gives
+_MOST_REPEATS = 3
 _ADDRESS = re.compile(r"https?://(?:www\.)?flickr\.com/(?:(photos|people|groups)/([^/?#]+)(?:/pool)?|search)/?(\?.*)?")
 _NSID = re.compile(r"\d+@N\d+")
+# What a search page's address shares with the API, and what only arranges the page.
+_FILTERS = (
+    *("text", "tags", "tag_mode", "user_id", "group_id", "license", "is_commons", "content_types", "has_geo"),
+    *("min_taken_date", "max_taken_date", "min_upload_date", "max_upload_date"),
+)
+_PRESENTATION = ("view_all", "sort", "advanced", "media", "safe_search", "page")
 
 
 def import_flickr(location: str, report: ImportReport, progress: Progress) -> None:
-    what, name = _target(one_line(location))
-    client, seen = Client(), BitMap64()
-    store = PhotoWriter(SourceKind.FLICKR_API, f"flickr:{what}:{name}", report, f"Flickr {what} {name}")
-    for page, total in _pages(client, what, name, report):
+    listing = Listing(location, report, progress)
+    store = PhotoWriter(SourceKind.FLICKR_API, listing.location, report, listing.name)
+    for records in listing:
         entries = []
-        for item in page.photo:
+        for record in records:
             try:
-                found = parse_photo(item)
-                if found is None:
-                    report.videos += 1
-                elif (number := _number(found.id)) not in seen:
-                    seen.add(number)
-                    entries.append(checked(found, partial(report.warn, f"Flickr photo {found.id}")))
+                entries.append(checked(record, partial(report.warn, f"Flickr photo {record.id}")))
             except BadRecord as error:
                 report.skip(location, error)
         store.put(entries)
-        progress(min(len(seen) / max(total, 1), 1))
+
+
+class Listing:
+    """The photos of a user, a group or a search, a page at a time and each once."""
+
+    def __init__(self, location: str, report: ImportReport, progress: Progress) -> None:
+        self._what, self._whose = _target(one_line(location))
+        self.location, self.name = f"flickr:{self._what}:{self._whose}", f"Flickr {self._what} {self._whose}"
+        self.complete = False  # once all that Flickr says it has has been seen
+        self._report, self._progress = report, progress
+        self._seen, self._total = BitMap64(), 0
+        self._client = Client(self._tell_progress)
+
+    def __iter__(self) -> Iterator[list[PhotoRecord]]:
+        for page in self._pages():
+            yield [record for record in map(self._new_record, page.photo) if record]
+            self._tell_progress()
+        self.complete = len(self._seen) >= self._total
+        if not self.complete:
+            cause = f"Flickr gave only {len(self._seen):,} of its {self._total:,} photos; import again for the rest"
+            self._report.warn(self.location, cause)
+
+    def _tell_progress(self) -> None:
+        self._progress(min(len(self._seen) / max(self._total, 1), 1))
+
+    def _new_record(self, item: Any) -> PhotoRecord | None:
+        try:
+            record = parse_photo(item, partial(self._report.warn, self.location))
+            number = _number(item["id"])
+        except BadRecord as error:
+            self._report.skip(self.location, error)
+            return None
+        if number in self._seen:
+            return None
+        self._seen.add(number)
+        self._report.videos += record is None
+        return record
+
+    def _pages(self) -> Iterator[PhotoList]:
+        if self._what == "group":
+            group = _nsid(self._client, "group", self._whose)
+            fetch = partial(_fetch, self._client, "flickr.groups.pools.getPhotos", group_id=group)
+            first = fetch(page=1)
+            self._total = first.total or 0
+            yield from _following(first, fetch)
+            return
+        query = self._query()
+        earliest, latest = query.pop("min_upload_date", ""), query.pop("max_upload_date", "")
+        periods = [(int(earliest or 1), int(latest or time.time() + 86_400))]
+        search = partial(_fetch, self._client, "flickr.photos.search", **query)
+        while periods:
+            start, end = periods.pop()
+            fetch = partial(search, min_upload_date=start, max_upload_date=end)
+            first = fetch(page=1)
+            self._total = self._total or first.total or 0
+            if (first.total or 0) > MAX_RESULTS and end - start > 1:
+                # The halves share a second, whichever way Flickr treats the bounds.
+                periods += [(start, (start + end) // 2), ((start + end) // 2, end)]
+            else:
+                yield from _following(first, fetch)
+
+    def _query(self) -> dict[str, str]:
+        if self._what == "user":
+            return {"user_id": _nsid(self._client, "user", self._whose)}
+        return _filters(self._whose[1:]) if self._whose.startswith("?") else {"text": self._whose}
 
 
 def _target(location: str) -> tuple[str, str]:
     """A page's address only names what to ask the API for; it is never fetched."""
     _, what, name = [*location.split(":", 2), "", ""][:3]
-    if match := _ADDRESS.fullmatch(location):
-        query = parse_qs(urlsplit(location).query)
-        what = {"photos": "user", "people": "user", "groups": "group", None: "search"}[match[1]]
-        name = unquote(match[2]) if match[2] else (query.get("text") or query.get("q") or [""])[0]
+    if (match := _ADDRESS.fullmatch(location)) and match[1]:
+        what, name = "group" if match[1] == "groups" else "user", unquote(match[2])
+    elif match:
+        filters = _filters(urlsplit(location).query)
+        what, name = "search", filters.get("text", "") if filters.keys() <= {"text"} else f"?{urlencode(filters)}"
     if what not in ("user", "group", "search") or not name:
         raise ClassTagError(
             f"{location} cannot be imported. Give a path, flickr:user:NAME, flickr:group:NAME or flickr:search:WORDS."
@@ -60,39 +127,30 @@ def _target(location: str) -> tuple[str, str]:
     return what, one_line(name)
 
 
-def _pages(client: Client, what: str, name: str, report: ImportReport) -> Iterator[tuple[PhotoList, int]]:
-    """Each page, with the number of photos in all."""
-    if what == "group":
-        fetch = partial(_fetch, client, "flickr.groups.pools.getPhotos", group_id=_nsid(client, what, name))
-        first = fetch(page=1)
-        yield from ((page, first.total or 0) for page in _following(first, fetch))
-        return
-    query = {"user_id": _nsid(client, what, name)} if what == "user" else {"text": name}
-    periods, total = [(1, int(time.time()) + 86_400)], 0
-    while periods:
-        start, end = periods.pop()
-        fetch = partial(_fetch, client, "flickr.photos.search", min_upload_date=start, max_upload_date=end, **query)
-        first = fetch(page=1)
-        found = first.total or 0
-        total = total or found
-        if found > MAX_RESULTS and end - start > 1:
-            # The halves share a second, whichever way Flickr treats the bounds.
-            periods += [(start, (start + end) // 2), ((start + end) // 2, end)]
-            continue
-        if found > MAX_RESULTS:
-            report.warn(name, f"Flickr gives only {MAX_RESULTS:,} of the {found:,} photos uploaded in one second")
-        yield from ((page, total) for page in _following(first, fetch))
+def _filters(query: str) -> dict[str, str]:
+    """To drop a filter would import photos that the search did not show."""
+    given = {"text" if name == "q" else name: value for name, value in parse_qsl(query) if name not in _PRESENTATION}
+    for name, value in given.items():
+        if name not in _FILTERS or (name.endswith("upload_date") and not re.fullmatch(r"[0-9]{1,12}", value)):
+            raise ClassTagError(f"Flickr's API cannot search by {name}={value:.40}. Take that out of the address.")
+    return dict(sorted(given.items()))
 
 
 def _following(first: PhotoList, fetch: partial[PhotoList]) -> Iterator[PhotoList]:
+    """Flickr may give an earlier page again, for a moment or from there on."""
     yield first
-    earlier = {str(first.photo[:1])}
+    earlier, repeats = {hash(str(first.photo))}, 0
     for number in range(2, first.pages + 1):
-        page = fetch(page=number)
-        if str(page.photo[:1]) in earlier:
-            return
-        earlier.add(str(page.photo[:1]))
-        yield page
+        for _ in range(2):
+            if hash(str((page := fetch(page=number)).photo)) not in earlier:
+                earlier.add(hash(str(page.photo)))
+                repeats = 0
+                yield page
+                break
+        else:
+            repeats += 1
+            if repeats == _MOST_REPEATS:
+                return
 
 
 def _fetch(client: Client, method: str, **arguments: Any) -> PhotoList:

@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from functools import partial
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
@@ -11,23 +12,31 @@ from urllib.request import Request, urlopen
 
 from pipeline.core.cleaning import one_line
 from pipeline.core.errors import ClassTagError
+from pipeline.core.waiting import CheckCancelled, cancellable, is_temporary, pause, retry_after
 
 PAUSE = 1.0  # seconds between calls: a key is allowed 3,600 an hour
 _ATTEMPTS = 5
+_LONGEST_WAIT = 60 * 60
 _TIMEOUT = 30
 _MAX_REPLY = 64 * 2**20
-_BAD_KEY, _PASSING = "100", ("0", "105", "201")
+_BAD_KEY = "100"
+# The search is down, the service is down, a write failed, and the server is busy.
+_TEMPORARY = ("0", "10", "105", "106", "201")
 
 
-class _Passing(Exception):
+class _Temporary(Exception):
     """A failure that may not recur."""
+
+    def __init__(self, cause: str, wait: float = 0) -> None:
+        super().__init__(cause)
+        self.wait = wait  # the seconds that Flickr asks for
 
 
 class Client:
-    def __init__(self) -> None:
+    def __init__(self, check: CheckCancelled) -> None:
         self._endpoint = os.environ.get("CLASSTAG_FLICKR_API") or "https://api.flickr.com/services/rest/"
         self._key = os.environ.get("CLASSTAG_FLICKR_KEY", "").strip()
-        self._ready_at = 0.0
+        self._ready_at, self._check = 0.0, check
         if not self._key:
             raise ClassTagError(
                 "Flickr's API needs a key in CLASSTAG_FLICKR_KEY. An account export can be imported without one."
@@ -36,13 +45,16 @@ class Client:
     def call(self, method: str, **arguments: object) -> dict[str, Any]:
         query = urlencode({"method": method, "api_key": self._key, "format": "json", "nojsoncallback": 1, **arguments})
         for attempt in range(_ATTEMPTS):
-            time.sleep(max(0, self._ready_at - time.monotonic()))
+            pause(self._ready_at - time.monotonic(), self._check)
             self._ready_at = time.monotonic() + PAUSE
             try:
-                return self._ask(query)
-            except _Passing as error:
+                return cancellable(partial(self._ask, query), self._check)
+            except _Temporary as error:
                 cause = str(error)
-                self._ready_at = time.monotonic() + PAUSE * 2**attempt
+                if error.wait > _LONGEST_WAIT:
+                    message = f"Flickr asks us to wait for {error.wait / 3600:.0f} hours ({cause}). Try again then."
+                    raise ClassTagError(message) from None
+                self._ready_at = time.monotonic() + max(error.wait, PAUSE * 2**attempt)
         raise ClassTagError(f"Flickr failed {_ATTEMPTS} times ({cause}). What came before is kept; try again later.")
 
     def _ask(self, query: str) -> dict[str, Any]:
@@ -50,20 +62,20 @@ class Client:
             with urlopen(Request(f"{self._endpoint}?{query}", headers={"User-Agent": "ClassTag"}), None, _TIMEOUT) as r:
                 reply = json.loads(r.read(_MAX_REPLY))
         except HTTPError as error:
-            if error.code == 429 or error.code >= 500:
-                raise _Passing(f"HTTP {error.code}") from None
+            if is_temporary(error):
+                raise _Temporary(f"HTTP {error.code}", retry_after(error)) from None
             raise ClassTagError(f"Flickr refused the request with HTTP {error.code}.") from None
         except (OSError, HTTPException, ValueError, RecursionError) as error:
             # These can quote the address, which holds the key.
-            raise _Passing(str(error).replace(self._key, "…")) from None
+            raise _Temporary(str(error).replace(self._key, "…")) from None
         if not isinstance(reply, dict):
-            raise _Passing("its reply is not a JSON object")
+            raise _Temporary("its reply is not a JSON object")
         if reply.get("stat") == "ok":
             return reply
         # Errors come with HTTP 200.
         code, message = str(reply.get("code")), one_line(str(reply.get("message")))
-        if code in _PASSING:
-            raise _Passing(message)
+        if code in _TEMPORARY:
+            raise _Temporary(message)
         if code == _BAD_KEY:
             raise ClassTagError("Flickr does not accept the key in CLASSTAG_FLICKR_KEY.")
         raise ClassTagError(f"Flickr says: {message}.")

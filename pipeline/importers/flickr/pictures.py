@@ -21,8 +21,8 @@ from pipeline.pictures.probing import stamp
 from pipeline.pictures.thumbnails import forget
 
 # `title_ID_o.jpg`, or `ID_secret_o.jpg` if there is no title. A title may look like an id, so the last is tried first.
-_LAST_ID = re.compile(r"(?:^|_)(\d{8,11})(?:_o)?\.\w+$")
-_FIRST_ID = re.compile(r"^(\d{8,11})_")
+_LAST_ID = re.compile(r"(?:^|_)(\d{5,12})(?:_o)?\.\w+$")
+_FIRST_ID = re.compile(r"^(\d{5,12})_")
 # Flickr's name for the parts of an export that hold the pictures.
 PICTURE_PART = "data-download"
 

@@ -1,14 +1,17 @@
 """The photo lists that Flickr's API answers with. Any number in them may come as a string."""
 
+from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
 
-from pipeline.importers.decoding import converted
-from pipeline.importers.entries import Found
+from pipeline.core.records import PhotoRecord
+from pipeline.importers.decoding import converted, coordinates
 from pipeline.importers.flickr.markup import plain_text
 
-EXTRAS = "description,license,date_upload,date_taken,owner_name,geo,tags,machine_tags,media,url_l,url_c,url_m"
+EXTRAS = (
+    "description,license,date_upload,date_taken,owner_name,geo,tags,machine_tags,media,safety_level,url_l,url_c,url_m"
+)
 _LICENSES = [
     "All rights reserved",
     *(f"CC {terms} 2.0" for terms in ("BY-NC-SA", "BY-NC", "BY-NC-ND", "BY", "BY-SA", "BY-ND")),
@@ -42,12 +45,13 @@ class _Photo(Struct):
     license: int = -1
     media: str = "photo"
     ispublic: int = 1
+    safety_level: int = 0
     url_l: str = ""
     url_c: str = ""
     url_m: str = ""
 
 
-def parse_photo(item: Any) -> Found | None:
+def parse_photo(item: Any, warn: Callable[[str], None]) -> PhotoRecord | None:
     """None for a video."""
     photo = converted(item, _Photo)
     if photo.media == "video":
@@ -55,18 +59,19 @@ def parse_photo(item: Any) -> Found | None:
     description = photo.description.get("_content", "") if isinstance(photo.description, dict) else photo.description
     # An unknown date is filled in with the time of upload.
     taken = "" if photo.datetakenunknown else photo.datetaken or ""
-    return Found(
-        id=photo.id,
+    lat, lon = coordinates(photo.latitude, photo.longitude, warn) if photo.accuracy else (None, None)
+    return PhotoRecord(
+        id=str(photo.id),
         tags=str(photo.tags).split(),
-        owner=photo.ownername or photo.owner,
-        title=photo.title,
+        owner=str(photo.ownername or photo.owner),
+        title=str(photo.title),
         description=plain_text(str(description)),
         taken=taken[: _KNOWN_LENGTH.get(photo.datetakengranularity)],
-        uploaded=photo.dateupload,
-        lat=photo.latitude if photo.accuracy else None,
-        lon=photo.longitude if photo.accuracy else None,
+        uploaded=str(photo.dateupload),
+        lat=lat,
+        lon=lon,
         license=_LICENSES[photo.license] if 0 <= photo.license < len(_LICENSES) else "",
         url=photo.url_l or photo.url_c or photo.url_m,
         page_url=f"https://www.flickr.com/photos/{photo.owner}/{photo.id}/",
-        private=not photo.ispublic,
+        private=not photo.ispublic or photo.safety_level != 0,
     )

@@ -1,11 +1,13 @@
 """YFCC100M: tab-separated and form-encoded, with 23 or 25 columns and no header."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote_plus
 
 from pipeline.core.progress import Progress
-from pipeline.importers.entries import Found
+from pipeline.core.records import PhotoRecord
+from pipeline.importers.decoding import coordinates
 from pipeline.importers.flickr.markup import plain_text
 from pipeline.importers.report import BadRecord, ImportReport
 from pipeline.importers.streams import lines
@@ -18,10 +20,10 @@ def looks_like_yfcc(line: bytes) -> bool:
     return len(cells) in (_SHORT, _LONG) and cells[0].isdigit() and cells[-1] in (b"0", b"1")
 
 
-def read_yfcc(path: Path, report: ImportReport, progress: Progress) -> Iterator[tuple[int, Found]]:
+def read_yfcc(path: Path, report: ImportReport, progress: Progress) -> Iterator[tuple[int, PhotoRecord]]:
     for number, line in lines(path, report, progress):
         try:
-            found = parse_row(line)
+            found = parse_row(line, partial(report.warn, path, line=number))
         except BadRecord as error:
             report.skip(path, error, number)
             continue
@@ -31,18 +33,19 @@ def read_yfcc(path: Path, report: ImportReport, progress: Progress) -> Iterator[
             report.videos += 1
 
 
-def parse_row(line: bytes) -> Found | None:
+def parse_row(line: bytes, warn: Callable[[str], None]) -> PhotoRecord | None:
     """None for a video."""
     cells = line.decode("utf-8-sig", "replace").rstrip("\r").split("\t")
     if len(cells) == _LONG:  # a line number before the id, and a hash after it
         cells = [cells[1], *cells[3:]]
     if len(cells) != _SHORT:
         raise BadRecord(f"it has {len(cells)} columns, and YFCC100M has {_SHORT} or {_LONG}")
-    photo, user, nickname, taken, uploaded, _, title, description, tags, machine_tags, lon, lat, *rest = cells
+    photo, user, nickname, taken, uploaded, camera, title, description, tags, machine_tags, lon, lat, *rest = cells
     _, page_url, url, license_name, *_, marker = rest
     if marker == "1":
         return None
-    return Found(
+    north, east = coordinates(lat, lon, warn)
+    return PhotoRecord(
         id=photo,
         # A comma inside a tag is encoded, so split first.
         tags=[unquote_plus(tag) for tag in f"{tags},{machine_tags}".split(",") if tag],
@@ -51,8 +54,9 @@ def parse_row(line: bytes) -> Found | None:
         description=plain_text(unquote_plus(description)),
         taken="" if taken == "null" else taken,
         uploaded=uploaded,
-        lat=lat,
-        lon=lon,
+        lat=north,
+        lon=east,
+        camera=unquote_plus(camera),
         license=license_name,
         url=url,
         page_url=page_url,

@@ -19,15 +19,15 @@ def library_mark() -> str:
     return salted_hmac("sidecars", "library").hexdigest()[:16]
 
 
-def remove_ours(root: Element, *, any_library: bool = False) -> None:
+def remove_ours(root: Element) -> None:
     said = Properties(descriptions(root))
     if library := said.first("classtag:library"):
         ours = set(said.texts("classtag:copied"))
-        if any_library or library == library_mark():
+        if library == library_mark():
             ours.update(said.texts("classtag:added"))
         remove_values(root, lambda name, value: f"{name}={value}" in ours)
     elif root.get(qualified("x:xmptk")) == "ClassTag":
-        remove_values(root, lambda name, value: any_library or name.startswith(_UNLISTED))
+        remove_values(root, lambda name, value: name.startswith(_UNLISTED))
 
 
 def remove_values(root: Element, unwanted: Callable[[str, str], bool]) -> None:

@@ -2,57 +2,94 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
+from pipeline.core.records import PhotoRecord
 from pipeline.core.terms import tidy
-from pipeline.importers.entries import Found
-from pipeline.importers.metadata.fields import read_degrees
+from pipeline.importers.dates import read_zone
+from pipeline.importers.decoding import coordinates
+from pipeline.importers.metadata.fields import read_degrees, stars
 from pipeline.importers.options import DateOrder
 from pipeline.importers.report import BadRecord
 from pipeline.importers.tables.dates import spelled_date
 
 NAMING = ("id", "path", "url", "page_url")
-_VALUES = ("taken", "time", "uploaded", "lat", "lon", "position", "private", "public", "url", "page_url", "path")
-_BLANK = {"-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "null", "none", "\\n", "unknown", "undated"}
-_NO = {"", "0", "0.0", "no", "n", "false", "f", "off", "nein", "non", "falsch", "faux", "public"}
-_YES = {"1", "1.0", "yes", "y", "true", "t", "on", "x", "ja", "oui", "wahr", "vrai", "public"}
+ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+BLANK = {"-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "null", "none", "\\n", "unknown", "undated", "n.d.", "o.j."}
+NO = {"", "0", "0.0", "no", "n", "false", "f", "off", "nein", "non", "nee", "nie", "não", "falsch", "faux", "falso"}
+YES = {"1", "1.0", "yes", "y", "true", "t", "on", "x", "ja", "oui", "sí", "si", "sim", "wahr", "vrai", "verdadero"}
+TEXTS = ("owner", "title", "description", "license", "file_name", "camera", "lens")
 _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|count|average):?", re.IGNORECASE)
 _NOTE = re.compile(r" (?!.*\.\w{3,4}$)|^\W")
+_POINT = re.compile(r"POINT ?\((\S+) (\S+)\)", re.IGNORECASE)
 _PLAIN_SIGNS = str.maketrans("º,−", "°.-")
 _ANGLE = re.compile(r"([-+]?[\d.]+)(?: ?(?:°|deg| )(?: ?([\d.]+) ?['′](?: ?([\d.]+) ?(?:\"|′′|''))?)?)?")
 
 
-def found_in(cells: dict[str, str], tags: list[str], order: DateOrder) -> Found:
-    cells = {field: "" if field in _VALUES and cell.lower() in _BLANK else cell for field, cell in cells.items()}
+def read_cells(cells: dict[str, str], order: DateOrder, warn: Callable[[str], None]) -> PhotoRecord:
+    """Takes a cell for each field that has one value. The row's lists and its privacy are added afterwards."""
     key = next(filter(None, map(cells.get, NAMING)), "")
     if _ROUNDED_ID.fullmatch(key):
         raise BadRecord(f"a spreadsheet has rounded the id to {key}; format that column as text")
-    if not tags and (_TOTAL.fullmatch(key) or (sum(map(bool, cells.values())) == 1 and _NOTE.search(key[-100:]))):
-        raise BadRecord("it is a note or a total, not a photo")
-    if re.match(r"https?://", cells.get("path", "")):
-        cells["url"] = cells.get("url") or cells["path"]
-        del cells["path"]
-    lat, lon = cells.get("lat", ""), cells.get("lon", "")
-    if not lat and (position := cells.get("position")):
-        lat, _, lon = position.strip("()").partition(next((s for s in (";", ", ", ",") if s in position), " "))
-    taken, source = spelled_date(cells.get("taken", ""), order), cells.get("classtag_source", "")
-    if len(taken) == len("2015-07-04") and ":" in cells.get("time", ""):
-        taken = spelled_date(f"{taken} {cells['time']}", order)
-    return Found(
+    path, url = cells.get("path", ""), cells.get("url", "")
+    if ADDRESS.match(path):
+        path, url = "", url or path
+    north, east = _position(cells)
+    lat, lon = coordinates(_degrees(north), _degrees(east), warn)
+    source, rating = cells.get("classtag_source", ""), cells.get("rating", "").rstrip("☆")
+    record = PhotoRecord(
         # Programs that hold ids as floats write them so.
         id=key.removesuffix(".0") if key[:-2].isdigit() else key,
-        tags=tags,
-        taken=taken,
+        taken=_taken(cells, order),
+        time_zone=read_zone(cells.get("time_zone") or cells.get("taken", "")),
         uploaded=spelled_date(cells.get("uploaded", ""), order),
-        lat=_degrees(lat),
-        lon=_degrees(lon),
-        # A word that we do not know hides the photo.
-        private=cells.get("private", "").lower() not in _NO or cells.get("public", "yes").lower() not in _YES,
+        lat=lat,
+        lon=lon,
+        path=path,
+        url=url,
+        page_url=cells.get("page_url", ""),
+        rating=stars(rating.replace(",", ".") if rating.strip("★*") else len(rating)) if rating else 0,
+        favourite=cells.get("favourite", "").lower() in YES,
         classtag_source=int(source) if re.fullmatch(r"[0-9]{1,9}", source) else 0,
-        **{
-            field: cells.get(field) for field in ("owner", "title", "description", "license", "url", "path", "page_url")
-        },
     )
+    for field in TEXTS:
+        setattr(record, field, cells.get(field, ""))
+    return record
+
+
+def is_note(cells: dict[str, str]) -> bool:
+    """Of a row with no tags."""
+    key = next(filter(None, map(cells.get, NAMING)), "")
+    return bool(_TOTAL.fullmatch(key) or (sum(map(bool, cells.values())) == 1 and _NOTE.search(key[-100:])))
+
+
+def is_private(private: list[str], public: list[str]) -> bool:
+    """Takes the cells of both kinds of column. A word that we do not know hides the photo."""
+    return any(cell.lower() not in (*NO, *BLANK, "public") for cell in private) or any(
+        cell.lower() not in (*YES, "public") for cell in public
+    )
+
+
+def _taken(cells: dict[str, str], order: DateOrder) -> str:
+    taken = spelled_date(cells.get("taken", ""), order)
+    if len(taken) == len("2015") and cells.get("month"):
+        parts = (taken, cells["month"], cells.get("day", ""))
+        taken = spelled_date("-".join(part.removesuffix(".0").zfill(2) for part in parts if part), order)
+    if len(taken) == len("2015-07-04") and ":" in cells.get("time", ""):
+        taken = spelled_date(f"{taken} {cells['time']}", order)
+    return taken
+
+
+def _position(cells: dict[str, str]) -> tuple[str, str]:
+    position = cells.get("position", "")
+    if cells.get("lat") or not position:
+        lat, lon = (cells.get(name, "") and cells[name] + cells.get(f"{name}_side", "")[:1] for name in ("lat", "lon"))
+    elif point := _POINT.fullmatch(position):
+        lon, lat = point.groups()
+    else:
+        lat, _, lon = position.strip("()").partition(next((s for s in (";", ", ", ",") if s in position), " "))
+    return lat, lon
 
 
 def _degrees(cell: str) -> float | str:

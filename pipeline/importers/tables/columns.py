@@ -1,61 +1,99 @@
-"""Recognising a table's header."""
+"""Which of a table's columns give which field: by the admin's choice, by their headers, and by what they hold."""
 
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 
-# Each field's usual names, best first, in lower case and without spaces or punctuation.
-_NAMES = {
-    "id": "id photoid imageid pictureid assetid mediaid flickrid uid uuid identifier key reference ref number no nr",
-    "tags": "tags tag keywords keyword taglist usertags phototags subject subjects labels categories category hashtags "
-    "hierarchicalsubject xpkeywords schlagwörter schlagworte stichwörter motsclés etiquetas palabrasclave trefwoorden",
-    "owner": "owner ownername photographer author creator artist username user byline credit by ownerid userid "
-    "fotograf auteur autor",
-    "title": "title phototitle headline objectname name titel titre título titolo",
-    "description": "description caption captionabstract imagedescription desc notes note comment comments beschreibung",
-    "taken": "taken datetaken takendate takenat takenon datetimeoriginal capturedate datecaptured capturetime captured "
-    "shotdate photodate datecreated createdate creationdate date datetime created createdat timestamp when year "
-    "aufnahmedatum datum fecha",
-    "time": "timetaken time",
-    "uploaded": "uploaded dateuploaded uploaddate dateupload uploadedat dateposted posted dateadded added",
-    "lat": "lat latitude gpslatitude gpslat breite breitengrad latitud",
-    "lon": "lon lng long longitude gpslongitude gpslon gpslng gpslong länge längengrad longitud",
-    "position": "gpsposition gps coordinates coords latlon latlng latlong position",
-    "license": "license licence licensename rights usageterms lizenz",
-    "url": "url imageurl photourl pictureurl imgurl downloadurl src thumbnailurl",
-    "page_url": "pageurl photopage page link permalink weburl sourceurl",
-    "path": "path filepath sourcefile file filename imagepath imagefile photofile image photo picture datei dateiname "
-    "fichier archivo",
-    "private": "private isprivate hidden privat privacy visibility",
-    "public": "public ispublic",
-    "classtag_source": "classtagsource",
-}
-_FIELDS = {name: (rank, field) for field, names in _NAMES.items() for rank, name in enumerate(names.split())}
-# Notes in brackets, a group as in `XMP-dc:Subject`, and punctuation.
-_DECORATION = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|^[\w-]*:(?=\w)|[\W_]")
-_MAX_NAME = 80
-_WEAK_TAGS = ("subject", "subjects", "labels", "categories", "category", "hierarchicalsubject")
+from pipeline.core.spreadsheets import unguarded
+from pipeline.core.terms import normalise
+from pipeline.importers.tables.cells import ADDRESS, BLANK, NO, YES
+from pipeline.importers.tables.names import meanings
+from pipeline.pictures.raw import RAW
 
+Row = tuple[int, list[str]]  # with its line number
 Columns = dict[str, list[int]]
 """The columns of each field that was recognised, best first."""
 
+# These are read from all of their columns, and any other field from the first that has something in the row.
+JOINED = ("tags", "places", "people", "albums", "folders", "hierarchy", "private", "public")
+_SINGLE = ("id", "parent", "lat", "lon")
+_PICTURE = re.compile(rf".+\.(jpe?g|png|gif|webp|tiff?|hei[cf]|avif|bmp|{'|'.join(RAW)})(\?.*)?", re.IGNORECASE)
+_SHELF = re.compile(r"\d|://|\b(box|shelf|folder|drawer|room)\b", re.IGNORECASE)
+_SAMPLE = 200
+# Headers that can also mean something else: most of the cells must pass.
+_CHECKS: dict[str, Callable[[str], object]] = {
+    "taken": lambda cell: any(map(str.isdigit, cell)),
+    "places": lambda cell: not _SHELF.search(cell),
+    "people": lambda cell: not cell.isdigit(),
+    "public": lambda cell: not any(map(str.isdigit, cell)) or cell.lower() in YES | NO,
+    "position": lambda cell: not cell.isdigit(),
+    "page_url": lambda cell: not cell.isdigit(),
+    "rating": lambda cell: re.fullmatch(r"-?[0-5]([.,]\d*)?|[★*]+☆*", cell),
+}
 
-def recognise(header: Sequence[str]) -> Columns:
-    found = []
-    for column, cell in enumerate(header):
-        name = _DECORATION.sub("", unicodedata.normalize("NFC", cell[:_MAX_NAME]).lower())
-        if re.fullmatch(r"(tag|keyword)s?\d+", name):
-            name = "tags"
-        if name in _FIELDS:
-            found.append((*_FIELDS[name], column, name))
+
+def recognise(header: Sequence[str], rows: Sequence[Row], chosen: Mapping[str, str]) -> Columns:
+    """`chosen` has, for some fields, their headers a line each. A header that is not here is passed over."""
+    given = {field: named(header, names) for field, names in chosen.items() if not names or named(header, names)}
+    taken = {column for found in given.values() for column in found}
+    found = [(meaning, column) for column, meaning in enumerate(meanings(header)) if meaning and column not in taken]
     columns: Columns = {}
-    for _, field, column, name in sorted(found):
-        # Beside real keywords, a `category` or `subject` is something else.
-        if not (name in _WEAK_TAGS and field in columns):
+    strong = set()
+    for (weak, _, field), column in sorted(found):
+        # Beside real keywords a `category` is something else, and beside a `date`, `date created` is the record's.
+        if not (weak and field in strong) and _mostly(_CHECKS.get(field, bool), _sample(rows, column), empty=True):
             columns.setdefault(field, []).append(column)
-    return columns
+            strong.update([] if weak else [field])
+    if "classtag_source" in columns and "file_name" in header:  # in our own export it is not the picture's path
+        columns["file_name"] = [header.index("file_name")]
+        columns["path"] = [column for column in columns["path"] if column not in columns["file_name"]]
+    columns |= given
+    if "path" not in columns and "url" not in columns:
+        _find_pictures(columns, rows, [column for column in range(len(header)) if column not in taken])
+    if "id" in columns and "id" not in given:
+        columns["id"].sort(key=lambda column: not _tells_apart(column, columns, rows))
+    return {field: found[: 1 if field in _SINGLE else None] for field, found in columns.items() if found}
 
 
-def score(columns: Columns) -> int:
-    """How much a row looks like a header; 0 if it cannot be one."""
-    return len(columns) if "tags" in columns else 0
+def named(header: Sequence[str], names: str) -> list[int]:
+    plain = [normalise(cell) for cell in header]
+    wanted = map(normalise, names.splitlines())
+    return [column for name in wanted for column, cell in enumerate(plain) if cell == name]
+
+
+def lists_photos(columns: Columns) -> bool:
+    return bool(columns.keys() & {"tags", "hierarchy", "path", "url"} or {"id", "private"} <= columns.keys())
+
+
+def _sample(rows: Sequence[Row], column: int) -> list[str]:
+    cells = (unguarded(row[column]) for _, row in islice(rows, 10 * _SAMPLE))
+    return list(islice((cell for cell in cells if cell and cell.lower() not in BLANK), _SAMPLE))
+
+
+def _mostly(check: Callable[[str], object], cells: Sequence[str], *, empty: bool = False) -> bool:
+    return 2 * sum(bool(check(cell[:500])) for cell in cells) >= len(cells) if cells else empty
+
+
+def _find_pictures(columns: Columns, rows: Sequence[Row], candidates: Sequence[int]) -> None:
+    """Whatever its header, a column of pictures' names gives the pictures."""
+    for column in candidates:
+        if _mostly(_PICTURE.fullmatch, cells := _sample(rows, column)):
+            for field in columns.keys() - {"id"}:
+                columns[field] = [other for other in columns[field] if other != column]
+            columns["url" if _mostly(ADDRESS.match, cells) else "path"] = [column]
+            return
+
+
+def _tells_apart(column: int, columns: Columns, rows: Sequence[Row]) -> bool:
+    """Each row has one, and those that share one differ in nothing but their lists, such as tags."""
+    others = [found[0] for field, found in columns.items() if found and field not in ("id", *JOINED)]
+    first: dict[str, list[str]] = {}
+    blank = 0
+    for _, row in rows:
+        if not row[column]:
+            blank += 1
+        elif (earlier := first.setdefault(row[column], row)) is not row and any(
+            row[other] not in ("", earlier[other]) for other in others
+        ):
+            return False
+    return 10 * blank <= len(rows)

@@ -18,6 +18,34 @@ _EXCEL_EPOCH = datetime(1899, 12, 30)
 _MAX_LENGTH = 60
 # A part that differs when the text is parsed with each of these as its default was not in the text.
 _DEFAULTS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1))
+# How archives mark a date as a guess.
+_ABOUT = re.compile(r"^\[? ?(?:circa|approx\.?|about|around|ca?\.?|um|vers|~)? ?(?=\d)|[?\]~]+$", re.IGNORECASE)
+_YEAR = re.compile(r"(?<![\d:+])(?<!:\d\d-)(?<!:\d\d -)(?<!\d\d\.)(?:1[6-9]|20)\d\d(?!\d)", re.ASCII)
+_DECADE = re.compile(r"\d0'?(?:s|er)\b", re.ASCII)
+_OTHER_MONTHS = (
+    "januar jänner janvier janv enero ene gennaio januari janeiro",
+    "februar février févr febrero febbraio februari fevereiro",
+    "märz mär mrz mars marzo maart março",
+    "avril avr abril abr aprile",
+    "mai mayo maggio mei maio",
+    "juni juin junio giugno junho",
+    "juli juillet juil julio luglio julho",
+    "août agosto ago augustus",
+    "septembre septiembre settembre setembro",
+    "oktober okt octobre octubre ottobre outubro",
+    "novembre noviembre novembro",
+    "dezember dez décembre déc diciembre dic dicembre dezembro",
+)
+
+
+class _Words(parser.parserinfo):
+    MONTHS = [
+        (*english, *others.split()) for english, others in zip(parser.parserinfo.MONTHS, _OTHER_MONTHS, strict=True)
+    ]
+    JUMP = [*parser.parserinfo.JUMP, "de", "er"]
+
+
+_PARSER = parser.parser(_Words())
 
 
 def settle_order(dates: Iterable[tuple[int, str]], file: object) -> DateOrder:
@@ -50,6 +78,7 @@ def spelled_date(text: str, order: DateOrder) -> str:
 
 
 def _read(text: str, order: DateOrder) -> str:
+    text = _ABOUT.sub("", text)
     if _EXCEL_SERIAL.fullmatch(text):
         moment = _EXCEL_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
         return moment.isoformat(" ")[: 10 if text.isdigit() else 19]
@@ -62,7 +91,11 @@ def _read(text: str, order: DateOrder) -> str:
         text = f"{_not_future(2000 + year) if len(match[4]) == 2 else year}-{month:02}-{day:02}{match[5]}"
     with suppress(ValueError):
         return read_date(text)
-    one, other = (parser.parse(text, default=default, ignoretz=True) for default in _DEFAULTS)
+    if len(years := _YEAR.findall(text)) > 1 or _DECADE.search(text):
+        if len(set(years)) == 1 and not _DECADE.search(text):
+            return from_parts(int(years[0]))
+        raise ValueError(text)
+    one, other = (_PARSER.parse(text, default=default, ignoretz=True) for default in _DEFAULTS)
     if one.year != other.year:
         raise ValueError(text)
     year = one.year if str(one.year) in text else _not_future(one.year)

@@ -4,69 +4,121 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from msgspec.structs import replace
-
+from pipeline.core.cleaning import one_line
+from pipeline.core.errors import ClassTagError
+from pipeline.core.keyword_paths import tags_in
 from pipeline.core.progress import Progress
+from pipeline.core.records import PhotoRecord
 from pipeline.core.spreadsheets import TAG_SEPARATOR, unguarded
-from pipeline.importers.entries import Found, Warn
 from pipeline.importers.options import DateOrder, ImportOptions
-from pipeline.importers.report import BadRecord, ImportReport
-from pipeline.importers.tables.cells import NAMING, found_in
+from pipeline.importers.report import BadRecord, ColumnUse, ImportReport, TableColumns
+from pipeline.importers.tables.cells import BLANK, NAMING, TEXTS, is_note, is_private, read_cells
+from pipeline.importers.tables.columns import JOINED, named
 from pipeline.importers.tables.dates import settle_order
+from pipeline.importers.tables.related_rows import with_parents_values, with_repeats_settled
 from pipeline.importers.tables.sheets import Sheet
-from pipeline.importers.tables.tags import settle_separator, split_tags
+from pipeline.importers.tables.tags import settle_separator, split_paths, split_tags
+
+_MAX_SHOWN = 60
 
 
 def read_table(
     path: Path, sheets: Sequence[Sheet], options: ImportOptions, report: ImportReport, progress: Progress
-) -> Iterator[tuple[int, Found]]:
+) -> Iterator[tuple[int, PhotoRecord]]:
     """Anything ambiguous stops the import before it has changed the library."""
+    _check_choices(path, sheets, options, report)
+    report.tables += [columns_of(sheet, path.name) for sheet in sheets]
     dates = (
-        (line, row[sheet.columns[field][0]])
+        (line, row[column])
         for sheet in sheets
         for field in ("taken", "uploaded")
-        if field in sheet.columns
+        for column in sheet.columns.get(field, [])[:1]
         for line, row in sheet.rows
     )
     order = options.date_order or settle_order(dates, path)
     for number, sheet in enumerate(sheets):
         if not any(field in sheet.columns for field in NAMING):
             report.warn(path, "it has no column of ids, files or addresses, so its photos are known by their rows")
-        photos = _photos(
-            path, sheet, order, options.tag_separator or _separator(sheet, partial(report.warn, path)), report
-        )
-        for done, (line, found) in enumerate(photos):
+        photos = with_repeats_settled(_photos(path, sheet, order, options, report), partial(report.warn, path))
+        for done, (line, record) in enumerate(photos):
             if done % 1000 == 0:
                 progress((number + done / len(photos)) / len(sheets))
             # Each sheet may number its photos from 1.
-            yield line, replace(found, classtag_source=found.classtag_source or number)
+            record.classtag_source = record.classtag_source or number
+            yield line, record
 
 
-def _separator(sheet: Sheet, warn: Warn) -> str:
-    if "classtag_source" in sheet.columns:
-        return TAG_SEPARATOR.strip()
-    return settle_separator([row[column] for _, row in sheet.rows for column in sheet.columns["tags"]], warn)
+def columns_of(sheet: Sheet, file_name: str) -> TableColumns:
+    fields = {column: field for field, columns in sheet.columns.items() for column in columns}
+    uses = []
+    for column, header in enumerate(sheet.header):
+        example = next((row[column] for _, row in sheet.rows[:100] if row[column]), "")
+        if header or example:
+            uses.append(ColumnUse(one_line(header), fields.get(column, ""), one_line(example[:_MAX_SHOWN])))
+    return TableColumns(one_line(f"{file_name}, {sheet.name}" if sheet.name else file_name), uses)
+
+
+def _check_choices(path: Path, sheets: Sequence[Sheet], options: ImportOptions, report: ImportReport) -> None:
+    """Among several files, a choice may be meant for another."""
+    for name in (name for names in options.columns.values() for name in names.splitlines()):
+        if not any(named(sheet.header, name) for sheet in sheets):
+            if [Path(location).name for location in options.locations] == [path.name]:
+                raise ClassTagError(f"{path} has no column called “{name}”. It has {', '.join(sheets[0].header):.500}.")
+            report.warn(path, f"it has no column called “{name}”")
 
 
 def _photos(
-    path: Path, sheet: Sheet, order: DateOrder, separator: str, report: ImportReport
-) -> list[tuple[int, Found]]:
-    """Rows that differ only in their tags are one photo."""
-    photos: list[tuple[int, Found]] = []
-    earlier: dict[tuple[str | int, int], tuple[dict[str, str], list[str]]] = {}
-    named = any(field in sheet.columns for field in NAMING)
+    path: Path, sheet: Sheet, order: DateOrder, options: ImportOptions, report: ImportReport
+) -> list[tuple[int, PhotoRecord]]:
+    ours = "classtag_source" in sheet.columns
+    tags = [row[column] for _, row in sheet.rows for column in sheet.columns.get("tags", [])]
+    separator = options.tag_separator or (
+        TAG_SEPARATOR.strip() if ours else settle_separator(tags, partial(report.warn, path))
+    )
+    single = {field: columns for field, columns in sheet.columns.items() if field not in JOINED}
+    joined = {field: columns for field, columns in sheet.columns.items() if field in JOINED}
+    is_named = any(field in sheet.columns for field in NAMING)
+    photos, parents = [], []
     for line, row in sheet.rows:
-        cells = {field: unguarded(row[columns[0]]) for field, columns in sheet.columns.items() if field != "tags"}
-        tags = [tag for column in sheet.columns["tags"] for tag in split_tags(unguarded(row[column]), separator)]
+        cells = {field: _first(field, [row[column] for column in columns]) for field, columns in single.items()}
+        lists = {field: [unguarded(row[column]) for column in columns] for field, columns in joined.items()}
         try:
-            found = found_in(cells if named else cells | {"id": f"row {line}"}, tags, order)
+            if not any(map(any, lists.values())) and is_note(cells):
+                raise BadRecord("it is a note or a total, not a photo")
+            record = read_cells(cells, order, partial(report.warn, path, line=line))
+            if is_named and not record.id:
+                raise BadRecord("the id is empty")
         except BadRecord as error:
             report.skip(path, error, line)
             continue
-        same = earlier.get((found.id, found.classtag_source))
-        if same and all(cell in ("", same[0][field]) for field, cell in cells.items()):
-            same[1].extend(tags)
-        else:
-            earlier[found.id, found.classtag_source] = cells, tags
-            photos.append((line, found))
-    return photos
+        record.id = record.id or f"row {line}"
+        _add_lists(record, lists, separator, ours=ours)
+        photos.append((line, record))
+        parents.append(cells.get("parent", ""))
+    return with_parents_values(photos, parents) if any(parents) else photos
+
+
+def _first(field: str, cells: list[str]) -> str:
+    for cell in cells:
+        if cell and (field in TEXTS or field == "id" or cell.lower() not in BLANK):
+            return unguarded(cell)
+    return ""
+
+
+def _add_lists(record: PhotoRecord, cells: dict[str, list[str]], separator: str, *, ours: bool) -> None:
+    def names(field: str, separator: str) -> list[str]:
+        return [name for cell in cells.get(field, ()) if cell for name in split_tags(cell, separator)]
+
+    record.private = is_private(cells.get("private", []), cells.get("public", []))
+    record.tags = names("tags", separator)
+    if cells.keys() <= {"tags", "private"}:
+        return
+    # A name may hold spaces and a comma, whatever parts the tags.
+    between = "|" if separator == "|" else ";"
+    record.people, record.albums, record.folders = (names(field, between) for field in ("people", "albums", "folders"))
+    paths = [path for cell in cells.get("hierarchy", ()) if cell for path in split_paths(cell) if path]
+    record.hierarchy = [path for path in paths if len(path) > 1]
+    if not ours:
+        places = (place.strip() for name in names("places", between) for place in name.split(","))
+        record.tags += [tag for path in paths for tag in tags_in(path)]
+        record.tags += [place for place in places if place.lower() not in ("", *BLANK)]

@@ -13,9 +13,10 @@ from typing import Any
 
 from pipeline.core.errors import ClassTagError
 from pipeline.importers.archives import check_zip
+from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
 from pipeline.importers.streams import MAX_LINE, read_text
-from pipeline.importers.tables.columns import Columns, recognise, score
+from pipeline.importers.tables.columns import Columns, Row, lists_photos, recognise
 
 EXCEL = (".xlsx", ".xlsm")
 HEADER_WITHIN = 50
@@ -23,34 +24,41 @@ _MAX_ROWS = 2**20  # as in Excel
 _MAX_COLUMNS = 1000
 _MAX_LINES_A_ROW = 1000
 _SEPARATORS = (",", ";", "\t", "|")
-
-Row = tuple[int, list[str]]
+_NO_OPTIONS = ImportOptions()
 
 
 @dataclass
 class Sheet:
+    header: list[str]
     columns: Columns
-    rows: list[Row]  # with their line numbers
+    rows: list[Row]
+    name: str = ""  # in a workbook
 
 
-def read_sheets(path: Path, report: ImportReport) -> list[Sheet]:
-    """Those that have a header with a column of tags."""
+def read_sheets(path: Path, report: ImportReport, options: ImportOptions = _NO_OPTIONS) -> list[Sheet]:
+    """Those that have a header with a column of tags or of pictures."""
     if path.suffix.lower() in EXCEL:
-        return _excel_sheets(path, report)
-    return text_sheets(read_text(path), path, report)
+        return _excel_sheets(path, report, options)
+    return text_sheets(read_text(path), path, report, options)
 
 
-def text_sheets(text: str, path: Path, report: ImportReport) -> list[Sheet]:
+def text_sheets(text: str, path: Path, report: ImportReport, options: ImportOptions = _NO_OPTIONS) -> list[Sheet]:
     csv.field_size_limit(MAX_LINE)
     lines = io.StringIO(text.replace("\0", ""), newline="").readlines()
     if len(lines) > _MAX_ROWS:
         raise ClassTagError(f"{path} has more than {_MAX_ROWS:,} lines. Split it, or save it as JSON Lines.")
 
-    def fitness(separator: str) -> int:
-        return max((score(recognise(cells)) for _, cells in _rows(lines[:HEADER_WITHIN], separator)), default=0)
+    def fitness(separator: str) -> tuple[bool, int]:
+        return max((_score(cells, options) for _, cells in _rows(lines[:HEADER_WITHIN], separator)), default=(False, 0))
 
-    sheet = _below_header(_rows(lines, max(_SEPARATORS, key=fitness)), path, report, ragged=False)
+    sheet = _below_header(_rows(lines, max(_SEPARATORS, key=fitness)), path, report, options)
     return [sheet] if sheet else []
+
+
+def _score(cells: list[str], options: ImportOptions) -> tuple[bool, int]:
+    """How much a row looks like a header."""
+    columns = recognise(cells[:_MAX_COLUMNS], [], options.columns)
+    return "tags" in columns, len(columns)
 
 
 def _rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
@@ -72,24 +80,35 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1] if cell.count('"') == 2 and cell[0] == cell[-1] == '"' else cell
 
 
-def _below_header(rows: Iterator[Row], path: Path, report: ImportReport, *, ragged: bool) -> Sheet | None:
+def _below_header(
+    rows: Iterator[Row], path: Path, report: ImportReport, options: ImportOptions, name: str = ""
+) -> Sheet | None:
+    """A workbook's sheet has a `name`. In plain text a cell beyond the header means that quotes are missing."""
     top = list(islice(rows, HEADER_WITHIN))
-    scores = [score(recognise(cells)) for _, cells in top]
-    if not any(scores):
+    scores = [_score(cells, options) for _, cells in top]
+    if not any(count for _, count in scores):
         return None
     at = scores.index(max(scores))
-    header = [cell.strip() for cell in top[at][1][:_MAX_COLUMNS]]
-    sheet = Sheet(recognise(header), [])
+    header = [cell.strip() for cell in top[at][1]]
+    if any(header[_MAX_COLUMNS:]):
+        raise ClassTagError(f"{path} has more than {_MAX_COLUMNS:,} columns. Delete those that say nothing of a photo.")
+    del header[_MAX_COLUMNS:]
+    below, uneven = [], []
     for line, cells in chain(top[at + 1 :], rows):
         cells = [cell.strip() for cell in cells]
-        if any(cells[len(header) :]) and not ragged:
-            report.skip(path, f"it has {len(cells)} cells and the header {len(header)}; are quotes missing?", line)
+        if any(cells[len(header) :]) and not name:
+            uneven.append((line, len(cells)))
         elif any(cells) and cells[: len(header)] != header:
-            sheet.rows.append((line, cells + [""] * (len(header) - len(cells))))
-    return sheet
+            below.append((line, cells + [""] * (len(header) - len(cells))))
+    columns = recognise(header, below, options.columns)
+    if not lists_photos(columns):
+        return None
+    for line, count in uneven:
+        report.skip(path, f"it has {count} cells and the header {len(header)}; are quotes missing?", line)
+    return Sheet(header, columns, below, name)
 
 
-def _excel_sheets(path: Path, report: ImportReport) -> list[Sheet]:
+def _excel_sheets(path: Path, report: ImportReport, options: ImportOptions) -> list[Sheet]:
     from openpyxl import load_workbook
 
     try:
@@ -97,7 +116,9 @@ def _excel_sheets(path: Path, report: ImportReport) -> list[Sheet]:
             check_zip(path, zipped)
         with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
             book = load_workbook(file, read_only=True, data_only=True)
-            sheets = [_below_header(_excel_rows(sheet), path, report, ragged=True) for sheet in book.worksheets]
+            sheets = [
+                _below_header(_excel_rows(sheet), path, report, options, sheet.title) for sheet in book.worksheets
+            ]
     except ClassTagError:
         raise
     except Exception as error:  # openpyxl raises almost anything on damaged files
@@ -108,7 +129,7 @@ def _excel_sheets(path: Path, report: ImportReport) -> list[Sheet]:
 def _excel_rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs write wrong ones
     rows: Iterable[Sequence[Any]] = islice(sheet.iter_rows(), _MAX_ROWS)
-    return ((line, [_excel_text(cell) for cell in row[:_MAX_COLUMNS]]) for line, row in enumerate(rows, 1))
+    return ((line, [_excel_text(cell) for cell in row[: _MAX_COLUMNS + 1]]) for line, row in enumerate(rows, 1))
 
 
 def _excel_text(cell: Any) -> str:

@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from pipeline.importers.entries import Warn
+import msgspec
 
 # A tag seldom holds an earlier one of these, and quite often a later one.
 _SEPARATORS = ("\n", ";", "|", "、", "，", "\t", ",")
@@ -13,7 +13,7 @@ _PYTHON_LIST = re.compile(r"""\[\s*['"].*['"],?\s*\]""", re.DOTALL)
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 
 
-def settle_separator(cells: Sequence[str], warn: Warn) -> str:
+def settle_separator(cells: Sequence[str], warn: Callable[[str], None]) -> str:
     """A line break, if each cell is one tag."""
     cells = [cell for cell in cells if cell and _listed(cell) is None]
     counts = {separator: sum(separator in cell for cell in cells) for separator in _SEPARATORS}
@@ -41,6 +41,13 @@ def split_tags(cell: str, separator: str) -> list[str]:
     parts = re.findall(rf'"([^"\n]*)"(?= ?(?:[{ends}]|$))|([^{ends}\s][^{ends}]*)', cell)
     tags = [quoted or plain.strip() for quoted, plain in parts]
     return [tag[1:] for tag in tags] if separator == " " and all(tag[:1] == "#" for tag in tags) else tags
+
+
+def split_paths(cell: str) -> list[list[str]]:
+    """`a|b, c|d`, as ExifTool writes hierarchical keywords, or a JSON list of lists, as we do."""
+    with suppress(msgspec.DecodeError, RecursionError):
+        return msgspec.json.decode(cell, type=list[list[str]])
+    return [[step.strip() for step in path.split("|") if step.strip()] for path in split_tags(cell, ",")]
 
 
 def _listed(cell: str) -> list[str] | None:

@@ -33,6 +33,7 @@ class Command(ClassTagCommand):
         )
         add("--output", type=Path, metavar="PATH", help="a file to write instead; for sidecars, a folder")
         add("--tag", action="append", default=[], help="only the photos under this tag; if repeated, under all")
+        add("--replace", action="store_true", help="add to sidecars that another program wrote, keeping a copy of each")
         add("--public", action="store_true", help="only what visitors may see: no private photo, and no file's path")
 
     def handle(self, *args: Any, what: str, output: Path | None, tag: list[str], public: bool, **options: Any) -> None:
@@ -48,10 +49,11 @@ class Command(ClassTagCommand):
             if what != "sidecars":
                 _write(export(what, chosen, tag, admin=not public, folder=output and output.parent), output)
             elif output:
-                written = export_sidecars(output, tag, admin=not public)
-                for path in islice(written.spared, 100):
-                    self.say(f"Skipped {path}: another program wrote it")
-                self.say(f"{output}: {written.count:,} sidecars written, {len(written.spared):,} skipped")
+                written = export_sidecars(output, tag, admin=not public, replace=options["replace"])
+                for path, cause in islice(written.spared, 100):
+                    self.say(f"Skipped {path}: {cause}")
+                copies = f"; {written.copies:,} replaced files were kept as copies" if written.copies else ""
+                self.say(f"{output}: {written.count:,} sidecars written, {len(written.spared):,} skipped{copies}")
             else:
                 raise ClassTagError("Name the folder for the sidecars with --output.")
         except (PermissionError, IsADirectoryError, NotADirectoryError, FileExistsError) as error:

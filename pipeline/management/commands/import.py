@@ -9,6 +9,7 @@ from django.core.management import CommandError
 from pipeline.importers.locations import absolute
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
+from pipeline.importers.tables.names import TABLE_FIELDS, meanings
 from pipeline.management.base import ClassTagCommand
 from pipeline.models import Run
 
@@ -17,6 +18,14 @@ def _character(text: str) -> str:
     if len(text) > 1:
         raise ArgumentTypeError("give one character")
     return text
+
+
+def _column(text: str) -> tuple[str, str]:
+    field, equals, name = text.partition("=")
+    (meaning,) = meanings([field])
+    if not equals or not (field in TABLE_FIELDS or meaning):
+        raise ArgumentTypeError(f"give FIELD=NAME, where FIELD is one of {', '.join(TABLE_FIELDS)}")
+    return meaning.field if meaning and field not in TABLE_FIELDS else field, name.strip()
 
 
 class Command(ClassTagCommand):
@@ -43,14 +52,26 @@ class Command(ClassTagCommand):
             help="what parts the tags in a table's cell",
         )
         parser.add_argument(
+            "--column",
+            type=_column,
+            action="append",
+            default=[],
+            metavar="FIELD=NAME",
+            help="read this field from the table's column of this name, or with no name from none; may be repeated",
+        )
+        parser.add_argument(
             "--drop-missing", action="store_true", help="also drop the photos whose whole folder is gone or empty"
         )
 
     def handle(self, *args: Any, paths: list[str], **options: Any) -> None:
         chosen = {name: options[name] for name in ("date_order", "tag_separator", "drop_missing")}
+        given = options["column"]
+        chosen["columns"] = {field: "\n".join(name for one, name in given if one == field) for field, _ in given}
         run = self.run(Run.Kind.IMPORT, ImportOptions(list(map(absolute, paths)), **chosen))
         failures = list(run.report["refused"])
         for report in msgspec.convert(run.report["sources"], list[ImportReport]):
+            for table in report.tables:
+                self.say(str(table))
             for problem in report.problems:
                 self.say(f"{'Skipped' if problem.skipped else 'Warning:'} {problem}")
             if unlisted := report.skipped + report.warnings - len(report.problems):
