@@ -30,6 +30,7 @@ _api = [
 urlpatterns = [
     path("", views.home, name="home"),
     path("photos/", photos.photos, name="photos"),
+    path("photos/count/", views.count, name="count"),
     path("photos/step/", views.step, name="step"),
     path("photos/suggestions/", views.suggest, name="suggestions"),
     path("photos/<int:pk>/", views.photo, name="photo"),

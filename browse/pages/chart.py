@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import ceil, sqrt
 
-from browse.results.spread import Bar, Timeline, VaguerPhotos
+from browse.results.spread import Bar, Timeline
 from pipeline.index.results import Unit
 
 _TICKS = 7
@@ -35,7 +35,6 @@ class Chart:
     width: str  # of one column
     columns: list[ChartBar]
     ticks: list[Tick]
-    vaguer: list[VaguerPhotos]
     dated: int | None  # how many photos it shows, if that is far from all
 
 
@@ -57,8 +56,8 @@ def chart(timeline: Timeline, photos: int) -> Chart | None:
         # A label at the very edge would be cut off.
         if _ordinal(bar, place, timeline.unit) % step == 0 and 4 < (place + 0.5) * share < 96
     ]
-    dated = sum(bar.count for bar in bars) + sum(each.count for each in timeline.vaguer)
-    return Chart(f"{share:.2f}%", columns, ticks, timeline.vaguer, dated if dated < _NEARLY_ALL * photos else None)
+    dated = sum(bar.count for bar in bars)
+    return Chart(f"{share:.2f}%", columns, ticks, dated if dated < _NEARLY_ALL * photos else None)
 
 
 def _ordinal(bar: Bar, place: int, unit: Unit) -> int:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext
 
-from browse.query.notation import last_day, write_date
+from browse.query.notation import last_day
 from browse.query.typed_dates import typed_dates
+from pipeline.core.periods import write_date
 from pipeline.index.filters import Dates
 
 

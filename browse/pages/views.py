@@ -1,12 +1,12 @@
 """The front page, a photo's and a concept's pages, and the menus that open over them."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from browse.pages.chart import chart
 from browse.pages.photos import map_of
 from browse.pages.replies import page, visit_of, wants_fragment
-from browse.query.parameters import OfConcept, OfStep, Paged, Typed
+from browse.query.parameters import Filters, OfConcept, OfStep, Paged, Typed
 from browse.query.state import Query
 from browse.results.concept import concept_detail
 from browse.results.listing import page_of
@@ -64,6 +64,11 @@ def concept(request: HttpRequest) -> HttpResponse:
         "map": map_of(visit.at(Query((Under(detail.term),))), detail.extent),
     }
     return render(request, "browse/concept.html", context)
+
+
+@page
+def count(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(visit_of(request, Filters)[0].selection.count, safe=False)
 
 
 @page

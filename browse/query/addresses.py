@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 from browse.query import notation
 from browse.query.attribute_values import one_value, read_value
 from browse.query.logic import DEEPEST_NESTING, all_of, any_of, leaves, negation
+from pipeline.core.periods import write_date
 from pipeline.index.attributes import Attribute
 from pipeline.index.filters import (
     AllOf,
@@ -97,7 +98,7 @@ def written(one: Filter) -> Pairs:
         case Not(Words(text)):
             return [("not_text", text)]
         case Dates(start, end):
-            return [(name, notation.write_date(day)) for name, day in (("from", start), ("to", end)) if day]
+            return [(name, write_date(day)) for name, day in (("from", start), ("to", end)) if day]
         case Area():
             return [("area", notation.write_area(one))]
         case Has() | AnyOf() if value := one_value(one):

@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 
 from browse.query.logic import alternatives, any_of
 from pipeline.core.categories import Facet
+from pipeline.core.periods import date_parts
 from pipeline.index.filters import Area, Dates, Filter, Under
 
 # Tags are case-folded, so no term holds this.
@@ -24,15 +25,6 @@ def read_date(text: str) -> int:
     except ValueError:
         raise ValueError(gettext("The calendar has no such date.")) from None
     return int("".join(match.groups("00")))
-
-
-def date_parts(day: int) -> tuple[int, int, int]:
-    return day // 10_000, day // 100 % 100, day % 100
-
-
-def write_date(day: int) -> str:
-    year, *rest = date_parts(day)
-    return "-".join([f"{year:04}", *(f"{part:02}" for part in rest if part)]) if day else ""
 
 
 def name_date(day: int) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 
-from browse.query.notation import date_parts, last_day
+from browse.query.notation import last_day
+from pipeline.core.periods import date_parts
 from pipeline.index.filters import Dates
 
 _NUMERIC = ("%Y", "%Y-%m", "%Y-%m-%d", "%Y/%m", "%Y/%m/%d", "%m/%Y", "%d.%m.%Y")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
+from datetime import date, timedelta
 from functools import cached_property
 from typing import Any, Self
 
@@ -93,8 +94,7 @@ class Corpus:
                 "ids": batch["id"].to_numpy(),
                 "owner": owners.encode(batch["owner"]),
                 "license": licenses.encode(batch["license"]),
-                "taken": _days(batch["taken"]),
-                "second": _seconds(batch["taken"]),
+                **_when_taken(batch["taken"]),
                 "uploaded": _days(batch["uploaded"]),
                 "lat": batch["lat"].to_numpy(zero_copy_only=False).astype(np.float32),
                 "lon": batch["lon"].to_numpy(zero_copy_only=False).astype(np.float32),
@@ -150,6 +150,17 @@ def _fold(
 def _number(dates: pa.Array, start: int, stop: int) -> NDArray[np.int32]:
     digits = pc.utf8_lpad(pc.utf8_slice_codeunits(dates, start, stop), 1, "0")
     return pc.cast(digits, pa.int32()).to_numpy()
+
+
+def _when_taken(dates: pa.Array) -> dict[str, NDArray[np.int32]]:
+    days, seconds = _days(dates), _seconds(dates)
+    # Archives write the first instant of a year when they know no more than the year.
+    only_a_year = (days % 10_000 == 101) & (seconds == 0)
+    days[only_a_year] -= 101
+    # A camera's clock was wrong. It is already tomorrow in some time zones.
+    future = days > int(f"{date.today() + timedelta(days=1):%Y%m%d}")
+    days[future], seconds[only_a_year | future] = 0, -1
+    return {"taken": days, "second": seconds}
 
 
 def _days(dates: pa.Array) -> NDArray[np.int32]:

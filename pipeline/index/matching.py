@@ -1,7 +1,7 @@
 """From filters to rows."""
 
 from collections.abc import Iterable
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 from typing import assert_never
 
@@ -45,7 +45,7 @@ def match(outline: VisibleTree, one: Filter, rows: Rows) -> Rows:
             concepts = _senses(outline, text) or _namesake(outline, text)
             return _either(_both(outline, rows, concept) for concept in concepts)
         case Dates():
-            return rows & dates.taken_in(snapshot, one)
+            return rows & outline.date_ranges.get(one, partial(dates.rows_dated, outline))
         case Area():
             return places.inside(snapshot, one, rows)
         case Has(attribute, value):

@@ -13,6 +13,7 @@ from pipeline.index.attributes import Attribute
 from pipeline.index.bitmaps import NOTHING, Rows
 from pipeline.index.concepts import Concepts
 from pipeline.index.counting import Contenders
+from pipeline.index.filters import Dates
 from pipeline.index.forest import parents_of
 from pipeline.index.memo import Memo
 from pipeline.index.names import Names
@@ -49,6 +50,8 @@ class VisibleTree:
         self.stands = [
             shape.at_home[facet] | (self.parents[facet] >= 0) | self.expandable[facet] for facet in FACET_NUMBERS
         ]
+        self.periods: Memo[int, list[tuple[Dates, Rows]]] = Memo(512)  # the years, and the parts of a year or month
+        self.date_ranges: Memo[Dates, Rows] = Memo(256)
         self._nodes: Memo[int, Node] = Memo(20_000)
         self._found: Memo[str, int | None] = Memo(4096)
         self._branches: Memo[tuple[Facet | None, int], Contenders] = Memo(2048)
@@ -57,6 +60,10 @@ class VisibleTree:
     def values(self, attribute: Attribute, parent: str | None = None) -> Contenders:
         """All of them, or the folders directly in a `parent`."""
         return self._values.get((attribute, parent), lambda key: self._group_values(*key))
+
+    def rows_under(self, term: str) -> Rows:
+        """Private ones too, like all of `sets`."""
+        return NOTHING if (concept := self._find(term)) is None else self.sets.rows(concept)
 
     def value_rows(self, attribute: Attribute, value: str) -> Rows:
         """Private ones too, like all of `sets`."""

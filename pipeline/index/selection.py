@@ -106,7 +106,7 @@ class Selection:
         return self._snapshot.ids[paging.covers(self._snapshot, rows, limit)].tolist()
 
     def timeline(self, max_bars: int = 120) -> DateCounts:
-        return dates.timeline(self._snapshot, self._rows, max_bars)
+        return dates.timeline(self._outline, self._rows, max_bars)
 
     def clusters(self, view: Area = WORLD, across: int = 16) -> list[AreaCount]:
         """On a grid with between half of `across` and `across` cells along the view's longer side."""

@@ -3,7 +3,6 @@
 import calendar
 import re
 from collections.abc import Iterator, Sequence
-from datetime import date
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,9 +45,7 @@ _SPELLINGS = [
 
 def dated_photos(corpus: Corpus) -> Iterator[tuple[SeedPath, NDArray[np.int32]]]:
     """Each day, month and season in which photos were taken, with their rows."""
-    # Archives write the first instant of a year when they know no more than the year.
-    taken = np.where((corpus.taken % 10_000 == 101) & (corpus.second == 0), corpus.taken - 101, corpus.taken)
-    taken[taken // 10_000 > date.today().year + 1] = 0  # a camera whose clock was never set
+    taken = corpus.taken
     for day, rows in rows_by_value(taken, taken > 0):
         yield _date_path(day // 10_000, day // 100 % 100, day % 100), rows
     months = taken // 100 % 100

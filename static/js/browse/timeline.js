@@ -5,7 +5,9 @@ import { photoCount } from "./site.js";
 const timeline = document.querySelector(".timeline");
 const bars = [...(timeline?.querySelectorAll("a") ?? [])];
 const readout = timeline?.querySelector(".readout");
+const counts = new Map();
 let anchor = null;
+let marked = null;
 
 const middle = (bar) => {
   const { left, right } = bar.getBoundingClientRect();
@@ -19,35 +21,41 @@ function nearest(x) {
 
 const range = (at) => bars.slice(Math.min(anchor ?? at, at), Math.max(anchor ?? at, at) + 1);
 
-const addressOf = (bar) => new URL(bar.getAttribute("href"), location);
-
-/** With the photos that have only a year or a month, where the bars cover all of it. */
-function photosIn(chosen) {
-  const [start, end] = [addressOf(chosen[0]).searchParams.get("from"), addressOf(chosen.at(-1)).searchParams.get("to")];
-  const covered = [...timeline.querySelectorAll("data")].filter(({ dataset }) => start <= dataset.start && dataset.end <= end);
-  return [...chosen.map((bar) => bar.dataset.count), ...covered.map((each) => each.value)].reduce((sum, count) => sum + Number(count), 0);
+function addressOf(chosen) {
+  const [first, last] = [chosen[0], chosen.at(-1)].map((bar) => new URL(bar.getAttribute("href"), location));
+  first.searchParams.set("to", last.searchParams.get("to"));
+  return first;
 }
 
-function mark(at) {
-  const chosen = range(at);
+/** No sum of bars would do: a photo that has only a year is in none of them, and one with two dates is in two. */
+async function photosIn(chosen) {
+  if (chosen.length === 1) return Number(chosen[0].dataset.count);
+  const address = timeline.dataset.count + addressOf(chosen).search;
+  if (!counts.has(address)) counts.set(address, fetch(address).then((reply) => reply.json()).catch(() => null));
+  return counts.get(address);
+}
+
+async function mark(at) {
+  const chosen = (marked = range(at));
   for (const bar of bars) bar.classList.toggle("chosen", chosen.includes(bar));
-  const ends = new Set([chosen[0], chosen.at(-1)].map((bar) => bar.ariaLabel.split(":")[0]));
-  readout.textContent = `${[...ends].join(" – ")}: ${photoCount(photosIn(chosen))}`;
+  const count = await photosIn(chosen);
+  if (marked !== chosen) return;
+  const ends = [...new Set([chosen[0], chosen.at(-1)].map((bar) => bar.ariaLabel.split(":")[0].trim()))].join(" – ");
+  readout.textContent = count === null ? ends : `${ends}: ${photoCount(count)}`;
   const left = middle(bars[at]) - timeline.getBoundingClientRect().left - readout.offsetWidth / 2;
   readout.style.left = `${Math.max(0, Math.min(left, timeline.offsetWidth - readout.offsetWidth))}px`;
 }
 
 function clear() {
-  anchor = null;
+  anchor = marked = null;
   for (const bar of bars) bar.classList.remove("chosen");
   readout.replaceChildren();
 }
 
 function choose(at) {
-  const [first, last] = [range(at)[0], range(at).at(-1)].map(addressOf);
-  first.searchParams.set("to", last.searchParams.get("to"));
+  const address = addressOf(range(at));
   clear();
-  location.assign(first);
+  location.assign(address);
 }
 
 if (timeline) {
