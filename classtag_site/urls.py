@@ -9,6 +9,7 @@ handler500 = "classtag_site.errors.server_error"
 urlpatterns = [
     path("", include("accounts.urls")),
     path("", include("browse.urls")),
+    path("", include("browse.saved.urls")),
     path("", include("moderation.urls")),
     path("", include("administration.urls")),
 ]

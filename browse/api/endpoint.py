@@ -8,7 +8,6 @@ import msgspec
 from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework.decorators import api_view
-from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -40,20 +39,10 @@ def endpoint(parameters: type[Parameters], files: dict[Any, Any] | None = None) 
         @api_view(["GET", "HEAD"])
         @wraps(answer)
         def view(request: Request, **arguments: Any) -> HttpResponseBase:
-            given = _checked(request, parameters)
+            given = parameters.strictly(request.query_params)
             result = answer(Visit.of(request, given, api=True), given, **arguments)
             return result if files else Response(msgspec.to_builtins(result), headers={"Cache-Control": "private"})
 
         return view
 
     return decorate
-
-
-def _checked(request: Request, parameters: type[Parameters]) -> Given:
-    """A misspelt filter, if it were ignored, would give a wrong answer that looks right."""
-    known = parameters().fields
-    if unknown := request.query_params.keys() - {*known, "format"}:
-        raise ValidationError(
-            {name: [f"No such parameter; there are: {', '.join(known) or 'none'}."] for name in unknown}
-        )
-    return parameters.of(request.query_params)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, cast
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -11,15 +11,8 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 from rest_framework.exceptions import ValidationError
 
-from browse.query.parameters import Choice, Parameters
-from browse.query.state import View
+from browse.query.parameters import Display, Parameters, sentences_of
 from browse.visit import Visit
-from pipeline.core.categories import Facet
-
-
-class _Shown(Parameters):
-    view = Choice(View, default=View.GRID)
-    group = Choice(Facet, default=None)
 
 
 def page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -31,8 +24,7 @@ def page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         try:
             return view(request, **arguments)
         except ValidationError as error:
-            faults = cast(dict[str, list[str]], error.detail)
-            problems = [f"{name}: {fault}" for name, listed in faults.items() for fault in listed]
+            problems = [f"{name}: {fault}" for name, fault in sentences_of(error)]
             return render(request, "400.html", {"problems": problems}, status=400)
 
     return answer
@@ -40,7 +32,7 @@ def page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 def visit_of(request: HttpRequest, parameters: type[Parameters]) -> tuple[Visit, dict[str, Any]]:
     """Any page's links keep the view and the grouping that it was reached with."""
-    given = parameters.of(request.GET) | _Shown.of(request.GET)
+    given = parameters.of(request.GET) | Display.of(request.GET)
     return Visit.of(request, given), given
 
 

@@ -1,7 +1,7 @@
 """Reading and checking the parameters that pages and API share; the OpenAPI schema is made from these."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from django.http import QueryDict
 from rest_framework import serializers
@@ -10,6 +10,7 @@ from rest_framework.fields import CharField, ChoiceField, Field, IntegerField, L
 
 from browse.query.addresses import MOST_FILTERS, PARAMETERS, check_size
 from browse.query.notation import last_day, read_date
+from browse.query.state import View
 from pipeline.core.categories import Facet
 from pipeline.index.filters import Dates, Filter
 from pipeline.index.results import Order
@@ -65,6 +66,29 @@ class Parameters(serializers.Serializer):
             raise ValidationError({name: _flat(faults) for name, faults in parameters.errors.items()})
         return parameters.validated_data
 
+    @classmethod
+    def strictly(cls, query_string: QueryDict) -> dict[str, Any]:
+        """A misspelt filter, if it were ignored, would give a wrong answer that looks right."""
+        known = cls().fields
+        if unknown := query_string.keys() - {*known, "format"}:
+            raise ValidationError(
+                {name: [f"No such parameter; there are: {', '.join(known) or 'none'}."] for name in unknown}
+            )
+        return cls.of(query_string)
+
+    @classmethod
+    def of_address(cls, query: str, field: str) -> dict[str, Any]:
+        """Of a query that was itself sent in a field, under which its faults are then listed."""
+        try:
+            return cls.strictly(QueryDict(query.removeprefix("?")))
+        except ValidationError as error:
+            raise ValidationError({field: [f"{name}: {fault}" for name, fault in sentences_of(error)]}) from None
+
+
+def sentences_of(error: ValidationError) -> list[tuple[str, str]]:
+    """Each fault, after the name of its parameter."""
+    return [(name, fault) for name, faults in cast(dict[str, list[str]], error.detail).items() for fault in faults]
+
 
 def _flat(faults: Any) -> list[str]:
     """DRF files a repeated parameter's faults by their positions."""
@@ -100,6 +124,15 @@ class Filters(Parameters):
         if dates.start > last_day(dates.end):
             raise ValidationError({"to": ["This is earlier than `from`."]})
         return given | {"filters": [*filters, dates] if dates != Dates() else filters}
+
+
+class Display(Parameters):
+    view = Choice(View, default=View.GRID)
+    group = Choice(Facet, default=None)
+
+
+class Displayed(Filters, Display):
+    """All that a `Query` holds."""
 
 
 class Paged(Filters):

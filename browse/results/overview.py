@@ -5,6 +5,7 @@ from msgspec import Struct
 from browse.results.groups import Group, pictured
 from browse.results.main_branches import main_values, telling_children
 from browse.results.spread import placed
+from browse.saved.showing import Saved, front_page
 from browse.tiles import Tile
 from browse.visit import Visit
 from pipeline.core.categories import Facet
@@ -25,6 +26,7 @@ class Overview(Struct):
     where: list[Group]
     when: list[Group]
     photos: list[Tile]
+    saved: list[Saved]
 
 
 def overview(visit: Visit) -> Overview:
@@ -32,7 +34,7 @@ def overview(visit: Visit) -> Overview:
     what, where, when = (_main_groups(visit, facet, shown) for facet in Facet)
     mix = visit.selection.page(Order.RELEVANCE, None, _PHOTOS).ids
     photos = visit.tiles(mix)
-    return Overview(visit.selection.count, placed(visit), visit.simulated, what, where, when, photos)
+    return Overview(visit.selection.count, placed(visit), visit.simulated, what, where, when, photos, front_page(visit))
 
 
 def _main_groups(visit: Visit, facet: Facet, shown: set[int]) -> list[Group]:

@@ -5,6 +5,7 @@ from pipeline.models.decisions import Decision, Report, Skip
 from pipeline.models.library import Photo, Source
 from pipeline.models.people import ApiToken, Invitation, SignInAttempt, User
 from pipeline.models.runs import Run
+from pipeline.models.selections import SavedSelection
 from pipeline.models.site import SiteSettings
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "Photo",
     "Report",
     "Run",
+    "SavedSelection",
     "SignInAttempt",
     "SiteSettings",
     "Skip",
