@@ -5,14 +5,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from moderation import deciding, queue
-from moderation.answers import Answer
 from moderation.context import Context
-from moderation.questions import SCHMITZ, Question, Verdict
+from moderation.inputs import Answer, Scope
 from moderation.refusals import Refused
+from moderation.verdicts import SCHMITZ, Verdict
+from pipeline.core.questions import Question, QuestionKind
 from pipeline.core.terms import normalise, tag_term
 from pipeline.evaluation.labels import RelationLabel
 from pipeline.index.catalogue import Catalogue
-from pipeline.index.doubts import QuestionKind
 from pipeline.models import User
 
 # The project's own labels do not tell related from noise.
@@ -39,7 +39,7 @@ class Replay(NamedTuple):
 
 def replay(labels: list[RelationLabel]) -> Replay:
     context = Context(User.objects.create_user("replay", role=User.Role.MODERATOR))
-    questions = [proposal.question for proposal in queue.doubts(context, queue.Scope(QuestionKind.RELATION))]
+    questions = [proposal.question for proposal in queue.models_questions(context, Scope(QuestionKind.RELATION))]
     photos = context.catalogue.sizes([question.term for question in questions])
     answers = list(_answer(context.user, _labelled(context.catalogue, questions, labels)))
     return Replay(answers, len(questions), float(photos.mean()))

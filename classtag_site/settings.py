@@ -170,7 +170,7 @@ SPECTACULAR_SETTINGS = {
     "SORT_OPERATION_PARAMETERS": False,
     "ENUM_NAME_OVERRIDES": {
         "RunKind": "pipeline.models.Run.Kind",
-        "QuestionKindChoice": "pipeline.index.doubts.QuestionKind",
+        "QuestionKindChoice": "pipeline.core.questions.QuestionKind",
     },
 }
 

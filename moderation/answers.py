@@ -1,116 +1,135 @@
 """What each answer to a question does to the trees."""
 
-from msgspec import Struct, structs
+import msgspec
+from django.utils.translation import gettext as _
 
-from moderation import checks, edits
+from moderation import checks, edits, photos, rights
 from moderation.checks import uphold
 from moderation.context import Context
-from moderation.edits import Draft, approval, rejections
-from moderation.proposals import proposals_of
-from moderation.questions import Question, Verdict
-from moderation.refusals import AlreadyDecided, NotAllowed, Unknown
-from pipeline.core.categories import Category, Facet
+from moderation.drafting import approvals, draft, rejections, spellings
+from moderation.inputs import Answer
+from moderation.refusals import AlreadyDecided, Unknown
+from moderation.verdicts import Verdict
+from pipeline.core.categories import Facet
+from pipeline.core.questions import Question, QuestionKind
+from pipeline.core.reasons import because
 from pipeline.core.rulings import Action, Ruling
-from pipeline.index.doubts import QuestionKind
 from pipeline.index.results import Node
-from pipeline.models import Report
+from pipeline.models import Decision, Report
 
 
-class Answer(Struct, frozen=True):
-    question: Question
-    verdict: Verdict
-    parent: str = ""  # with `move`
-    category: Category | None = None  # with `recategorise`
-
-
-def is_theirs(context: Context, question: Question) -> bool:
-    """A branch's moderator is asked about what it holds, and about what the model would bring into it."""
-    return context.may_change(question.terms[-1])
-
-
-def draft_answer(context: Context, answer: Answer) -> Draft:
+def draft_answer(context: Context, answer: Answer) -> Decision:
     question = answer.question
     concepts = [context.concept(term) for term in question.terms]
+    concept, other = concepts[0], concepts[-1]
     if question.kind == QuestionKind.REPORT:
-        context.require_own(*concepts)
-        return _on_report(context, answer, concepts[0])
+        return _on_report(context, answer, concept)
     uphold(context, checks.settled(context, question, concepts), AlreadyDecided)
-    context.require_own(concepts[-1])
-    if not proposals_of(context.served).find(question):
-        # A run since the card was dealt may have dropped it. The answer is still good, as an edit would be.
-        context.require_own(*concepts)
-        if question.facet:
-            edits.facet_under(concepts[1], question.facet)
+    if not rights.may_answer(context, question, concepts):
+        raise rights.outside(concept if rights.may_change(context, other.id, question.facet) else other)
     if question.facet:
-        return _on_relation(context, answer, concepts[0], concepts[1], question.facet)
+        return _on_relation(context, answer, concept, other, question.facet)
     if answer.category:
-        return edits.recategorise(context, concepts[0], answer.category)
-    concept, other = concepts
-    if answer.verdict == Verdict.MERGE:
-        return edits.merge(context, concept, other)
-    if answer.verdict == Verdict.INVERTED:
-        context.require_own(concept)
-        return edits.merge(context, other, concept)
-    summary = f"Kept {concept.label} apart from {other.label}"
-    return Draft(Verdict.SPLIT, concept.id, summary, [Ruling(Action.SPLIT, concept.id, other.id)])
+        return edits.recategorise(context, concept, answer.category)
+    if answer.verdict == Verdict.CHECKED:
+        return photos.check(context, concept, answer.photos, answer.wrong)
+    if answer.verdict == Verdict.UNFILE:
+        return photos.unfile(context, concept, photos.unchecked(context, concept))
+    return _on_merge(context, answer, concept, other)
 
 
 def report_behind(context: Context, question: Question) -> Report:
     report = Report.objects.filter(pk=int(question.other), term=question.term).first()
     if report is None or not context.catalogue.concept(report.term):
-        raise Unknown("There is no such report.")
+        raise Unknown(_("There is no such report."))
     return report
 
 
-def _on_relation(context: Context, answer: Answer, child: Node, parent: Node, facet: Facet) -> Draft:
+def _on_relation(context: Context, answer: Answer, child: Node, parent: Node, facet: Facet) -> Decision:
+    if not context.questions.find(answer.question):
+        # A run since the card was dealt may have dropped it. The answer is still good, as an edit would be.
+        rights.require_movable(context, child, facet)
+        edits.facet_under(parent, facet)
+    names = {"child": child.label, "parent": parent.label}
     match answer.verdict:
         case Verdict.CORRECT:
             uphold(context, checks.against_approving(context, child, parent, facet))
-            summary, rulings = f"Approved {child.label} under {parent.label}", [approval(child, parent, facet)]
+            summary, rulings = (
+                because("Approved {child} under {parent}", **names),
+                approvals(context, child, parent, facet),
+            )
         case Verdict.INVERTED:
-            summary, rulings = f"Flipped {child.label} above {parent.label}", _flip(context, child, parent, facet)
+            summary, rulings = because("Flipped {child} above {parent}", **names), _flip(context, child, parent, facet)
         case Verdict.SYNONYM:
-            return structs.replace(edits.merge(context, child, parent), verdict=Verdict.SYNONYM)
+            return edits.merge(context, child, parent, Verdict.SYNONYM)
         case Verdict.MOVE:
             return _to_another_parent(context, child, parent, facet, context.concept(answer.parent))
         case Verdict.HIDE:
-            context.require_own(child)
             return edits.hide(context, child)
         case _:
             uphold(context, checks.against_skipping_levels(context, child, parent, facet))
-            summary = f"Rejected {child.label} under {parent.label} as {answer.verdict}"
+            summary = (
+                because("Rejected {child} under {parent} as related", **names)
+                if answer.verdict == Verdict.RELATED
+                else because("Rejected {child} under {parent} as noise", **names)
+            )
             rulings = rejections(context, child, parent, facet)
-    return Draft(answer.verdict, child.id, summary, rulings)
+    return draft(answer.verdict, child.id, summary, rulings)
 
 
 def _flip(context: Context, child: Node, parent: Node, facet: Facet) -> list[Ruling]:
+    rights.require_own(context, child, facet)
+    rights.require_movable(context, parent, facet)
     rulings = rejections(context, child, parent, facet)
     if context.catalogue.parent(child.id, facet) != parent:
-        context.require_own(child)
         uphold(context, checks.against_approving(context, parent, child, facet))
-    elif context.branches and not any(
-        context.may_change(above.id) for above in context.catalogue.path(parent.id, facet)
-    ):
-        raise NotAllowed(f"{parent.label} is the top of your branch, so you cannot move it.")
-    elif held := context.standing(parent, facet):
-        # The child takes the parent's place, or the whole branch would fall out of the tree.
-        rulings.append(approval(child, held[0], facet))
-    return [*rulings, approval(parent, child, facet)]
+    else:
+        uphold(context, checks.against_flipping(context, child, parent, facet))
+        if held := context.standing(parent, facet):
+            # The child takes the parent's place, or the whole branch would fall out of the tree.
+            rulings += approvals(context, child, held[0], facet)
+    rights.protect_top(context, child)
+    return [*rulings, *approvals(context, parent, child, facet)]
 
 
-def _to_another_parent(context: Context, child: Node, proposed: Node, facet: Facet, chosen: Node) -> Draft:
-    context.require_own(chosen)
-    chosen_facet = facet if facet in chosen.facets else None
-    draft = edits.move(context, child, chosen, chosen_facet)
-    uphold(context, checks.against_displacing(context, child, chosen, chosen_facet or chosen.facets[0]))
-    if context.catalogue.is_under(chosen.id, proposed.id, facet):
-        return draft
-    rulings = dict.fromkeys([*rejections(context, child, proposed, facet), *draft.rulings])
-    return structs.replace(draft, rulings=list(rulings))
+def _to_another_parent(context: Context, child: Node, proposed: Node, facet: Facet, chosen: Node) -> Decision:
+    chosen_facet = edits.facet_under(chosen, facet if facet in chosen.facets else None)
+    decision = edits.move(context, child, chosen, chosen_facet)
+    uphold(context, checks.against_displacing(context, child, chosen, chosen_facet))
+    if not context.catalogue.is_under(chosen.id, proposed.id):
+        rulings = dict.fromkeys([*rejections(context, child, proposed, facet), *decision.ruling_list])
+        decision.rulings = msgspec.to_builtins(list(rulings))
+    return decision
 
 
-def _on_report(context: Context, answer: Answer, concept: Node) -> Draft:
-    closed = report_behind(context, answer.question).decision
-    if closed:
-        raise AlreadyDecided(f"{closed.by.get_username()} has closed this report already.", [closed.pk])
-    return Draft(answer.verdict, concept.id, f"Closed a report on {concept.label} as {answer.verdict}", [])
+def _on_merge(context: Context, answer: Answer, concept: Node, other: Node) -> Decision:
+    if concept == other:
+        return _on_a_merge_made(context, answer, concept)
+    if answer.verdict == Verdict.SPLIT:
+        summary = because("Kept {concept} apart from {other}", concept=concept.label, other=other.label)
+        rulings = [Ruling(Action.SPLIT, term, other.id) for term in spellings(context, concept)]
+        return draft(Verdict.SPLIT, concept.id, summary, rulings)
+    return edits.merge(context, *((concept, other) if answer.verdict == Verdict.MERGE else (other, concept)))
+
+
+def _on_a_merge_made(context: Context, answer: Answer, concept: Node) -> Decision:
+    """The model has made them one already, with doubts: a translation, say."""
+    term, other = answer.question.terms
+    if answer.verdict == Verdict.SPLIT:
+        return edits.split(context, concept, term)
+    summary = because(
+        "Kept “{spelling}” as a spelling of {concept}", spelling=term.partition(":")[2], concept=concept.label
+    )
+    return draft(Verdict.MERGE, concept.id, summary, [Ruling(Action.MERGE, term, other)])
+
+
+def _on_report(context: Context, answer: Answer, concept: Node) -> Decision:
+    rights.require_own(context, concept)
+    if closed := report_behind(context, answer.question).decision:
+        message = _("{person} has closed this report already.").format(person=closed.by.get_username())
+        raise AlreadyDecided(message, [closed.pk])
+    if answer.verdict == Verdict.FIXED:
+        summary = because("Closed a report on {concept} as fixed", concept=concept.label)
+    else:
+        summary = because("Closed a report on {concept} as dismissed", concept=concept.label)
+    return draft(answer.verdict, concept.id, summary, [])

@@ -1,17 +1,20 @@
 """A question with its evidence, counted live over the photos that this moderator may see."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from moderation import photos, rights
 from moderation.answers import report_behind
 from moderation.context import Context
-from moderation.proposals import proposals_of
-from moderation.questions import ANSWERS, Proposal, Question, Verdict
-from moderation.queue import is_open, report_proposal
+from moderation.queue import is_open, question_of
 from moderation.trees import Place, place_of, places_of
+from moderation.verdicts import ANSWERS, Verdict
 from pipeline.core.categories import Category
-from pipeline.index.doubts import QuestionKind
+from pipeline.core.questions import SCREENFUL, Question, QuestionKind, ScoredQuestion
+from pipeline.core.terms import tag_of
 from pipeline.index.filters import Filter, Not, Only
 from pipeline.index.results import Node, Order, Tally
+from pipeline.index.selection import Selection
+from pipeline.wording import worded
 
 SAMPLES = 6
 SPELLINGS = 4
@@ -32,6 +35,7 @@ class Side(Struct, frozen=True):
     places: list[Place]
     own: Evidence  # its own photos, without its descendants'
     share: float | None  # of those, the part that has the other concept as well
+    photos: int  # with its descendants'
 
 
 class Rival(Struct, frozen=True):
@@ -47,7 +51,7 @@ class Card(Struct, frozen=True):
     confidence: float | None
     reasons: tuple[str, ...]
     category: Category | None
-    affected: int  # the subject's photos, with its descendants'
+    affected: int  # the subject's photos, with its descendants'; or all its doubtful ones
     subject: Side
     other: Side | None = None
     both: Evidence | None = None
@@ -55,17 +59,24 @@ class Card(Struct, frozen=True):
     proposed: Place | None = None  # where a relation puts the subject
     shown: bool = False  # the relation or the category is in force now
     rivals: list[Rival] = []
+    photos: list[int] = []  # the keys of a screenful of doubtful ones, the least sure first
 
 
-def card_of(context: Context, proposal: Proposal) -> Card:
-    question = proposal.question
+def card_of(context: Context, scored: ScoredQuestion) -> Card:
+    question = scored.question
     concept, *others = (context.concept(term) for term in question.terms)
-    case = (question, ANSWERS[question.kind], proposal.confidence, proposal.reasons, proposal.category)
+    reasons = tuple(map(worded, scored.reasons))
+    case = (question, _verdicts(context, question, concept, others), scored.confidence, reasons, scored.category)
     affected = context.catalogue.size(concept.id)
+    if question.kind == QuestionKind.SENSE:
+        doubtful = list(photos.unchecked(context, concept))
+        return Card(*case, len(doubtful), _side(context, concept, None, 0), shown=True, photos=doubtful[:SCREENFUL])
     if not others:
-        shown = proposal.category is not None and proposal.category == concept.category
+        shown = scored.category is not None and scored.category == concept.category
         return Card(*case, affected, _side(context, concept, None, SAMPLES), shown=shown)
     [other] = others
+    if other == concept:
+        return Card(*case, *_spelling_sides(context, question.term, concept), shown=True)
     both = evidence(context, Only(concept.id), Only(other.id))
     return Card(
         *case,
@@ -76,30 +87,55 @@ def card_of(context: Context, proposal: Proposal) -> Card:
         evidence(context, Only(concept.id), Not(Only(other.id))),
         place_of(context, other, question.facet, including=True) if question.facet else None,
         bool(question.facet and context.catalogue.parent(concept.id, question.facet) == other),
-        _rivals(context, question, other) if question.facet else [],
+        _rivals(context, question, other) if question.facet and Verdict.MOVE in case[1] else [],
     )
 
 
-def proposal_for(context: Context, question: Question) -> Proposal | None:
-    """The proposal behind a question that comes back, if it is still open."""
+def still_open(context: Context, question: Question) -> ScoredQuestion | None:
+    """A question that comes back, with its case."""
     if not all(map(context.catalogue.concept, question.terms)):
         return None
     if question.kind == QuestionKind.REPORT:
-        return report_proposal(report_behind(context, question))
-    return proposals_of(context.served).find(question) if is_open(context, question) else None
+        return question_of(report_behind(context, question))
+    scored = context.questions.find(question)
+    return scored if scored and is_open(context, scored) else None
 
 
 def evidence(context: Context, *filters: Filter, samples: int = SAMPLES) -> Evidence:
-    selection = context.catalogue.select(filters)
+    return _evidence_of(context.catalogue.select(filters), samples)
+
+
+def _evidence_of(selection: Selection, samples: int) -> Evidence:
     shown = selection.page(Order.RELEVANCE, size=samples).ids if samples else []
     return Evidence(selection.count, selection.owner_count(), shown)
 
 
+def _verdicts(context: Context, question: Question, concept: Node, others: list[Node]) -> tuple[Verdict, ...]:
+    """Only those that are within the moderator's rights."""
+    barred: set[Verdict] = set()
+    if others and not rights.may_move(context, concept, question.facet):
+        barred |= {Verdict.INVERTED, Verdict.SYNONYM, Verdict.MOVE, Verdict.HIDE}
+    if others and (others == [concept] or not rights.may_move(context, others[0], question.facet)):
+        barred.add(Verdict.INVERTED)
+    return tuple(verdict for verdict in ANSWERS[question.kind] if verdict not in barred)
+
+
+def _spelling_sides(context: Context, term: str, concept: Node) -> tuple[int, Side, Side]:
+    """The model has merged them already, so the subject is one spelling of the other."""
+    spelling = structs.replace(concept, id=term, label=tag_of(term) or term)
+    own = _evidence_of(context.catalogue.filed_as(term), SAMPLES)
+    return (
+        own.photos,
+        Side(spelling, [], places_of(context, concept), own, None, own.photos),
+        _side(context, concept, None, SAMPLES),
+    )
+
+
 def _rivals(context: Context, question: Question, proposed: Node) -> list[Rival]:
     rivals = {
-        context.concept(proposal.question.other): proposal.confidence or 0
-        for proposal in proposals_of(context.served).about(question.term)
-        if proposal.question.facet == question.facet and is_open(context, proposal.question)
+        context.concept(scored.question.other): scored.confidence or 0
+        for scored in context.questions.about(question.term)
+        if scored.question.facet == question.facet and is_open(context, scored)
     }
     rivals.pop(proposed, None)
     return [Rival(*rival) for rival in sorted(rivals.items(), key=lambda rival: -rival[1])[:RIVALS]]
@@ -108,4 +144,5 @@ def _rivals(context: Context, question: Question, proposed: Node) -> list[Rival]
 def _side(context: Context, concept: Node, both: Evidence | None, samples: int) -> Side:
     own = evidence(context, Only(concept.id), samples=samples)
     share = both.photos / own.photos if both and own.photos else None
-    return Side(concept, context.catalogue.spellings(concept.id)[:SPELLINGS], places_of(context, concept), own, share)
+    spellings = context.catalogue.spellings(concept.id)[:SPELLINGS]
+    return Side(concept, spellings, places_of(context, concept), own, share, context.catalogue.size(concept.id))

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable
 
+from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from moderation.context import Context
-from moderation.decision_cache import Entry
-from moderation.questions import Question
+from moderation.names import summary_of
 from moderation.refusals import Refused
 from pipeline.core.categories import Category, Facet
+from pipeline.core.questions import Question, QuestionKind
+from pipeline.core.reasons import Reason, because
 from pipeline.core.rulings import Action
-from pipeline.index.doubts import QuestionKind
 from pipeline.index.results import Node, Status
 from pipeline.models import Decision
+from pipeline.wording import worded
 
 # Whoever gave a verdict on a relation was also offered "synonym", so the pair is not asked about again as a merge.
 _SETTLING = {
@@ -22,15 +24,16 @@ _SETTLING = {
 
 
 class Objection(Struct, frozen=True):
-    reason: str
-    entry: Entry | None = None  # the ruling that it rests on
+    reason: Reason
+    decision: int | None = None  # the one that it rests on
 
     def refusal(self, context: Context, kind: type[Refused] = Refused) -> Refused:
-        decision = Decision.objects.get(pk=self.entry.decision) if self.entry else None
+        decision = Decision.objects.get(pk=self.decision) if self.decision else None
         if decision is None or not context.may_read(decision):
-            return kind(self.reason)
-        who = "You" if decision.by == context.user else decision.by.get_username()
-        return kind(f"{self.reason} {who} decided: {decision.summary}.", [decision.pk])
+            return kind(worded(self.reason))
+        said = _("You decided: {summary}.") if decision.by == context.user else _("{person} decided: {summary}.")
+        said = said.format(person=decision.by.get_username(), summary=summary_of(decision))
+        return kind(f"{worded(self.reason)} {said}", [decision.pk])
 
 
 def uphold(context: Context, objection: Objection | None, kind: type[Refused] = Refused) -> None:
@@ -40,33 +43,36 @@ def uphold(context: Context, objection: Objection | None, kind: type[Refused] = 
 
 def settled(context: Context, question: Question, concepts: list[Node]) -> Objection | None:
     """Concepts are compared, not terms, so an answer given under one spelling holds for all."""
-    if hidings := context.said_of(concepts[0], Action.HIDE):
-        return Objection(f"{concepts[0].label} is hidden now.", hidings[-1])
+    concept, other = concepts[0], concepts[-1]
+    if hidings := context.said_of(concept, Action.HIDE):
+        return Objection(because("{concept} is hidden now.", concept=concept.label), hidings[-1])
+    if merged := context.merged_by(question.term):
+        # The case was made for a concept that is no more, and the answer would move the one that took its place.
+        return Objection(because("It has been merged into {concept}.", concept=concept.label), merged)
+    decision = None
     if question.kind == QuestionKind.CATEGORY:
-        entry = next(reversed(context.said_of(concepts[0], Action.CATEGORISE)), None)
-    elif concepts[0].id == concepts[1].id:
-        merges = context.said_of(concepts[0], Action.MERGE)
-        return Objection("These are one concept now.", next(reversed(merges), None))
-    else:
-        entry = context.said_between(concepts[0], concepts[1], _SETTLING[question.kind])
-        if (
-            not entry
-            and question.facet
-            and context.standing(concepts[0], question.facet) == (concepts[1], Status.APPROVED)
-        ):
-            return Objection("This relation came with an imported hierarchy, and is approved already.")
-    return Objection("This has been answered already.", entry) if entry else None
+        decision = next(reversed(context.said_of(concept, Action.CATEGORISE)), None)
+    elif question.kind in _SETTLING and concept == other:
+        said = (n for n, ruling in context.decisions.naming([question.term]) if ruling.action == Action.MERGE)
+        if (decision := max(said, default=context.merged_by(question.other))) or question.facet:
+            return Objection(because("These are one concept now."), decision)
+    elif question.kind in _SETTLING:
+        decision = context.said_between(concept, other, _SETTLING[question.kind])
+        if not decision and question.facet and context.standing(concept, question.facet) == (other, Status.APPROVED):
+            return Objection(because("This relation came with an imported hierarchy, and is approved already."))
+    return Objection(because("This has been answered already."), decision) if decision else None
 
 
 def against_placing(context: Context, child: Node, parent: Node, facet: Facet) -> Objection | None:
+    names = {"child": child.label, "parent": parent.label}
     if child.id == parent.id:
-        return Objection(f"{child.label} cannot be its own parent.")
+        return Objection(because("{child} cannot be its own parent.", **names))
     if child.category == Category.NOISE:
-        return Objection(f"{child.label} is noise, which stands in no tree. Give it another category first.")
+        return Objection(because("{child} is noise, which stands in no tree. Give it another category first.", **names))
     if context.catalogue.is_under(parent.id, child.id):
-        return Objection(f"That would make a cycle: {parent.label} is under {child.label}.")
-    if entry := _rejection(context, child, [*context.catalogue.path(parent.id, facet), parent], facet):
-        return Objection(f"Putting {child.label} under {parent.label} would contradict a rejection.", entry)
+        return Objection(because("That would make a cycle: {parent} is under {child}.", **names))
+    if decision := _rejection(context, child, context.catalogue.lineage(parent.id, facet), facet):
+        return Objection(because("Putting {child} under {parent} would contradict a rejection.", **names), decision)
     return None
 
 
@@ -74,17 +80,19 @@ def against_displacing(context: Context, child: Node, parent: Node, facet: Facet
     """An answer may bring an approved concept to a nearer parent; taking it elsewhere needs an edit of the tree."""
     held = context.standing(child, facet)
     if held and held[1] == Status.APPROVED and not context.catalogue.is_under(parent.id, held[0].id, facet):
-        entry = context.said_between(child, held[0], [Action.APPROVE])
-        return Objection(f"{child.label} has an approved parent already, and can have only one.", entry)
+        reason = because("{child} has an approved parent already, and can have only one.", child=child.label)
+        return Objection(reason, context.said_between(child, held[0], [Action.APPROVE]))
     return None
 
 
 def against_skipping_levels(context: Context, child: Node, parent: Node, facet: Facet) -> Objection | None:
-    """A relation that a chain of others implies can be neither added nor rejected."""
-    nearest = context.catalogue.parent(child.id, facet)
+    """A relation that a chain of others implies can be neither added nor rejected. A shelf is no such chain."""
+    held = context.standing(child, facet)
+    nearest = held and held[0]
     if nearest and nearest.id != parent.id and context.catalogue.is_under(nearest.id, parent.id, facet):
-        entry = context.said_between(child, nearest, [Action.APPROVE])
-        return Objection(f"{child.label} is under {parent.label} already, by way of a nearer parent.", entry)
+        names = {"child": child.label, "parent": parent.label}
+        reason = because("{child} is under {parent} already, by way of a nearer parent.", **names)
+        return Objection(reason, context.said_between(child, nearest, [Action.APPROVE]))
     return None
 
 
@@ -93,30 +101,40 @@ def against_approving(context: Context, child: Node, parent: Node, facet: Facet)
     return next(filter(None, (check(context, child, parent, facet) for check in checks)), None)
 
 
-def against_merging(context: Context, concept: Node, into: Node) -> Objection | None:
-    if concept.id == into.id:
-        return Objection("These are one concept already.")
-    if entry := context.said_between(concept, into, [Action.SPLIT]):
-        return Objection("Merging them would contradict a split.", entry)
-    for facet in into.facets:
-        above = context.catalogue.path(into.id, facet)
-        if concept in above[:-1]:
-            return Objection(f"That would make a cycle: {into.label} is several levels under {concept.label}.")
-        others = [ancestor for ancestor in above if ancestor != concept]
-        if entry := _rejection(context, concept, others, facet) or _rejection(context, into, [concept], facet):
-            return Objection("Merging them would contradict a rejection.", entry)
+def against_flipping(context: Context, child: Node, parent: Node, facet: Facet) -> Objection | None:
+    """The parent's other children come under the child with it."""
+    if decision := _rejection(context, parent, [child], facet):
+        reason = because(
+            "Putting {child} under {parent} would contradict a rejection.", child=parent.label, parent=child.label
+        )
+        return Objection(reason, decision)
     return None
 
 
-def _rejection(context: Context, branch: Node, ancestors: Iterable[Node], facet: Facet) -> Entry | None:
-    """A rejection that would be overruled by putting these concepts above that branch."""
+def against_merging(context: Context, concept: Node, into: Node) -> Objection | None:
+    if concept.id == into.id:
+        return Objection(because("These are one concept already."))
+    if decision := context.said_between(concept, into, [Action.SPLIT]):
+        return Objection(because("Merging them would contradict a split."), decision)
+    contradiction = because("Merging them would contradict a rejection.")
+    for facet in Facet:
+        above = context.catalogue.lineage(into.id, facet)
+        if concept in above[2:]:
+            names = {"child": into.label, "parent": concept.label}
+            return Objection(because("That would make a cycle: {child} is several levels under {parent}.", **names))
+        others = [ancestor for ancestor in above if ancestor != concept]
+        if decision := _rejection(context, concept, others, facet) or _rejection(context, into, [concept], facet):
+            return Objection(contradiction, decision)
+    return None
+
+
+def _rejection(context: Context, branch: Node, ancestors: Iterable[Node], facet: Facet) -> int | None:
+    """A decision whose rejection would be overruled by putting these concepts above that branch."""
     for ancestor in ancestors:
-        if context.catalogue.is_under(branch.id, ancestor.id, facet):
-            continue
         terms = set(context.catalogue.terms(ancestor.id))
-        for entry in context.decisions.naming(terms):
-            ruling = entry.ruling
+        for decision, ruling in context.decisions.naming(terms):
             rejected = ruling.action == Action.REJECT and ruling.other in terms
-            if rejected and context.catalogue.is_under(ruling.term, branch.id, facet):
-                return entry
+            inside = rejected and context.catalogue.is_under(ruling.term, branch.id, facet)
+            if inside and not context.catalogue.is_under(ruling.term, ancestor.id, facet):
+                return decision
     return None

@@ -1,17 +1,20 @@
-"""The library as one moderator sees it at one moment: what they may know of, and what they may change."""
+"""The library as one moderator sees it at one moment, and what has been decided about it."""
 
 from collections.abc import Collection
+from functools import lru_cache
+from pathlib import Path
 
-from moderation.decision_cache import Entry, current_decisions
-from moderation.refusals import NotAllowed, Unknown
+from django.utils.translation import gettext as _
+
+from moderation.refusals import Unknown
 from pipeline.core.categories import Facet
-from pipeline.core.rulings import Action
-from pipeline.core.terms import tag_of
+from pipeline.core.rulings import Action, Ruling
+from pipeline.core.terms import ADDED, tag_of
+from pipeline.index.editing_catalogue import EditingCatalogue
+from pipeline.index.questions import QuestionTable
 from pipeline.index.results import Node, Status
 from pipeline.library import serving
 from pipeline.models import Decision, User
-
-ADDED = "added:"
 
 
 class Context:
@@ -19,47 +22,57 @@ class Context:
         self.user = user
         self.served = serving.current()
         # The checks read this view too, so that not even a refusal can depend on a private photo.
-        self.catalogue = self.served.tree.catalogue(user.is_admin)
-        self.decisions = current_decisions(self.served.folder)
+        self.catalogue = EditingCatalogue(self.served.tree.catalogue(user.is_admin).outline)
+        self.decisions = self.served.decisions
         self.branches: list[str] = [] if user.is_admin else user.branches
+
+    @property
+    def questions(self) -> QuestionTable:
+        return _question_table(self.served.folder)
 
     def concept(self, term: str) -> Node:
         concept = self.catalogue.concept(term)
         if concept is None:
-            raise Unknown("There is no such concept.")
+            raise Unknown(_("There is no such concept."))
         return concept
 
-    def may_change(self, term: str) -> bool:
-        return not self.branches or any(self.catalogue.is_under(term, branch) for branch in self.branches)
-
-    def require_own(self, *concepts: Node) -> None:
-        for concept in concepts:
-            if not self.may_change(concept.id):
-                raise NotAllowed(f"{concept.label} is outside the branches that you moderate.")
+    def supposing(self, rulings: list[Ruling]) -> EditingCatalogue:
+        """The library if these were the rulings of the standing decisions."""
+        return EditingCatalogue(self.served.tree.with_rulings(rulings).catalogue(self.user.is_admin).outline)
 
     def may_read(self, decision: Decision) -> bool:
-        """A decision that names a tag of private photos alone is for admins."""
-        unknown = [term for term in named_by(decision) if not self.catalogue.concept(term)]
+        """A decision whose summary speaks of private photos, or of a tag that only they carry, is for admins."""
+        if self.user.is_admin:
+            return True
         # A decision can empty a seeded heading, which then drops out of sight but is no secret to its author.
         own = decision.by_id == self.user.pk
-        return self.user.is_admin or all(term.startswith(ADDED) or (own and not tag_of(term)) for term in unknown)
+        unknown = [term for term in named_by(decision) if not self.catalogue.concept(term)]
+        photos = [photo for ruling in decision.ruling_list for photo in ruling.photos]
+        return (own or all(map(self.catalogue.has_photo, photos))) and all(
+            term.startswith(ADDED) or (own and not tag_of(term)) for term in unknown
+        )
 
-    def said_of(self, concept: Node, *actions: Action) -> list[Entry]:
-        """The standing rulings of these kinds whose subject is the concept, oldest first."""
+    def may_read_ruling(self, ruling: Ruling) -> bool:
+        return all(self.catalogue.concept(term) for term in (ruling.term, ruling.other) if tag_of(term))
+
+    def said_of(self, concept: Node, *actions: Action) -> list[int]:
+        """The standing decisions with a ruling of these kinds on the concept, the oldest first."""
         terms = set(self.catalogue.terms(concept.id))
-        found = (e for e in self.decisions.naming(terms) if e.ruling.action in actions and e.ruling.term in terms)
-        return sorted(found, key=lambda entry: entry.decision)
+        found = self.decisions.naming(terms)
+        return sorted({number for number, ruling in found if ruling.action in actions and ruling.term in terms})
 
-    def said_between(self, concept: Node, other: Node, actions: Collection[Action]) -> Entry | None:
-        """The newest standing ruling of these kinds that joins the two, whichever way round."""
-        found = [
-            entry for entry in self.decisions.naming(self.catalogue.terms(concept.id)) if entry.ruling.action in actions
-        ]
-        if not found:
+    def said_between(self, concept: Node, other: Node, actions: Collection[Action]) -> int | None:
+        """The newest standing decision with a ruling of these kinds that joins the two, whichever way round."""
+        found = [one for one in self.decisions.naming(self.catalogue.terms(concept.id)) if one[1].action in actions]
+        others = set(self.catalogue.terms(other.id)) if found else set()
+        return max((number for number, ruling in found if others & {ruling.term, ruling.other}), default=None)
+
+    def merged_by(self, term: str) -> int | None:
+        """The standing decision that made the term a spelling of another concept."""
+        concept = self.concept(term)
+        if term in self.catalogue.own_terms(concept.id):
             return None
-        others = set(self.catalogue.terms(other.id))
-        joining = (entry for entry in found if entry.ruling.term in others or entry.ruling.other in others)
-        return max(joining, key=lambda entry: entry.decision, default=None)
+        return next(reversed(self.said_of(concept, Action.MERGE)), None)
 
     def standing(self, concept: Node, facet: Facet) -> tuple[Node, Status] | None:
         """Its parent and how it came by it; None for a root, or a concept that merely lies on a shelf."""
@@ -69,5 +82,11 @@ class Context:
 
 
 def named_by(decision: Decision) -> set[str]:
-    ends = (term for ruling in decision.ruling_list for term in (ruling.term, ruling.other))
-    return {decision.term, *ends} - {""}
+    """The concepts that it is about. Rulings before the last of a kind only repeat it for other spellings."""
+    last = {ruling.action: ruling for ruling in decision.ruling_list}
+    return {decision.term, *(term for ruling in last.values() for term in (ruling.term, ruling.other))} - {""}
+
+
+@lru_cache(maxsize=1)
+def _question_table(snapshot: Path) -> QuestionTable:
+    return QuestionTable(snapshot)

@@ -3,33 +3,23 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-import msgspec
 from msgspec import Struct
 
-from moderation import edits
-from moderation.answers import Answer, draft_answer
+from moderation import edits, photos, rights
+from moderation.answers import draft_answer
 from moderation.checks import Objection
 from moderation.context import Context
-from moderation.edits import Draft
-from moderation.proposals import proposals_of
-from moderation.questions import Question, Verdict
-from moderation.refusals import AlreadyDecided, NotAllowed, Refused
+from moderation.inputs import Answer, Edit
+from moderation.refusals import AlreadyDecided, Refused
+from moderation.verdicts import Verdict
 from pipeline.core.categories import Category, Facet
+from pipeline.core.questions import Question, QuestionKind
+from pipeline.core.reasons import because
 from pipeline.core.rulings import Action
-from pipeline.index.doubts import QuestionKind
-from pipeline.index.results import Node
 from pipeline.library import serving
 from pipeline.models import Decision, Report, SiteSettings, Skip, User
 
-
-class Edit(Struct, frozen=True):
-    action: Verdict
-    term: str = ""  # the concept to change; with `add`, the new heading's parent
-    other: str = ""  # the new parent, the concept to merge into, or the term to split off
-    facet: Facet | None = None
-    category: Category | None = None
-    label: str = ""
-    seen: int | None = None  # the newest decision that the editor knew of
+_CHANGES_TO_A_CONCEPT = [action for action in Action if action not in (Action.UNFILE, Action.CONFIRM)]
 
 
 class Ticked(Struct, frozen=True):
@@ -63,13 +53,13 @@ def tick_off(user: User, parent: str, facet: Facet, correct: Sequence[str], wron
     verdicts = dict.fromkeys(wrong, Verdict.RELATED) | dict.fromkeys(correct, Verdict.CORRECT)
     ticked = Ticked([], [])
     with turn(user) as context:
-        context.require_own(context.concept(parent))
+        rights.require_own(context, context.concept(parent), facet)
         for child, verdict in verdicts.items():
             question = Question(QuestionKind.RELATION, child, parent, facet)
             try:
-                draft = draft_answer(context, Answer(question, verdict))
-                if all(draft.term != decision.term for decision in ticked.decisions):
-                    ticked.decisions.append(_store(context, draft, question))
+                decision = draft_answer(context, Answer(question, verdict))
+                if all(decision.term != earlier.term for earlier in ticked.decisions):
+                    ticked.decisions.append(_store(context, decision, question))
             except Refused as refusal:
                 ticked.refusals.append(refusal)
     return ticked
@@ -77,31 +67,25 @@ def tick_off(user: User, parent: str, facet: Facet, correct: Sequence[str], wron
 
 def edit(user: User, wanted: Edit) -> Decision:
     with turn(user) as context:
-        if wanted.action == Verdict.ADD:
-            return _store(context, _draft_heading(context, wanted))
-        concept = context.concept(wanted.term)
-        _require_unchanged(context, concept, wanted.seen)
-        context.require_own(concept)
-        return _store(context, _draft_edit(context, concept, wanted))
+        return _store(context, draft_edit(context, wanted))
 
 
-def _draft_heading(context: Context, wanted: Edit) -> Draft:
-    parent = context.concept(wanted.term) if wanted.term else None
-    if parent:
-        context.require_own(parent)
-    elif context.branches:
-        raise NotAllowed("You can add headings only inside the branches that you moderate.")
-    return edits.add(context, wanted.label, parent, wanted.facet, wanted.category)
+def unfile(user: User, term: str, photo_ids: Sequence[int]) -> Decision:
+    """Say that these photos do not belong under this concept."""
+    return edit(user, Edit(Verdict.UNFILE, term, photos=list(photo_ids)))
 
 
-def _draft_edit(context: Context, concept: Node, wanted: Edit) -> Draft:
+def draft_edit(context: Context, wanted: Edit) -> Decision:
+    if wanted.action == Verdict.ADD:
+        parent = context.concept(wanted.term) if wanted.term else None
+        return edits.add(context, wanted.label, parent, wanted.facet, wanted.category)
+    concept = context.concept(wanted.term)
+    _require_unchanged(context, wanted)
     match wanted:
-        case Edit(Verdict.MOVE | Verdict.MERGE):
-            other = context.concept(wanted.other)
-            context.require_own(other)
-            if wanted.action == Verdict.MOVE:
-                return edits.move(context, concept, other, wanted.facet)
-            return edits.merge(context, concept, other)
+        case Edit(Verdict.MOVE):
+            return edits.move(context, concept, context.concept(wanted.other), wanted.facet)
+        case Edit(Verdict.MERGE):
+            return edits.merge(context, concept, context.concept(wanted.other))
         case Edit(Verdict.DETACH, facet=Facet() as facet):
             return edits.detach(context, concept, facet)
         case Edit(Verdict.SPLIT):
@@ -109,27 +93,35 @@ def _draft_edit(context: Context, concept: Node, wanted: Edit) -> Draft:
         case Edit(Verdict.RECATEGORISE, category=Category() as category):
             return edits.recategorise(context, concept, category)
         case Edit(Verdict.RENAME):
-            return edits.rename(concept, wanted.label)
+            return edits.rename(context, concept, wanted.label)
         case Edit(Verdict.HIDE):
             return edits.hide(context, concept)
+        case Edit(Verdict.UNFILE):
+            return photos.unfile(context, concept, wanted.photos)
     raise ValueError(f"not an edit: {wanted}")
 
 
-def _require_unchanged(context: Context, concept: Node, seen: int | None) -> None:
-    """Of two people who edit a concept from the same page, the second is told."""
-    newest = next(reversed(context.said_of(concept, *Action)), None)
-    if seen is not None and newest and newest.decision > seen:
-        raise Objection(f"{concept.label} has changed since you looked.", newest).refusal(context, AlreadyDecided)
+def _require_unchanged(context: Context, wanted: Edit) -> None:
+    """Of two people who edit a concept from the same page, the second is told. So is one whose target is no more."""
+    if wanted.seen is None:
+        return
+    concept = context.concept(wanted.term)
+    changes = [(concept, max(context.said_of(concept, *_CHANGES_TO_A_CONCEPT), default=0))]
+    if wanted.action in (Verdict.MOVE, Verdict.MERGE):
+        changes.append((context.concept(wanted.other), context.merged_by(wanted.other) or 0))
+    for changed, newest in changes:
+        if newest > wanted.seen:
+            reason = because("{concept} has changed since you looked.", concept=changed.label)
+            raise Objection(reason, newest).refusal(context, AlreadyDecided)
 
 
-def _store(context: Context, draft: Draft, question: Question | None = None) -> Decision:
-    proposal = proposals_of(context.served).find(question) if question else None
-    return Decision.objects.create(
-        by=context.user,
-        verdict=draft.verdict,
-        term=draft.term,
-        summary=draft.summary,
-        rulings=msgspec.to_builtins(draft.rulings),
-        question=question.key if question else "",
-        confidence=proposal.confidence if proposal else None,
-    )
+def _store(context: Context, decision: Decision, question: Question | None = None) -> Decision:
+    decision.by = context.user
+    if question:
+        scored = context.questions.find(question)
+        decision.question, decision.confidence = question.key, scored.confidence if scored else None
+    decision.save()
+    for ruling in decision.ruling_list:
+        if ruling.action == Action.SPLIT and ruling.other in context.catalogue.terms(ruling.term):
+            rights.hand_over(ruling.term, ruling.other)
+    return decision

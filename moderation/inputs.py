@@ -1,25 +1,25 @@
-"""What the pages and the API accept. Both check it here, and pass on the same typed values."""
+"""What a moderator sends, as typed values. The pages' forms and the API's serializers both make them here."""
 
-from enum import StrEnum
+from collections.abc import Mapping
 from typing import Any
 
-from rest_framework import serializers
-from rest_framework.exceptions import ValidationError
+import regex
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from msgspec import Struct
 
-from moderation.answers import Answer
-from moderation.deciding import Edit
-from moderation.questions import ANSWERS, Question, Verdict
-from moderation.queue import Scope
+from moderation.verdicts import ANSWERS, Verdict
 from pipeline.core.categories import Category, Facet
+from pipeline.core.questions import Question, QuestionKind
 from pipeline.core.terms import tidy
-from pipeline.index.doubts import QuestionKind
-from pipeline.models import Report
 
 LONGEST_TERM = 2000
 LONGEST_LABEL = 100
+LONGEST_SEARCH = 200
 MOST_AT_ONCE = 200
+MOST_PHOTOS = 5000
 LARGEST_KEY = 2**53
-NEEDS = {
+EDITS = {
     Verdict.MOVE: ("term", "other"),
     Verdict.DETACH: ("term", "facet"),
     Verdict.MERGE: ("term", "other"),
@@ -28,132 +28,80 @@ NEEDS = {
     Verdict.RENAME: ("term", "label"),
     Verdict.HIDE: ("term",),
     Verdict.ADD: ("label",),
+    Verdict.UNFILE: ("term", "photos"),
 }
+_ANSWERS_NEED = {Verdict.MOVE: ("parent",), Verdict.RECATEGORISE: ("category",), Verdict.CHECKED: ("photos",)}
+_QUESTIONS_NEED = {QuestionKind.RELATION: ("other", "facet"), QuestionKind.CATEGORY: (), QuestionKind.SENSE: ()}
+_VISIBLE = regex.compile(r"[^\p{Z}\p{C}\p{M}\p{Default_Ignorable_Code_Point}\u2800]")
+
+Fields = Mapping[str, Any]
 
 
-def checked(form: type[serializers.Serializer[Any]], data: Any) -> Any:
-    """Raises DRF's `ValidationError`."""
-    serializer = form(data=data)
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
+class Answer(Struct, frozen=True):
+    question: Question
+    verdict: Verdict
+    parent: str = ""  # with `move`
+    category: Category | None = None  # with `recategorise`
+    photos: list[int] = []  # with `checked`: those that the card showed
+    wrong: list[int] = []  # and those of them that do not belong
 
 
-def choice(members: Any, **options: Any) -> serializers.ChoiceField:
-    """Its value is the `StrEnum`'s member, not its text."""
-    listed: list[StrEnum] = list(members)
-    return serializers.ChoiceField([(member, member.name) for member in listed], **options)
+class Edit(Struct, frozen=True):
+    action: Verdict
+    term: str = ""  # the concept to change; with `add`, the new heading's parent
+    other: str = ""  # the new parent, the concept to merge into, or the term to split off
+    facet: Facet | None = None
+    category: Category | None = None
+    label: str = ""
+    photos: list[int] = []  # with `unfile`
+    seen: int | None = None  # the newest decision that the editor knew of
 
 
-def term(help_text: str, **options: Any) -> serializers.CharField:
-    return serializers.CharField(max_length=LONGEST_TERM, help_text=help_text, **options)
+class Scope(Struct, frozen=True):
+    """A moderator's filters on the queue."""
+
+    kind: QuestionKind | None = None
+    facet: Facet | None = None
+    branch: str = ""
+    parent: str = ""
+    text: str = ""
 
 
-def optional_term(help_text: str) -> serializers.CharField:
-    return term(help_text, required=False, allow_blank=True)
+def question_from(fields: Fields) -> Question:
+    """Like the other functions here, it raises `ValidationError` with the fields at fault."""
+    kind = fields["kind"]
+    needed = _required(fields, *_QUESTIONS_NEED.get(kind, ("other",)))
+    if "\t" in fields["term"] + needed.get("other", ""):
+        raise ValidationError({"term": _("No term holds a tab.")})
+    if kind == QuestionKind.REPORT and not (needed["other"].isdecimal() and int(needed["other"]) <= LARGEST_KEY):
+        raise ValidationError({"other": _("This must be the report's number.")})
+    return Question(kind, fields["term"], **needed)
 
 
-def key(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=0, max_value=LARGEST_KEY, **options)
+def answer_from(fields: Fields) -> Answer:
+    question, verdict = question_from(fields), fields["verdict"]
+    if verdict not in ANSWERS[question.kind]:
+        message = _("This question takes one of: {verdicts}.").format(verdicts=", ".join(ANSWERS[question.kind]))
+        raise ValidationError({"verdict": message})
+    return Answer(
+        question, verdict, wrong=fields.get("wrong") or [], **_required(fields, *_ANSWERS_NEED.get(verdict, ()))
+    )
 
 
-def _require(attrs: dict[str, Any], why: str, *names: str) -> None:
-    if missing := [name for name in names if not attrs.get(name)]:
-        raise ValidationError(dict.fromkeys(missing, f"This field is required {why}."))
+def edit_from(fields: Fields) -> Edit:
+    given = {name: fields[name] for name in Edit.__struct_fields__ if fields.get(name) not in (None, "")}
+    if "label" in _required(given, *EDITS[given["action"]]) and not _VISIBLE.search(given["label"]):
+        raise ValidationError({"label": _("A label needs something that can be read.")})
+    given["label"] = tidy(given.get("label", ""))
+    return Edit(**given)
 
 
-class AskedSerializer(serializers.Serializer[Any]):
-    kind = choice(QuestionKind)
-    term = term("The child of a relation, or the concept to merge, categorise or look into.")
-    other = optional_term("The parent, the concept to merge into, or the report's number.")
-    facet = choice(Facet, required=False, allow_null=True, help_text="Of a relation.")
-
-    def validate(self, attrs: dict[str, Any]) -> Any:
-        kind = attrs["kind"]
-        needs = {QuestionKind.RELATION: ("other", "facet"), QuestionKind.CATEGORY: ()}.get(kind, ("other",))
-        _require(attrs, f"for a {kind}", *needs)
-        if any("\t" in attrs.get(name, "") for name in ("term", "other")):
-            raise ValidationError({"term": "No term holds a tab."})
-        if kind == QuestionKind.REPORT and not (attrs["other"].isdecimal() and int(attrs["other"]) <= LARGEST_KEY):
-            raise ValidationError({"other": "This must be the report's number."})
-        return Question(kind, attrs["term"], **{name: attrs[name] for name in needs})
+def check_undo(fields: Fields) -> None:
+    if bool(fields["decisions"]) == bool(fields["person"]):
+        raise ValidationError({"decisions": _("Give either decisions or a person.")})
 
 
-class AnswerSerializer(AskedSerializer):
-    verdict = choice(Verdict)
-    parent = optional_term("With `move`: the parent to take instead.")  # type: ignore[assignment]
-    category = choice(Category, required=False, help_text="With `recategorise`.")
-
-    def validate(self, attrs: dict[str, Any]) -> Any:
-        question, verdict = super().validate(attrs), attrs["verdict"]
-        if verdict not in ANSWERS[question.kind]:
-            raise ValidationError({"verdict": f"A {question.kind} takes {', '.join(ANSWERS[question.kind])}."})
-        needs = {Verdict.MOVE: ("parent",), Verdict.RECATEGORISE: ("category",)}.get(verdict, ())
-        _require(attrs, f"to {verdict}", *needs)
-        return Answer(question, verdict, **{name: attrs[name] for name in needs})
-
-
-class ScopeSerializer(serializers.Serializer[Any]):
-    kind = choice(QuestionKind, required=False)
-    facet = choice(Facet, required=False)
-    branch = optional_term("Only questions at or below this concept.")
-    text = serializers.CharField(max_length=200, required=False, allow_blank=True, help_text="Part of a name.")
-
-    def validate(self, attrs: dict[str, Any]) -> Any:
-        return Scope(**attrs)
-
-
-class FamilySerializer(serializers.Serializer[Any]):
-    parent = term("The parent.")  # type: ignore[assignment]
-    facet = choice(Facet)
-
-
-class TicksSerializer(FamilySerializer):
-    correct = serializers.ListField(child=term("A child to approve."), default=list, max_length=MOST_AT_ONCE)
-    wrong = serializers.ListField(child=term("A child to reject."), default=list, max_length=MOST_AT_ONCE)
-
-
-class EditSerializer(serializers.Serializer[Any]):
-    action = choice(NEEDS)
-    term = optional_term("The concept to change; with `add`, the parent of the new heading.")
-    other = optional_term("The new parent, the concept to merge into, or the term to split off.")
-    facet = choice(Facet, required=False)
-    category = choice(Category, required=False)
-    label = serializers.CharField(max_length=LONGEST_LABEL, required=False)  # type: ignore[assignment]
-    seen = key(required=False, help_text="The concept's `seen`. The edit is refused if it has changed since.")
-
-    def validate_label(self, label: str) -> str:
-        return tidy(label)
-
-    def validate(self, attrs: dict[str, Any]) -> Any:
-        _require(attrs, f"to {attrs['action']}", *NEEDS[attrs["action"]])
-        return Edit(**attrs)
-
-
-class UndoSerializer(serializers.Serializer[Any]):
-    decisions = serializers.ListField(child=key(), default=list, max_length=2 * MOST_AT_ONCE)
-    person = serializers.CharField(max_length=150, default="", help_text="Instead of `decisions`: all of theirs.")
-    cascade = serializers.BooleanField(default=False, help_text="Also undo what could not stand without them.")
-
-    def validate(self, attrs: dict[str, Any]) -> Any:
-        if bool(attrs["decisions"]) == bool(attrs["person"]):
-            raise ValidationError({"decisions": "Give either this or `person`."})
-        return attrs
-
-
-class HistorySerializer(serializers.Serializer[Any]):
-    person = serializers.CharField(max_length=150, required=False, allow_blank=True, help_text="Only theirs.")
-    term = optional_term("Only those about this concept.")
-    before = key(required=False, help_text="Only those older than this one.")
-
-
-class FindSerializer(serializers.Serializer[Any]):
-    find = serializers.CharField(max_length=200, default="", allow_blank=True, help_text="A name, or its start.")
-
-
-class SearchSerializer(FindSerializer):
-    term = optional_term("The concept in view.")
-
-
-class ReportSerializer(serializers.Serializer[Any]):
-    term = term("The concept.")
-    text = serializers.CharField(max_length=Report.MAX_LENGTH, help_text="What is wrong with it.")
+def _required(fields: Fields, *names: str) -> dict[str, Any]:
+    if missing := [name for name in names if not fields.get(name)]:
+        raise ValidationError(dict.fromkeys(missing, _("This field is required.")))
+    return {name: fields[name] for name in names}

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
 
 from accounts.addresses import client_address
 from accounts.permissions import is_admin
@@ -28,14 +29,15 @@ def file_report(request: HttpRequest, term: str, text: str) -> None:
     """The same words on the same concept are kept once."""
     concept = serving.current().tree.catalogue(is_admin(request)).concept(term)
     if concept is None:
-        raise Unknown("There is no such concept.")
+        raise Unknown(_("There is no such concept."))
     sender = salted_hmac("report", str(request.user.pk or client_address(request))).hexdigest()
     waiting = Report.objects.filter(decision=None)
     with transaction.atomic():
         if waiting.filter(term=concept.id, text=text).exists():
             return
         if Report.objects.filter(sender=sender, at__gt=timezone.now() - timedelta(hours=1)).count() >= AN_HOUR:
-            raise TooManyReports(f"You have sent {AN_HOUR} reports within an hour. Please send this one later.")
+            message = _("You have sent {count} reports within an hour. Please send this one later.")
+            raise TooManyReports(message.format(count=AN_HOUR))
         if waiting.filter(term=concept.id).count() >= OPEN_ON_A_CONCEPT or waiting.count() >= OPEN_IN_ALL:
-            raise TooManyReports("The moderators have many reports waiting already. Please send this one later.")
+            raise TooManyReports(_("The moderators have many reports waiting already. Please send this one later."))
         Report.objects.create(term=concept.id, text=text, sender=sender)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from moderation import rights
 from moderation.context import Context
-from moderation.questions import Question
 from pipeline.core.categories import Facet
+from pipeline.core.questions import Question
 from pipeline.core.rulings import Action
 from pipeline.core.terms import tag_of
 from pipeline.index.filters import Only
@@ -27,7 +28,7 @@ class Located(Struct, frozen=True):
     places: list[Place]
 
 
-class Twig(Struct, frozen=True):
+class Child(Struct, frozen=True):
     concept: Node
     photos: int
     status: Status | None  # of its link to its parent; None on a shelf or at the root
@@ -36,8 +37,10 @@ class Twig(Struct, frozen=True):
 class Family(Struct, frozen=True):
     place: Place
     status: Status | None
-    children: list[Twig]  # the largest, and the empty ones
+    children: list[Child]  # the largest, and the empty ones
     more: bool
+    editable: bool = False  # in this facet
+    movable: bool = False
 
 
 class Spelling(Struct, frozen=True):
@@ -52,6 +55,7 @@ class Outline(Struct, frozen=True):
     spellings: list[Spelling]
     hidden_by: int | None  # the decision to undo, to show it again
     editable: bool
+    movable: bool  # not so the top of the moderator's own branch
     seen: int  # the newest decision, for an edit to send back
 
 
@@ -68,11 +72,11 @@ def locate(context: Context, concept: Node) -> Located:
 
 
 def search(context: Context, text: str) -> list[Located]:
-    """An exact name also finds what is empty or hidden."""
-    suggested = (value.concept for value in context.catalogue.select().suggest(text, MATCHES))
-    return [locate(context, concept) for concept in dict.fromkeys([*context.catalogue.lookup(text), *suggested])][
-        :MATCHES
-    ]
+    """It also finds what is empty or hidden."""
+    catalogue = context.catalogue
+    suggested = (value.concept for value in catalogue.select().suggest(text, MATCHES))
+    found = dict.fromkeys([*catalogue.lookup(text), *catalogue.completions(text, MATCHES), *suggested])
+    return [locate(context, concept) for concept in list(found)[:MATCHES]]
 
 
 def likely_parents(context: Context, question: Question) -> list[Located]:
@@ -94,14 +98,15 @@ def likely_parents(context: Context, question: Question) -> list[Located]:
 
 
 def outline(context: Context, concept: Node) -> Outline:
-    terms = context.catalogue.terms(concept.id)
+    spellings = {tag: term for term in reversed(context.catalogue.terms(concept.id)) if (tag := tag_of(term))}
     return Outline(
         concept,
         context.catalogue.size(concept.id),
         [family(context, concept, facet) for facet in concept.facets],
-        [Spelling(term, tag) for term in terms if (tag := tag_of(term))] if len(terms) > 1 else [],
-        next((entry.decision for entry in context.said_of(concept, Action.HIDE)), None),
-        context.may_change(concept.id),
+        [Spelling(term, tag) for tag, term in reversed(spellings.items())] if len(spellings) > 1 else [],
+        next(iter(context.said_of(concept, Action.HIDE)), None),
+        rights.may_change(context, concept.id),
+        rights.may_move(context, concept),
         context.decisions.newest,
     )
 
@@ -109,21 +114,21 @@ def outline(context: Context, concept: Node) -> Outline:
 def family(context: Context, concept: Node | None, facet: Facet) -> Family:
     """Of no concept, the facet's roots."""
     largest = context.catalogue.select().branch(facet, concept.id if concept else None, limit=CHILDREN)
-    twigs = [Twig(value.concept, value.count, _status(context, value.concept, facet)) for value in largest.values]
-    twigs += [
-        Twig(heading, 0, _status(context, heading, facet)) for heading in _empty_headings(context, concept, facet)
+    children = [Child(value.concept, value.count, _status(context, value.concept, facet)) for value in largest.values]
+    children += [
+        Child(heading, 0, _status(context, heading, facet)) for heading in _empty_headings(context, concept, facet)
     ]
     if concept is None:
-        return Family(Place(facet, []), None, twigs, largest.more)
-    return Family(place_of(context, concept, facet), _status(context, concept, facet), twigs, largest.more)
+        return Family(Place(facet, []), None, children, largest.more)
+    own = rights.may_change(context, concept.id, facet), rights.may_move(context, concept, facet)
+    return Family(place_of(context, concept, facet), _status(context, concept, facet), children, largest.more, *own)
 
 
 def _empty_headings(context: Context, parent: Node | None, facet: Facet) -> Iterator[Node]:
-    for entry in context.decisions.entries:
-        if entry.ruling.action == Action.ADD and (heading := context.catalogue.concept(entry.ruling.term)):
-            here = facet in heading.facets and context.catalogue.parent(heading.id, facet) == parent
-            if here and heading.offered and not context.catalogue.size(heading.id):
-                yield heading
+    for heading in context.catalogue.headings():
+        here = facet in heading.facets and context.catalogue.parent(heading.id, facet) == parent
+        if here and heading.offered and not context.catalogue.size(heading.id):
+            yield heading
 
 
 def _status(context: Context, concept: Node, facet: Facet) -> Status | None:

@@ -3,7 +3,7 @@
 from django.urls import path
 
 from moderation.api import views as api
-from moderation.views import children, concept, history, queue, reports
+from moderation.views import children, concept, history, parents, photos, queue, reports
 
 app_name = "moderation"
 urlpatterns = [
@@ -12,8 +12,10 @@ urlpatterns = [
     path("moderate/skip/", queue.skip, name="skip"),
     path("moderate/unskip/", queue.unskip, name="unskip"),
     path("moderate/back/", queue.back, name="back"),
-    path("moderate/parents/", queue.parents, name="parents"),
+    path("moderate/parents/", parents.parents, name="parents"),
     path("moderate/children/", children.children, name="children"),
+    path("moderate/photos/", photos.check, name="photos"),
+    path("moderate/unfile/", photos.unfile, name="unfile"),
     path("moderate/tree/", concept.show, name="concept"),
     path("moderate/edit/", concept.edit, name="edit"),
     path("moderate/history/", history.show, name="history"),
@@ -26,6 +28,7 @@ urlpatterns = [
     path("api/moderation/tree/", api.Trees.as_view()),
     path("api/moderation/concept/", api.Concept.as_view()),
     path("api/moderation/edits/", api.Edits.as_view()),
+    path("api/moderation/edits/preview/", api.Preview.as_view()),
     path("api/moderation/decisions/", api.Decisions.as_view()),
     path("api/moderation/undo/", api.Undo.as_view()),
     path("api/reports/", api.Reports.as_view()),

@@ -73,7 +73,7 @@ class Documents:
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         snapshot, filed = self.snapshot, self.snapshot.filed
-        ancestors = self._outline.sets.reach.T.tocsr()
+        ancestors = self._outline.sets.terms.matrix(np.arange(len(self._outline.exists))).astype(np.bool_).T.tocsr()
         for start in range(0, len(snapshot), _BATCH):
             rows = np.arange(start, min(start + _BATCH, len(snapshot)), dtype=np.int32)
             terms, lengths = filed.gather(rows)

@@ -6,6 +6,7 @@ from typing import Self
 from msgspec import Struct
 
 from moderation.cards import Card
+from moderation.context import Context
 from moderation.refusals import Refused
 from moderation.trees import Family, Located
 from pipeline.core.rulings import Ruling
@@ -32,9 +33,11 @@ class Decided(Struct):
     rulings: list[Ruling]
     undone_at: datetime | None
     undone_by: str | None
+    reports: list[str]  # the words of those that it closed
 
     @classmethod
-    def of(cls, decision: Decision) -> Self:
+    def of(cls, decision: Decision, context: Context) -> Self:
+        """A ruling may repeat another for a spelling that only private photos carry."""
         return cls(
             decision.pk,
             decision.by.get_username(),
@@ -42,9 +45,10 @@ class Decided(Struct):
             decision.verdict,
             decision.term,
             decision.summary,
-            decision.ruling_list,
+            [ruling for ruling in decision.ruling_list if context.may_read_ruling(ruling)],
             decision.undone_at,
             decision.undone_by.get_username() if decision.undone_by else None,
+            [report.text for report in decision.reports.all()],
         )
 
 

@@ -13,21 +13,21 @@ from browse.tiles import tiles
 from moderation import deciding, queue, trees
 from moderation.cards import Evidence, evidence
 from moderation.context import Context
-from moderation.inputs import FamilySerializer, TicksSerializer, checked
-from moderation.questions import Proposal
+from moderation.forms import FamilyForm, TicksForm, cleaned
+from moderation.inputs import Scope
 from moderation.views.outcomes import explaining, link
 from pipeline.core.categories import Facet
-from pipeline.index.doubts import QuestionKind
+from pipeline.core.questions import QuestionKind, ScoredQuestion
 from pipeline.index.filters import Only
 from pipeline.index.results import Node
 from pipeline.models import Decision
 
-SCREENFUL = 60
+CHILDREN_SHOWN = 60
 
 
-class Child(Struct, frozen=True):
+class ProposedChild(Struct, frozen=True):
     concept: Node
-    proposal: Proposal
+    scored: ScoredQuestion
     own: Evidence
     shown: bool
     picture: str | None
@@ -39,32 +39,33 @@ class Child(Struct, frozen=True):
 def children(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _tick_off(request)
-    context, wanted = Context(person(request)), checked(FamilySerializer, request.GET)
+    context, wanted = Context(person(request)), cleaned(FamilyForm, request.GET)
     parent, facet = context.concept(wanted["parent"]), wanted["facet"]
-    proposals = queue.doubts(context, queue.Scope(QuestionKind.RELATION, facet, parent=parent.id))
+    waiting = queue.models_questions(context, Scope(QuestionKind.RELATION, facet, parent=parent.id))
     found = {
-        child.concept: child for child in (_child(context, p, parent, facet) for p in islice(proposals, SCREENFUL))
+        child.concept: child
+        for child in (_child(context, one, parent, facet) for one in islice(waiting, CHILDREN_SHOWN))
     }
     page = {
         "parent": parent,
         "place": trees.place_of(context, parent, facet),
-        "children": sorted(found.values(), key=lambda child: (not child.shown, -(child.proposal.confidence or 0))),
-        "more": next(proposals, None) is not None,
-        "just_ticked": Decision.objects.standing().filter(pk__in=request.session.pop("ticked", [])),
+        "children": sorted(found.values(), key=lambda child: (not child.shown, -(child.scored.confidence or 0))),
+        "more": next(waiting, None) is not None,
+        "just_saved": Decision.objects.standing().filter(pk__in=request.session.pop("ticked", [])),
     }
     return render(request, "moderation/children.html", page)
 
 
-def _child(context: Context, proposal: Proposal, parent: Node, facet: Facet) -> Child:
-    concept = context.concept(proposal.question.term)
+def _child(context: Context, scored: ScoredQuestion, parent: Node, facet: Facet) -> ProposedChild:
+    concept = context.concept(scored.question.term)
     own = evidence(context, Only(concept.id), samples=1)
     picture = next((tile.thumbnail for tile in tiles(own.samples, admin=context.user.is_admin)), None)
-    return Child(concept, proposal, own, context.catalogue.parent(concept.id, facet) == parent, picture)
+    return ProposedChild(concept, scored, own, context.catalogue.parent(concept.id, facet) == parent, picture)
 
 
 def _tick_off(request: HttpRequest) -> HttpResponse:
     """Every child on the screen comes as `wrong`, and the ticked ones as `correct` too."""
-    ticks = checked(TicksSerializer, request.POST)
+    ticks = cleaned(TicksForm, request.POST)
     wrong = [] if "leave_rest" in request.POST else ticks["wrong"]
     ticked = deciding.tick_off(person(request), ticks["parent"], ticks["facet"], ticks["correct"], wrong)
     request.session["ticked"] = [decision.pk for decision in ticked.decisions]

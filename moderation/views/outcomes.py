@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
 
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
-from rest_framework.exceptions import ValidationError
 
 from moderation.refusals import Refused
 
@@ -25,10 +25,14 @@ def explaining(view: View) -> View:
         except Refused as refusal:
             reason, status = str(refusal), refusal.status
         except ValidationError as error:
-            reason, status = " ".join(_faults(error.detail)), HTTPStatus.BAD_REQUEST
+            reason, status = faults(error), HTTPStatus.BAD_REQUEST
         return render(request, "moderation/refused.html", {"reason": reason, "back": way_back(request)}, status=status)
 
     return explained
+
+
+def faults(error: ValidationError) -> str:
+    return " ".join(f"{field.capitalize()}: {fault}" for field, found in error.message_dict.items() for fault in found)
 
 
 def way_back(request: HttpRequest, otherwise: str = "") -> str:
@@ -39,11 +43,3 @@ def way_back(request: HttpRequest, otherwise: str = "") -> str:
 
 def link(name: str, **query: str) -> str:
     return reverse(name, query=query)
-
-
-def _faults(detail: object, field: str = "") -> list[str]:
-    if isinstance(detail, dict):
-        return [fault for name, inner in detail.items() for fault in _faults(inner, field or str(name))]
-    if isinstance(detail, list):
-        return [fault for inner in detail for fault in _faults(inner, field)]
-    return [f"{field.capitalize()}: {detail}"]

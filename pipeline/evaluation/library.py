@@ -48,7 +48,7 @@ def against_labels(served: Served, labels: Sequence[Label]) -> Score | RelationS
     if not served.site.vocabulary:
         raise ClassTagError("Nothing has been learned yet. Run `classtag train` first.")
     catalogue = served.tree.catalogue(admin=True)
-    rows = {normalise(row.tag): row for row in tag_rows(catalogue, served.rulings)}
+    rows = {normalise(row.tag): row for row in tag_rows(catalogue)}
     if isinstance(labels[0], TagLabel):
         return _tags(rows, cast(Sequence[TagLabel], labels))
     pairs = [
@@ -88,7 +88,7 @@ def _tags(rows: dict[str, TagRow], labels: Sequence[TagLabel]) -> dict[str, Scor
 def _decided_categories(served: Served, progress: Progress) -> Score:
     from pipeline.classify.tags import classify_tags
 
-    decided, readings = category_lessons(served.rulings), []
+    decided, readings = category_lessons(served.decisions.rulings()), []
     if decided:
         method = Vocabulary.load_part(served.vocabulary, "method")
         readings = classify_tags(load_corpus(), tag_model(served.site.tag_model), method, progress=progress)

@@ -1,13 +1,12 @@
 """What training learned, with the decisions applied: tags, relations and articles."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import msgspec
 from msgspec import Struct
 
 from pipeline.core.categories import Category, Facet, facet_of
 from pipeline.core.errors import ClassTagError
-from pipeline.core.rulings import Action, Ruling
 from pipeline.core.vocabulary import Reading
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.results import Node, Status
@@ -45,12 +44,11 @@ class ArticleRow(Struct):
     score: float
 
 
-def tag_rows(catalogue: Catalogue, rulings: Sequence[Ruling]) -> Iterator[TagRow]:
+def tag_rows(catalogue: Catalogue) -> Iterator[TagRow]:
     """A tag has its concept's category, which a moderator or the concept's other tags may have given it."""
-    decided = {node.id for r in rulings if r.action == Action.CATEGORISE and (node := catalogue.concept(r.term))}
     for entry in catalogue.tag_entries():
         node, reading = entry.concept, entry.reading
-        if node.id in decided:
+        if catalogue.category_is_decided(node.id):
             reading = Reading(entry.spelling, node.label, node.category, 1.0, "decision", "A moderator chose it")
         elif not reading or reading.category != node.category:
             reading = catalogue.reading(node.id) or Reading(entry.spelling, node.label)

@@ -23,7 +23,7 @@ def export(what: str, format: Any, tags: Sequence[str], *, admin: bool, folder: 
     served = current()
     catalogue = served.tree.catalogue(admin)
     if what == "tags":
-        return encoded(tag_rows(catalogue, served.rulings), TagRow, format)
+        return encoded(tag_rows(catalogue), TagRow, format)
     if what == "relations":
         return encoded(relation_rows(catalogue), RelationRow, format)
     return map(str.encode, skos_lines(catalogue) if format == "skos" else lightroom_lines(catalogue))

@@ -159,7 +159,7 @@ def _unions(tree: Tree, progress: Progress) -> dict[int, bytes]:
     audiences = (False, True) if len(tree.snapshot.public) < len(tree.snapshot) else (False,)
     subtrees = [tree.catalogue(admin).outline.sets for admin in audiences]
     wanted = {
-        sets.keys.item(member): (sets, member)
+        sets.base_keys.item(member): (sets, member)
         for sets in (*subtrees, *(ValueSets(tree.snapshot, attribute) for attribute in Attribute))
         for member in (sets.bounds >= LARGE).nonzero()[0].tolist()
     }

@@ -106,10 +106,14 @@ class Catalogue:
         above, below = self.outline.find(parent), self.outline.find(child)
         if above is None or below is None:
             return None
-        return relations.status(self.outline, (below, above, FACETS.index(facet)))
+        standing = self.outline.links.standings(below).get((below, above, FACETS.index(facet)))
+        return standing.status if standing else None
 
     def terms(self, term: str) -> list[str]:
         return list(map(self.outline.concepts.term, self._terms(term)))
+
+    def category_is_decided(self, term: str) -> bool:
+        return self.outline.find(term) in self.outline.concepts.recategorised
 
     def spellings(self, term: str) -> list[Tally]:
         """Its tags as typed, the commonest first."""
@@ -143,6 +147,8 @@ class Catalogue:
         best: dict[int, tuple[int, int]] = {}
         columns = (lists[row].tolist() for lists in (snapshot.filed, snapshot.scores, snapshot.filing_grounds))
         for term, score, ground in zip(*columns, strict=True):
+            if row in outline.sets.unfiled.by_term.get(term, ()):
+                continue
             concept = outline.concepts.concept_of.item(term)
             tags.setdefault(concept, []).append(tag_of(outline.concepts.term(term)))
             if concept not in best or score > best[concept][0]:

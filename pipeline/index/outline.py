@@ -27,8 +27,7 @@ from pipeline.index.storage import Array
 def known_terms(snapshot: Snapshot, concepts: Concepts, admin: bool) -> Array:
     """A mask. Visitors know of a tag if a public photo carries it, or if a ruling added it and no photo does."""
     known = concepts.by_term(snapshot.carried_publicly > 0) | ~concepts.by_term(snapshot.of_tag) | admin
-    known[list(concepts.added)] |= concepts.by_term(snapshot.carried)[list(concepts.added)] == 0
-    return known
+    return known | (concepts.added & ~concepts.by_term(snapshot.carried > 0))
 
 
 class VisibleTree:
@@ -40,8 +39,8 @@ class VisibleTree:
         self.concepts, self.links, self.known = shape.concepts, shape.links, shape.known
         self.forests, self.parents = shape.forests, shape.parents
         self.photos = snapshot.everything if admin else snapshot.public
-        self.carried = self.concepts.by_term(snapshot.carried if admin else snapshot.carried_publicly)
-        self.sets = Subtrees(snapshot, shape, self.carried)
+        carried = snapshot.carried if admin else snapshot.carried_publicly
+        self.carried, self.sets = self.concepts.by_term(carried), Subtrees(snapshot, shape, carried)
 
         # A seeded concept may be there for a private photo's sake, so visitors get only those with photos for them.
         self.exists = ~shape.nameless & (admin | (self.sets.bounds > 0) | shape.has_heading)
@@ -87,7 +86,8 @@ class VisibleTree:
         terms = self.snapshot.terms
         if not self.carried[term]:
             return NOTHING
-        return self.snapshot.bitmaps.get(terms.key(term), lambda: terms.rows(term))
+        rows = self.snapshot.bitmaps.get(terms.key(term), lambda: terms.rows(term))
+        return rows - unfiled if (unfiled := self.sets.unfiled.by_term.get(term)) else rows
 
     def own_rows(self, concept: int) -> Rows:
         """Without the descendants'."""
@@ -102,7 +102,7 @@ class VisibleTree:
 
     def named(self, search: Callable[[Names], Array]) -> Array:
         """The concepts that a search of all names finds."""
-        terms = np.concatenate([search(self.snapshot.terms.names), search(self.concepts.names)])
+        terms = np.concatenate([search(names) for names in (self.snapshot.terms.names, *self.concepts.names)])
         concepts = np.unique(self.concepts.concept_of[terms[self.known[terms]]])
         return concepts[self.exists[concepts]]
 
@@ -138,7 +138,7 @@ class VisibleTree:
         concepts, label = self.concepts, self.concepts.label(concept)
         if len(terms) == len(concepts.members(concept)) or concepts.seeded(concept):
             return label
-        if concept in concepts.renamed and self.known[concepts.renamed[concept]]:
+        if (named_by := concepts.named_by(concept)) is not None and self.known[named_by]:
             return label
         is_public = squash(label) in (squash(tag_of(concepts.term(term)) or "") for term in terms)
         return label if is_public else concepts.alone(terms[0])[0]

@@ -12,7 +12,7 @@ from pipeline.core.progress import Progress, silent
 from pipeline.core.rulings import Ruling
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.index.build import build_snapshot
-from pipeline.index.doubts import write_doubts
+from pipeline.index.questions import write_questions
 
 
 def write_snapshot(
@@ -27,5 +27,5 @@ def write_snapshot(
     with atomic(target) as folder:
         whole = filings.added_to(vocabulary)
         whole.save(folder / "vocabulary")
-        write_doubts(folder, whole)
+        write_questions(folder, whole, filings)
         build_snapshot(folder / "index", corpus, vocabulary, filings, details, progress, rulings=rulings)

@@ -11,7 +11,8 @@ from pipeline.index.bitmaps import Rows
 from pipeline.index.memo import Memo
 from pipeline.index.shape import TreeShape
 from pipeline.index.snapshot import Snapshot
-from pipeline.index.storage import Array, Lists
+from pipeline.index.storage import Array, Lists, hashes
+from pipeline.index.unfiled import Unfiled
 
 LARGE = 1024  # photos; a snapshot stores the bitmaps of sets so large, and smaller ones are quickly made
 
@@ -73,13 +74,18 @@ class Subtrees(Sets):
     rows_at_once, scan_cost = 1 << 15, 0.08
 
     def __init__(self, snapshot: Snapshot, shape: TreeShape, carried: Array) -> None:
-        concepts, self.reach = shape.concepts, shape.reach
-        self.terms = Lists(self.reach.indptr, self.reach.indices)
-        self._concept_of = concepts.concept_of
+        self.terms, self.unfiled = shape.reach, Unfiled(snapshot, shape)
+        self._concept_of = shape.concepts.concept_of
         self._slots: Memo[int, tuple[Array, Array, Lists]] = Memo(16)
-        tail_keys = self.reach @ concepts.by_term(snapshot.terms.tail_keys)
-        order = np.append(snapshot.concept_order, np.arange(len(snapshot.concept_order), len(concepts)))
-        super().__init__(snapshot, shape.base_keys, tail_keys, self.reach @ carried, order)
+        base_keys, tail_keys = map(self.terms.total, (snapshot.terms.base_keys, snapshot.terms.tail_keys))
+        lost = self.unfiled.by_concept
+        tail_keys[list(lost)] += hashes("unfiled", [rows.serialize().hex() for rows in lost.values()])
+        order = np.append(snapshot.concept_order, np.arange(len(snapshot.concept_order), len(shape.concepts)))
+        super().__init__(snapshot, base_keys, tail_keys, self.terms.total(carried), order)
+
+    def _compute(self, member: int) -> Rows:
+        rows = super()._compute(member)
+        return rows - lost if (lost := self.unfiled.by_concept.get(member)) else rows
 
     def base_rows(self, member: int) -> Rows:
         terms, rows = self.terms[member], BitMap()
@@ -103,6 +109,8 @@ class Subtrees(Sets):
         _, relevant, slots_of = self._slots.get(id(members), lambda _: self._slots_of(members))
         terms, lengths = self.snapshot.filed.gather(rows)
         uses = relevant.take(terms).nonzero()[0]
+        if self.unfiled.by_term:
+            uses = uses[self.unfiled.standing(rows.repeat(lengths).take(uses), terms.take(uses))]
         slots, repeats = slots_of.gather(terms.take(uses))
         # A photo counts once for a member, however many of its terms are under it.
         pairs = (np.arange(len(rows)) << 32).repeat(lengths).take(uses).repeat(repeats) | slots
@@ -116,7 +124,7 @@ class Subtrees(Sets):
 
         The members are kept with them, so that no other array can get their `id`.
         """
-        by_term = self.reach[members].tocsc()
+        by_term = self.terms.matrix(members).tocsc()
         return members, np.diff(by_term.indptr) > 0, Lists(by_term.indptr, by_term.indices)
 
     def _stored_below(self, terms: Array) -> list[list[int]]:

@@ -16,8 +16,9 @@ from pipeline.index.attributes import FILE_NAME, RESTRICTED, Attribute
 from pipeline.index.snapshot import Snapshot
 from pipeline.index.tree import Tree
 from pipeline.library.following import Follower
+from pipeline.library.standing import StandingDecisions
 from pipeline.library.stores import SNAPSHOTS
-from pipeline.models import Decision, SiteSettings, Source
+from pipeline.models import SiteSettings, Source
 
 _loading = threading.Lock()
 
@@ -27,7 +28,7 @@ class Served:
     site: SiteSettings
     folder: Path
     snapshot: Snapshot
-    rulings: list[Ruling]
+    decisions: StandingDecisions
     tree: Tree
 
     @property
@@ -42,16 +43,14 @@ def current() -> Served:
     with _loading:
         folder = SNAPSHOTS[site.snapshot] if site.snapshot else _empty_snapshot(data_folder())
         snapshot = _follower(folder).catch_up(site)
-        ruled = _ruled(folder, site.revision, site.approved_only, _withheld(site))
-        ruled.tree = ruled.tree.following(snapshot)
-        return Served(site, folder, snapshot, ruled.rulings, ruled.tree)
+        ruled = _ruled(folder, site.imported_revision, site.approved_only, _withheld(site))
+        ruled.catch_up(snapshot, site.revision)
+        return Served(site, folder, snapshot, ruled.decisions, ruled.tree)
 
 
 def current_rulings() -> list[Ruling]:
     """Imported hierarchies come first, so that decisions outrank them."""
-    imported = Source.objects.order_by("id").values_list("rulings", flat=True)
-    decided = Decision.objects.filter(undone_at=None).order_by("id").values_list("rulings", flat=True)
-    return msgspec.convert([ruling for rulings in (*imported, *decided) for ruling in rulings], list[Ruling])
+    return _imported_rulings() + StandingDecisions({}).refreshed().rulings()
 
 
 @lru_cache(maxsize=1)
@@ -59,16 +58,27 @@ def _follower(folder: Path) -> Follower:
     return Follower(folder)
 
 
-@dataclass
 class _Ruled:
-    rulings: list[Ruling]
-    tree: Tree
+    """One process's trees. A decision lays only the top layer anew."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree, self.decisions, self._revision = tree, StandingDecisions({}), -1
+
+    def catch_up(self, snapshot: Snapshot, revision: int) -> None:
+        self.tree = self.tree.following(snapshot)
+        if revision != self._revision:
+            self.decisions = self.decisions.refreshed()
+            self.tree, self._revision = self.tree.with_rulings(self.decisions.rulings()), revision
 
 
 @lru_cache(maxsize=1)
-def _ruled(folder: Path, revision: int, approved_only: bool, withheld: frozenset[str]) -> _Ruled:
-    rulings = current_rulings()
-    return _Ruled(rulings, Tree(_follower(folder).snapshot, rulings, approved_only, withheld))
+def _ruled(folder: Path, imported_revision: int, approved_only: bool, withheld: frozenset[str]) -> _Ruled:
+    return _Ruled(Tree(_follower(folder).snapshot, (), approved_only, withheld, _imported_rulings()))
+
+
+def _imported_rulings() -> list[Ruling]:
+    stored = Source.objects.order_by("id").values_list("rulings", flat=True)
+    return msgspec.convert([ruling for rulings in stored for ruling in rulings], list[Ruling])
 
 
 def _withheld(site: SiteSettings) -> frozenset[str]:

@@ -27,7 +27,7 @@ def _learned(served: Served, tag: str) -> Reading | None:
     """A tag that was imported after the last training has no reading yet."""
     catalogue = served.tree.catalogue(admin=True)
     concept, own = catalogue.concept(tag_term(tag)), catalogue.reading(tag_term(tag))
-    if concept and concept.id in _recategorised(served):
+    if concept and catalogue.category_is_decided(concept.id):
         decided = {"category": concept.category, "confidence": 1.0, "source": "decision", "guess": None}
         return replace(
             own or Reading(tag, tag), tag=tag, label=concept.label, reason="A moderator decided so.", **decided
@@ -38,8 +38,3 @@ def _learned(served: Served, tag: str) -> Reading | None:
     if own.category != concept.category == main.category:
         return replace(main, tag=tag, label=concept.label, reason=f"It means the same as “{main.tag}”. {main.reason}")
     return replace(own, tag=tag, label=concept.label)
-
-
-def _recategorised(served: Served) -> set[str]:
-    catalogue = served.tree.catalogue(admin=True)
-    return {node.id for ruling in served.rulings if ruling.category and (node := catalogue.concept(ruling.term))}

@@ -28,32 +28,32 @@ def verdicts():
 
 def test_the_keyboard_flow(page, visit):
     visit(page, "/moderate/")
-    asking(page).to_have_text("Does Kestrel belong under Bird?")
+    asking(page).to_have_text("Does Alaska belong under Usa?")
     assert violations(page) == []
 
     # The next cards need no reply from the server.
     held_back = []
     page.route("**/moderate/*/?*", lambda route: held_back.append(route), times=1)
     page.keyboard.press("c")
-    asking(page).to_have_text("Does Alaska belong under Usa?")
+    asking(page).to_have_text("Does California belong under Usa?")
     page.keyboard.press("k")
-    asking(page).to_have_text("Does Portland belong under Oregon?")
+    asking(page).to_have_text("Does Oregon belong under Usa?")
     assert verdicts() == []
     held_back[0].continue_()
 
     page.keyboard.press("n")
     page.keyboard.press("u")
-    expect(page.locator("#toast")).to_contain_text("Undone: Rejected Portland under Oregon")
-    asking(page).to_have_text("Does Portland belong under Oregon?")
+    expect(page.locator("#toast")).to_contain_text("Undone: Rejected Oregon under Usa")
+    asking(page).to_have_text("Does Oregon belong under Usa?")
     page.keyboard.press("u")
-    asking(page).to_have_text("Does Alaska belong under Usa?")
+    asking(page).to_have_text("Does California belong under Usa?")
 
     page.keyboard.type("porego")
     expect(page.locator(".choices [data-find=orego] button")).to_contain_text("Oregon")
     assert violations(page) == []
     page.keyboard.press("Enter")
-    expect(page.locator("#outcome")).to_contain_text("Moved Alaska under Oregon")
-    assert (verdicts(), path("alaska")) == (["correct", "move"], "Usa > Oregon")
+    expect(page.locator("#outcome")).to_contain_text("Moved California under Oregon")
+    assert (verdicts(), path("california")) == (["correct", "move"], "Usa > Oregon")
 
 
 def test_the_loser_of_a_race_is_told_and_a_lost_answer_comes_back(page, visit, rival):
@@ -69,7 +69,7 @@ def test_the_loser_of_a_race_is_told_and_a_lost_answer_comes_back(page, visit, r
 
 
 def test_ticking_off_children_by_keyboard(page, visit):
-    visit(page, "/moderate/").keyboard.press("t")
+    visit(page, "/moderate/?text=kestrel").keyboard.press("t")
     expect(page.get_by_label("Heron")).to_be_focused()
     assert violations(page) == []
     for key in ("ArrowRight", "Space", "ArrowRight", "Space", "Enter"):

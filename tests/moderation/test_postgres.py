@@ -2,8 +2,9 @@ from tests.installation import Installation
 
 RACE = """
 from concurrent.futures import ThreadPoolExecutor
-from moderation.deciding import Edit, edit
-from moderation.questions import Verdict
+from moderation.deciding import edit
+from moderation.inputs import Edit
+from moderation.verdicts import Verdict
 from moderation.refusals import Refused
 from pipeline.core.categories import Category
 from pipeline.models import User

@@ -2,23 +2,27 @@ import pytest
 
 from moderation import queue
 from moderation.context import Context
+from moderation.inputs import Scope
 from pipeline.core.categories import Category
-from pipeline.index import doubts
+from pipeline.index import questions
 from pipeline.models import SiteSettings
 from tests.browse.pages import document
 from tests.moderation.atlas import TREES, WAITING, path, relation, vocabulary
 
 
-def test_questions_come_by_photos_times_doubt(hands):
+def test_questions_come_by_the_filings_that_they_may_mend(hands):
     asked = hands.queue()
-    # 6 photos at 0.6; then 29 and 25 photos at 0.1; then 3 at 0.5.
-    assert asked[:4] == ["bird > kestrel", "usa > alaska", "alaska > moose", "oregon > portland"]
+    # Usa has 25 photos only through Alaska, and Alaska 5 only through Moose.
+    assert asked[:2] == ["usa > alaska", "alaska > moose"]
+    # Kestrel is the likeliest mistake, but all six of its photos are under Bird anyway.
+    assert asked.index("bird > kestrel") > asked.index("oregon > portland")
     assert {"egret > aigrette", "zumwalt"} < set(asked)
 
 
 def test_with_approved_only_the_confident_relations_are_worth_most(hands):
+    assert "bird > heron" not in hands.queue()[:4]
     SiteSettings.objects.update(approved_only=True)
-    assert hands.queue()[0] == "alaska > moose"
+    assert "bird > heron" in hands.queue()[:4]
 
 
 @pytest.mark.parametrize(
@@ -97,7 +101,7 @@ def test_a_rejection_holds_when_a_run_parts_the_spellings(hands, library):
 
 def test_a_hand_has_one_card_a_concept_and_two_moderators_start_apart(hands, rival):
     def hand(who, size):
-        return [proposal.question for proposal in queue.deal(Context(who.user), queue.Scope(), size)]
+        return [scored.question for scored in queue.deal(Context(who.user), Scope(), size)]
 
     terms = [question.term for question in hand(hands, 16)]
     assert len(terms) == len(set(terms))
@@ -113,16 +117,19 @@ def test_an_empty_library_has_an_empty_queue(client, moderator):
     assert client.get("/moderate/tree/").status_code == 200
 
 
-def test_a_damaged_table_of_doubts_is_reported_for_rebuilding(hands, served, library):
-    (served.folder / doubts.FILE).write_bytes(b"not a table")
+def test_a_damaged_table_of_questions_is_reported_for_rebuilding(hands, served, library):
+    (served.folder / questions.FILE).write_bytes(b"not a table")
     assert hands.get("queue").status_code == 503
     library()
     assert hands.queue()
 
 
 def test_a_card_offers_the_other_open_parents(hands):
+    def card_on(parent):
+        return next(card for card in hands.cards(text="portland") if card["question"]["other"] == parent)
+
     def rivals():
-        return [(rival["parent"]["label"], rival["confidence"]) for rival in hands.cards(text="portland")[0]["rivals"]]
+        return [(rival["parent"]["label"], rival["confidence"]) for rival in card_on("tag:oregon")["rivals"]]
 
     assert rivals() == [("California", 0.2)]
     hands.answer("california > portland", "noise")

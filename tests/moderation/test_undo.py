@@ -35,10 +35,11 @@ def test_an_undo_that_others_rest_on_is_refused_or_takes_them_too(hands, rival):
     assert path("egret", Facet.WHAT) == ""
 
 
-def test_an_undo_that_would_overrule_a_rejection_is_refused(hands):
+def test_a_rejection_outlasts_an_undo_that_would_overrule_it(hands):
     moved = hands.edit("move", "yosemite", "oregon")
     hands.answer("california > halfdome", "related")
-    assert "Rejected Halfdome under California" in hands.undo(moved).json()["detail"]
+    assert hands.undo(moved).status_code == 200
+    assert (path("yosemite"), path("halfdome")) == ("Usa > California", "")
 
 
 def test_an_undo_never_leaves_a_cycle(hands):

@@ -19,7 +19,7 @@ django.setup()
 from django.db import connection
 
 from moderation import deciding
-from moderation.questions import Verdict
+from moderation.verdicts import Verdict
 from pipeline.classify.tags import classify_texts
 from pipeline.core.folders import data_folder
 from pipeline.importers.options import ImportOptions

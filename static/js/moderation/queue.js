@@ -1,18 +1,22 @@
 // The queue's keyboard flow. The next card shows at once, while the answers are sent in order behind it.
 
 import { toast } from "../browse/site.js";
-import { declaring, shortcut } from "./keys.js";
+import { declaring, shortcut, walkTicks } from "./keys.js";
 import "./picker.js";
 
 // A card that comes back unbidden ignores keys for this long, since they were meant for another.
 const REACTION_MS = 700;
+const DOUBLE_CLICK_MS = 600;
 
 const hand = document.getElementById("hand");
 const outcome = document.getElementById("outcome");
+const signedOut = document.getElementById("signed-out");
+const troubles = document.getElementById("toast").dataset;
 const unsent = new Set();
 let sending = Promise.resolve();
 let waiting = 0;
 let deafUntil = 0;
+let submittedAt = -Infinity;
 
 function inTurn(step) {
   waiting += 1;
@@ -34,12 +38,14 @@ async function send(url, body) {
   body.set("wanted", Math.max(0, hand.dataset.size - hand.children.length));
   body.set("run", hand.lastElementChild?.dataset.kind ?? "");
   const response = await fetch(url, { method: "POST", body: new URLSearchParams(body) }).catch(() => {
-    throw new Error("The site cannot be reached.");
+    throw new Error(troubles.unreachable);
   });
-  if (response.redirected) return location.reload();
   const reply = new DOMParser().parseFromString(await response.text(), "text/html");
   const said = reply.getElementById("said")?.textContent.trim();
-  if (!response.ok) throw new Error(said || `That did not work (error ${response.status}).`);
+  // Signing in anew elsewhere changes the token that forms carry, which gives a 403.
+  signedOut.hidden = !response.redirected && (response.status !== 403 || Boolean(said));
+  if (!signedOut.hidden) throw new Error("");
+  if (!response.ok) throw new Error(said || `${troubles.failed} (${response.status})`);
   if (said) toast(said);
   outcome.replaceChildren(...reply.getElementById("outcome").children);
   return takeCards(reply.getElementById("hand"));
@@ -69,7 +75,9 @@ function answer(form, button) {
   inTurn(async () => {
     unsent.delete(card);
     const cameBack = await send(url, body).catch((error) => {
-      toast(`${error.message} Your answer was not saved.`);
+      toast(`${error.message} ${hand.dataset.unsaved}`);
+      // An undo now would be meant for this answer, and would hit the one before.
+      outcome.replaceChildren();
       hand.prepend(card);
       showTop();
       return true;
@@ -82,14 +90,29 @@ function answer(form, button) {
 function undo() {
   inTurn(async () => {
     const form = outcome.querySelector("[data-step=back]");
-    if (form) await send(form.getAttribute("action"), new FormData(form)).catch((error) => toast(error.message));
+    if (!form) return toast(hand.dataset.nothingToUndo);
+    await send(form.getAttribute("action"), new FormData(form)).catch((error) => toast(error.message));
   });
 }
+
+// The second click of a double click would land on the next card, which no one has read yet.
+document.addEventListener(
+  "click",
+  (event) => {
+    const hasty = event.detail > 1 && performance.now() < submittedAt + DOUBLE_CLICK_MS;
+    if (hasty && event.target.closest("#hand, #outcome")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  { capture: true },
+);
 
 document.addEventListener("submit", (event) => {
   const { step } = event.target.dataset;
   if (!step) return;
   event.preventDefault();
+  submittedAt = performance.now();
   if (step === "back") undo();
   else answer(event.target, event.submitter);
 });
@@ -98,9 +121,11 @@ document.addEventListener("keydown", (event) => {
   const key = shortcut(event);
   if (!key || event.target.closest(".picker[open]") || performance.now() < deafUntil) return;
   const target = declaring(key, hand.firstElementChild);
+  const no = hand.firstElementChild?.dataset.no;
   if (target) target.click();
   else if (key === "u" || key === "z") undo();
-  else return;
+  else if (key === "n" && no) toast(no);
+  else if (!walkTicks(key, hand.firstElementChild)) return;
   event.preventDefault();
 });
 

@@ -1,4 +1,4 @@
-"""What moderators are asked, and what they can answer."""
+"""What moderators are asked."""
 
 from enum import StrEnum
 from typing import Self
@@ -6,37 +6,18 @@ from typing import Self
 from msgspec import Struct
 
 from pipeline.core.categories import Category, Facet
-from pipeline.index.doubts import QuestionKind
+from pipeline.core.reasons import Reason
+
+DOUBTFUL = 0.5  # a filing that scores less is worth a moderator's glance
+SCREENFUL = 24  # photos on one card
 
 
-class Verdict(StrEnum):
-    # Schmitz's, section 4.1.
-    CORRECT = "correct"
-    INVERTED = "inverted"
-    SYNONYM = "synonym"
-    RELATED = "related"
-    NOISE = "noise"
-    # Edits of the tree, of which the first five also answer questions.
-    MOVE = "move"
-    MERGE = "merge"
-    SPLIT = "split"
-    RECATEGORISE = "recategorise"
-    HIDE = "hide"
-    DETACH = "detach"
-    RENAME = "rename"
-    ADD = "add"
-    # The ends of a report.
-    FIXED = "fixed"
-    DISMISSED = "dismissed"
-
-
-SCHMITZ = (Verdict.CORRECT, Verdict.INVERTED, Verdict.SYNONYM, Verdict.RELATED, Verdict.NOISE)
-ANSWERS = {
-    QuestionKind.RELATION: (*SCHMITZ, Verdict.MOVE, Verdict.HIDE),
-    QuestionKind.MERGE: (Verdict.MERGE, Verdict.INVERTED, Verdict.SPLIT),  # inverted merges them the other way round
-    QuestionKind.CATEGORY: (Verdict.RECATEGORISE,),
-    QuestionKind.REPORT: (Verdict.FIXED, Verdict.DISMISSED),
-}
+class QuestionKind(StrEnum):
+    RELATION = "relation"  # is `other` the parent of `term` in `facet`?
+    MERGE = "merge"  # does `term` mean the same as `other`?
+    CATEGORY = "category"  # which category is `term` of?
+    SENSE = "sense"  # which of the doubtful photos under `term` do not belong there?
+    REPORT = "report"  # has the report on `term` whose number is `other` been seen to? Visitors raise these.
 
 
 class Question(Struct, frozen=True):
@@ -63,10 +44,12 @@ class Question(Struct, frozen=True):
         return cls(QuestionKind(kind), term, other, Facet(facet) if facet else None)
 
 
-class Proposal(Struct, frozen=True):
+class ScoredQuestion(Struct, frozen=True):
     """A question, with the case for saying yes: the model's, or the words of a visitor."""
 
     question: Question
     confidence: float | None = None
-    reasons: tuple[str, ...] = ()
+    reasons: tuple[Reason | str, ...] = ()
     category: Category | None = None
+    in_force: bool = False  # the model acts on it unasked
+    rival: float = 0  # the confidence in the parent that the child has now
