@@ -13,7 +13,7 @@ from pipeline.core.errors import ClassTagError
 from pipeline.importers.options import ImportOptions
 from pipeline.models import Run, SiteSettings, User
 from pipeline.runs import queue
-from pipeline.runs.options import RestoreOptions, TrainOptions
+from pipeline.runs.options import PicturesOptions, RestoreOptions, TrainOptions
 from pipeline.wikipedia.download import WIKI_NAME
 
 LARGEST_THRESHOLD = 1_000_000
@@ -22,6 +22,7 @@ OPTIONS: dict[str, type[msgspec.Struct]] = {
     Run.Kind.TRAIN: TrainOptions,
     Run.Kind.IMPORT: ImportOptions,
     Run.Kind.RESTORE: RestoreOptions,
+    Run.Kind.PICTURES: PicturesOptions,
 }
 
 
@@ -52,6 +53,13 @@ def _dumps(pattern: str) -> list[str]:
         message = _("“%(text)s” is neither the whole path of a file nor the name of a wiki.")
         raise ValidationError({"wikipedia": message % {"text": pattern}})
     return matches
+
+
+def switch_pictures(by: User, on: bool) -> Run:
+    """A run that is looking at them is stopped first if they are turned off."""
+    for run in () if on else active_runs().filter(kind=Run.Kind.PICTURES):
+        queue.cancel(run)
+    return queue.submit(Run.Kind.PICTURES, PicturesOptions(on=on, gives_way=True), by)
 
 
 def cancel_run(run: Run) -> None:

@@ -22,6 +22,7 @@ NAMES = {
     "import": _("Import %(number)s"),
     "publish": _("Update %(number)s"),
     "restore": _("Restore %(number)s"),
+    "pictures": _("Pictures %(number)s"),
 }
 STATUSES = {
     "queued": _("queued"),

@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import ArrayLike, NDArray
 
+from pipeline.core.sightings import Sightings
 from pipeline.core.vocabulary import Concept, Reading, Relation, Vocabulary
 
 
@@ -21,6 +22,7 @@ class Ground(StrEnum):
 
 GROUNDS = tuple(Ground)  # arrays hold positions in this
 SCORE_LEVELS = 255  # a stored score is one byte
+SHOWN = 0.3  # the least score with which a photo stands in a branch
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Filings:
     concepts: list[Concept] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)
     readings: list[Reading] = field(default_factory=list)
+    sightings: Sightings | None = None  # what the pictures show, which a snapshot keeps for its tail and for search
 
     def __len__(self) -> int:
         return len(self.row)

@@ -6,6 +6,7 @@ however the concepts are merged or split.
     tag:turkey         the photos with this tag, less those that carry it in another sense
     sense:food:turkey  the photos that carry it in this other sense
     geo:…, date:…      the photos taken there or then
+    seen:heron         the photos whose picture shows this
     wn:…, shelf:…      seeded headings, with no photos of their own
     added:…            a heading that a moderator made
 """
@@ -13,6 +14,8 @@ however the concepts are merged or split.
 import unicodedata
 
 from pipeline.core.categories import Category
+
+SEEN = "seen:"
 
 ADDED = "added:"
 
@@ -33,6 +36,10 @@ def tag_term(tag: str) -> str:
 
 def sense_term(tag: str, category: Category) -> str:
     return f"sense:{category}:{tag}"
+
+
+def seen_term(name: str) -> str:
+    return f"{SEEN}{name}"
 
 
 def tag_of(term: str) -> str | None:

@@ -53,6 +53,8 @@ def build_snapshot(
         write_words(writer, map(columns.read, _reporting(details, len(corpus), part(progress, 0.5, 0.8))), row_of)
         for attribute in Attribute:
             _write_values(writer, attribute, columns[attribute])
+        if filings.sightings:
+            filings.sightings.write(writer.add)
         Bitmaps.write(writer, {})
         writer.commit()
         Bitmaps.write(writer, _unions(Tree(Snapshot(scratch), rulings), part(progress, 0.8, 1)))

@@ -13,6 +13,7 @@ import numpy as np
 from pyroaring import BitMap
 
 from pipeline.core.categories import Category, Facet, facet_of
+from pipeline.core.sightings import Sightings
 from pipeline.core.vocabulary import Reading
 from pipeline.index.appending import Appender
 from pipeline.index.attributes import Attribute
@@ -86,6 +87,7 @@ class Snapshot:
         self.values = {attribute: Values(reader, attribute) for attribute in Attribute}
         self.words = WordIndex(reader)
         self.bitmaps = Bitmaps(reader)
+        self.sightings = Sightings.read(reader.array) if "sightings.ids" in reader else None
 
         # `everything` and `public` leave out the rows that have been replaced. No other set of rows does.
         self.everything = span(0, len(self.ids))

@@ -165,6 +165,9 @@ class Reader:
             raise self._corrupt(f"{ARRAYS} has the wrong size")
         self._entries = manifest.entries
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._entries
+
     def _corrupt(self, reason: str) -> CorruptSnapshot:
         return CorruptSnapshot(f"The snapshot in {self._folder} cannot be read ({reason}); run `classtag train`.")
 

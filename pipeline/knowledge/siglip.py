@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +30,10 @@ SIDE = 224
 _PATCH = 16
 _TOKENS = 64
 _PADDING, _END = 0, 1
-_GRAPH_VERSION = 1
+_ACROSS = SIDE // _PATCH
+_TILES_ACROSS = 4
+VIEWS = 1 + _TILES_ACROSS**2
+_GRAPH_VERSION = 2
 
 Vectors = NDArray[np.float32]
 """Of length 1 along the last axis."""
@@ -43,11 +46,13 @@ class PictureEncoder:
         self._network = _network("picture", arithmetic, threads, shared=False)
 
     def encode(self, picture: Image.Image) -> Vectors:
-        """Takes an upright RGB picture of any shape, which is squeezed into a square as in the model's training."""
+        """A vector for the whole picture, then one for each tile of a grid, in which small things are not outweighed.
+
+        Takes an upright RGB picture of any shape, which is squeezed into a square as in the model's training.
+        """
         pixels = np.asarray(picture.resize((SIDE, SIDE), Image.Resampling.BILINEAR), np.float32) / 127.5 - 1
-        across = SIDE // _PATCH
-        patches = pixels.reshape(across, _PATCH, across, _PATCH, 3).transpose(0, 2, 4, 1, 3)
-        return unit(self._network(patches=patches.reshape(1, across**2, -1))[0, 0])
+        patches = pixels.reshape(_ACROSS, _PATCH, _ACROSS, _PATCH, 3).transpose(0, 2, 4, 1, 3)
+        return unit(self._network(patches=patches.reshape(1, _ACROSS**2, -1))[0])
 
 
 class TextEncoder:
@@ -81,12 +86,25 @@ class TextEncoder:
         return vectors
 
 
-def unit(vectors: NDArray[np.float32]) -> Vectors:
+def unit(vectors: NDArray[Any]) -> Vectors:
+    vectors = vectors.astype(np.float32, copy=False)
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
+
+
+def to_bytes(vectors: Vectors) -> NDArray[np.int8]:
+    """Their directions, in a quarter of the space. `unit` gives them back."""
+    return np.rint(vectors * (127 / np.abs(vectors).max(axis=-1, keepdims=True).clip(1e-12))).astype(np.int8)
 
 
 def cores() -> int:
     return os.cpu_count() or 1
+
+
+def _views() -> NDArray[np.bool_]:
+    """The patches of each view. Only the head, which pools them, is run for each: the tiles cost little."""
+    band = (np.arange(_ACROSS) + 0.5) * _TILES_ACROSS // _ACROSS
+    tile = (band[:, None] * _TILES_ACROSS + band).ravel()
+    return np.array([tile >= 0, *(tile == number for number in range(VIEWS - 1))])
 
 
 def _network(
@@ -96,6 +114,6 @@ def _network(
     from pipeline.knowledge.transformer import fastest_arithmetic, load_network, map_weights
 
     arithmetic = arithmetic or fastest_arithmetic()
-    save = save_picture_tower if tower == "picture" else save_text_tower
+    save = partial(save_picture_tower, _views()) if tower == "picture" else save_text_tower
     write = partial(save, map_weights(SIGLIP.folder() / "model.safetensors"), arithmetic)
     return load_network(cached(f"{SIGLIP.name}-{tower}-{arithmetic}-{_GRAPH_VERSION}", write), threads, shared)

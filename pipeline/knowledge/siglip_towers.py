@@ -10,8 +10,8 @@ from pipeline.knowledge.transformer import Arithmetic, Graph, Weights
 _LAYERS = _HEADS = 12
 
 
-def save_picture_tower(weights: Weights, arithmetic: Arithmetic, folder: Path) -> None:
-    """It takes one picture, as 1 × patches × their pixels."""
+def save_picture_tower(views: NDArray[np.bool_], weights: Weights, arithmetic: Arithmetic, folder: Path) -> None:
+    """It takes one picture, as 1 × patches × their pixels, and gives a vector for each view: a mask of patches."""
     tower = _Tower(weights, "vision_model", arithmetic)
     graph = tower.graph
     kernels, bias = tower.layer("embeddings.patch_embedding")
@@ -21,9 +21,9 @@ def save_picture_tower(weights: Weights, arithmetic: Arithmetic, folder: Path) -
 
     # The head pools the patches by attending to them from one learned query.
     matrices, biases = (np.split(tower.array(f"head.attention.in_proj_{part}"), 3) for part in ("weight", "bias"))
-    probe = graph.node("Identity", tower.array("head.probe") @ matrices[0].T + biases[0])
+    probe = graph.node("Identity", (tower.array("head.probe") @ matrices[0].T + biases[0]).repeat(len(views), axis=1))
     key, value = (graph.linear(x, matrices[part], biases[part], exact=True) for part in (1, 2))
-    x = graph.attention(probe, key, value, _HEADS)
+    x = graph.attention(probe, key, value, _HEADS, np.where(views, 0, -1e4).astype(np.float32))
     x = graph.linear(x, *tower.layer("head.attention.out_proj"), exact=True)
     hidden = graph.linear(tower.norm(x, "head.layernorm"), *tower.layer("head.mlp.fc1"), exact=True)
     hidden = graph.linear(graph.node("Gelu", hidden, approximate="tanh"), *tower.layer("head.mlp.fc2"), exact=True)

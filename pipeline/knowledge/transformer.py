@@ -72,8 +72,10 @@ class Graph:
         product = self.linear(self.node("Div", x, peak), weight, np.zeros_like(bias))
         return self.node("Add", self.node("Mul", product, peak), bias)
 
-    def attention(self, query: str, key: str, value: str, heads: int) -> str:
-        return self.node("MultiHeadAttention", query, key, value, num_heads=heads, domain=_ORT)
+    def attention(self, query: str, key: str, value: str, heads: int, bias: NDArray[np.float32] | None = None) -> str:
+        """`bias` is queries × keys, and is added to the scores."""
+        optional = () if bias is None else ("", "", bias[None, None])
+        return self.node("MultiHeadAttention", query, key, value, *optional, num_heads=heads, domain=_ORT)
 
     def save(self, output: str, folder: Path) -> None:
         """Large arrays go into a file of their own, which ONNX Runtime maps into memory."""

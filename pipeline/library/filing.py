@@ -6,8 +6,10 @@ from functools import cached_property
 from pipeline.classify.tags import classify_texts
 from pipeline.core.corpus import Corpus
 from pipeline.core.filings import Filings
+from pipeline.core.sightings import Sightings
 from pipeline.core.vocabulary import Reading, Vocabulary
 from pipeline.filing.filer import Filer
+from pipeline.filing.sight import file_by_sight, weigh_tags
 from pipeline.library.stores import tag_model
 from pipeline.models import SiteSettings
 from pipeline.wikipedia.model import TagModel
@@ -18,14 +20,17 @@ class LibraryFiler:
         self._filer, self._method, self._site = Filer(vocabulary), vocabulary.method, site
         self._readings: dict[str, Reading] = {}
 
-    def file(self, corpus: Corpus) -> Filings:
+    def file(self, corpus: Corpus, sightings: Sightings | None = None) -> Filings:
         """Once there has been a training, tags that it did not meet are classified by their words."""
         spellings = zip(corpus.tags, corpus.spellings, strict=True)
         unmet = {tag: typed for tag, typed in spellings if self._site.vocabulary and not self._filer.knows(tag)}
         if unread := [typed for tag, typed in unmet.items() if tag not in self._readings]:
             self._readings |= {one.tag: one for one in classify_texts(unread, self._tag_model, self._method)}
         readings = [self._readings[tag] for tag in unmet]
-        return replace(self._filer.file(corpus, readings), readings=readings)
+        filings = self._filer.file(corpus, readings)
+        if sightings:
+            filings = file_by_sight(corpus, weigh_tags(corpus, filings, sightings), sightings)
+        return replace(filings, readings=readings, sightings=sightings)
 
     @cached_property
     def _tag_model(self) -> TagModel:

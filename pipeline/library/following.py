@@ -54,7 +54,10 @@ class Follower:
         if not len(corpus):
             return snapshot
         return with_photos(
-            snapshot, corpus, _filer(data_folder(), site.vocabulary, site.tag_model).file(corpus), details
+            snapshot,
+            corpus,
+            _filer(data_folder(), site.vocabulary, site.tag_model).file(corpus, snapshot.sightings),
+            details,
         )
 
 

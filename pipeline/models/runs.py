@@ -12,6 +12,7 @@ class Run(models.Model):
         IMPORT = "import"
         PUBLISH = "publish"  # serve the photos as they are now, with what the last training learned
         RESTORE = "restore"  # the same, with what an earlier one learned
+        PICTURES = "pictures"  # look at the pictures that the model has not seen yet
 
     class Status(models.TextChoices):
         QUEUED = "queued"
@@ -62,6 +63,7 @@ class Run(models.Model):
 
     @property
     def seconds_left(self) -> int | None:
-        if self.status != self.Status.RUNNING or not self.started_at or not self.heartbeat_at or self.progress < 0.05:
+        if self.status != self.Status.RUNNING or not self.started_at or not self.heartbeat_at or not self.progress:
             return None
-        return round((self.heartbeat_at - self.started_at).total_seconds() * (1 - self.progress) / self.progress)
+        taken = (self.heartbeat_at - self.started_at).total_seconds()
+        return round(taken * (1 - self.progress) / self.progress) if self.progress >= 0.05 or taken >= 20 else None

@@ -12,7 +12,7 @@ from pipeline.models import Photo
 from pipeline.pictures.originals import NoPicture
 from pipeline.pictures.scaling import Size, scale, scale_for_grid
 
-__all__ = ["NoPicture", "Size", "forget", "forget_all", "make_missing", "thumbnail"]
+__all__ = ["NoPicture", "Size", "forget", "forget_all", "make_missing", "thumbnail", "thumbnail_name"]
 
 _SHARD = 100
 _A_FOLDER = 1000
@@ -22,12 +22,12 @@ def thumbnail(photo: Photo, size: Size | str) -> Path:
     """While the original cannot be read the grid's stands in; without that it raises `NoPicture`."""
     if not photo.path:
         raise NoPicture("the photo has no picture file")
-    target = data_folder() / _name(photo.pk, photo.stamp, Size(size))
+    target = data_folder() / thumbnail_name(photo.pk, photo.stamp, Size(size))
     try:
         if not target.exists():
             scale(photo.path, target, Size(size))
     except NoPicture:
-        target = data_folder() / _name(photo.pk, photo.stamp, Size.GRID)
+        target = data_folder() / thumbnail_name(photo.pk, photo.stamp, Size.GRID)
         if not target.exists():
             raise
     return target
@@ -37,7 +37,7 @@ def make_missing(fan_out: FanOut = on_every_core, progress: Progress = silent) -
     """Make the grid's thumbnails, and count them."""
     data = data_folder()
     photos = Photo.objects.filter(removed=False, width__gt=0).values_list("pk", "path", "stamp")
-    named = ((path, _name(pk, stamp, Size.GRID)) for pk, path, stamp in photos.iterator())
+    named = ((path, thumbnail_name(pk, stamp, Size.GRID)) for pk, path, stamp in photos.iterator())
     missing = [(path, name) for path, name in named if not (data / name).exists()]
     shards = [{"pictures": missing[start : start + _SHARD]} for start in range(0, len(missing), _SHARD)]
     return sum(fan_out(scale_for_grid, shards, progress))
@@ -48,12 +48,12 @@ def forget(pictures: Iterable[tuple[int, str]]) -> None:
     data = data_folder()
     for pk, stamp in pictures:
         for size in Size:
-            (data / _name(pk, stamp, size)).unlink(missing_ok=True)
+            (data / thumbnail_name(pk, stamp, size)).unlink(missing_ok=True)
 
 
 def forget_all() -> None:
     shutil.rmtree(data_folder() / "thumbnails", ignore_errors=True)
 
 
-def _name(pk: int, stamp: str, size: Size) -> str:
+def thumbnail_name(pk: int, stamp: str, size: Size) -> str:
     return f"thumbnails/{pk // _A_FOLDER}/{pk}-{zlib.crc32(stamp.encode()):08x}-{size}.jpg"

@@ -18,5 +18,18 @@ class TrainOptions(Struct, frozen=True, kw_only=True):
     setting: Literal["recall", "precision"] = "recall"
 
 
+class PicturesOptions(Struct, frozen=True, kw_only=True):
+    on: bool | None = None  # None leaves it as it is. True also tries again the pictures that were skipped
+    only_switch: bool = False  # the looking is left to the scheduler
+    gives_way: bool = False  # it stops for a run that is waiting, and the scheduler starts another afterwards
+
+
+class PicturesReport(Struct):
+    change: int = 0  # the last one before it began
+    embedded: int = 0
+    skipped: int = 0
+    left: int = 0
+
+
 class RestoreOptions(Struct, frozen=True):
     run: int

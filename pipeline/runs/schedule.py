@@ -2,9 +2,11 @@
 
 from datetime import datetime, timedelta
 
+import msgspec
 from django.utils import timezone
 
-from pipeline.models import Run, SiteSettings
+from pipeline.models import Change, Run, SiteSettings
+from pipeline.runs.options import PicturesReport
 
 
 def next_training(site: SiteSettings) -> datetime | None:
@@ -25,3 +27,17 @@ def training_is_due() -> bool:
     imports = Run.objects.filter(kind=Run.Kind.IMPORT, status=Run.Status.DONE)
     since = last.started_at or last.created_at if last else None
     return site.train_after_import and (imports.filter(finished_at__gt=since) if since else imports).exists()
+
+
+def pictures_are_due(site: SiteSettings, worker_started: datetime) -> bool:
+    """Some may be unseen. An admin's Cancel holds, and a run that failed is tried again only by the next worker."""
+    if not site.pictures or Run.objects.filter(status__in=[Run.Status.QUEUED, Run.Status.RUNNING]).exists():
+        return False
+    last = Run.objects.filter(kind=Run.Kind.PICTURES).first()
+    if last is None:
+        return True
+    if last.status != Run.Status.DONE:
+        by_admin = last.cancel_requested or (last.status == Run.Status.CANCELLED and not last.started_at)
+        return not by_admin and last.created_at < worker_started
+    report = msgspec.convert(last.report, PicturesReport)
+    return bool(report.left) or Change.objects.filter(pk__gt=report.change, kind=Change.Kind.IMPORT).exists()

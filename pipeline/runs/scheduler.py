@@ -14,12 +14,14 @@ from pipeline.core.folders import data_folder
 from pipeline.models import Run, SiteSettings
 from pipeline.runs import queue
 from pipeline.runs.fanout import best_fan_out
-from pipeline.runs.schedule import training_is_due
+from pipeline.runs.options import PicturesOptions
+from pipeline.runs.schedule import pictures_are_due, training_is_due
 from pipeline.runs.staleness import tail_is_due
 
 logger = logging.getLogger(__name__)
 TICK = 3  # seconds
 LOST_MESSAGE = timedelta(seconds=10)
+_STARTED = timezone.now()
 
 
 def keep_up() -> None:
@@ -46,6 +48,8 @@ def tick() -> None:
                 queue.submit(Run.Kind.TRAIN, queue.usual_training())
     if tail_is_due(SiteSettings.load()):
         queue.submit(Run.Kind.PUBLISH)
+    if pictures_are_due(SiteSettings.load(), _STARTED):
+        queue.submit(Run.Kind.PICTURES, PicturesOptions(gives_way=True))
     overdue = Run.objects.filter(status=Run.Status.QUEUED, created_at__lt=timezone.now() - LOST_MESSAGE)
     if overdue.exists() and not Run.objects.filter(status=Run.Status.RUNNING).exists():
         queue.wake_worker()

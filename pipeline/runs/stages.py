@@ -86,6 +86,12 @@ def restore(job: Job) -> None:
     _index(job, corpus, vocabulary, 0.3)
 
 
+def pictures(job: Job) -> None:
+    from pipeline.runs.pictures import look_at_pictures
+
+    look_at_pictures(job, publish)
+
+
 def _read_photos(job: Job, start: float, end: float) -> Corpus:
     # Noted first: what changes while the photos are being read is in the new snapshot's tail.
     job.site.last_change = SiteSettings.load().last_change
@@ -99,7 +105,12 @@ def _index(job: Job, corpus: Corpus, vocabulary: Vocabulary, start: float) -> No
     from pipeline.library.filing import LibraryFiler
 
     progress = job.stage("Building the snapshot", start, 1)
-    filings = LibraryFiler(vocabulary, job.site).file(corpus)
+    sightings = None
+    if job.site.pictures:
+        from pipeline.runs.pictures import seen_in
+
+        vocabulary, sightings = seen_in(corpus, vocabulary)
+    filings = LibraryFiler(vocabulary, job.site).file(corpus, sightings)
     job.site.snapshot, job.site.snapshot_change = SNAPSHOTS.new_name(), job.site.last_change
     write_snapshot(
         SNAPSHOTS[job.site.snapshot], corpus, vocabulary, filings, detail_batches(), current_rulings(), progress
@@ -111,4 +122,5 @@ BY_KIND: dict[Run.Kind, Callable[[Job], None]] = {
     Run.Kind.IMPORT: import_photos,
     Run.Kind.PUBLISH: publish,
     Run.Kind.RESTORE: restore,
+    Run.Kind.PICTURES: pictures,
 }

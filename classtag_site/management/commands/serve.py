@@ -2,7 +2,7 @@
 
 import os
 import socket
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
 from django.conf import settings
@@ -12,8 +12,10 @@ from accounts import addresses
 from accounts.invitations import first_admin_path
 from classtag_site import servers
 from pipeline.management.base import ClassTagCommand
+from pipeline.management.commands.train import PICTURES_HELP
 from pipeline.models import Run, SiteSettings
 from pipeline.runs import queue
+from pipeline.runs.options import PicturesOptions
 
 
 def add_address(parser: ArgumentParser) -> None:
@@ -27,6 +29,7 @@ class Command(ClassTagCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", nargs="*", metavar="PATH", help="photos to import first")
         add_address(parser)
+        parser.add_argument("--pictures", action=BooleanOptionalAction, help=PICTURES_HELP)
         parser.add_argument("--no-worker", action="store_true", help="leave runs to `classtag worker`")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -38,6 +41,8 @@ class Command(ClassTagCommand):
             if not options.get("no_worker"):
                 calls["worker"] = ()
                 queue.worker_pulse().touch()  # it is about to start
+            if options.get("pictures") is not None:
+                self.switch_pictures(options["pictures"])
             self.announce(listener)
             servers.supervise(calls, self.say)
 
@@ -53,6 +58,12 @@ class Command(ClassTagCommand):
         queue.reap()
         if not Run.objects.filter(status=Run.Status.RUNNING).exists() and needs_publishing(SiteSettings.load()):
             self.run(Run.Kind.PUBLISH)
+
+    def switch_pictures(self, on: bool) -> None:
+        """The download is seen here, with any fault. The worker looks at the pictures while the site is up."""
+        self.run(Run.Kind.PICTURES, PicturesOptions(on=on, only_switch=True))
+        if on:
+            self.say("The pictures are looked at in the background. The admin's Runs page shows how far it is.")
 
     def announce(self, listener: socket.socket) -> None:
         host, port = listener.getsockname()[:2]

@@ -1,6 +1,6 @@
 """`classtag train`."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +9,10 @@ import msgspec
 from pipeline.core.categories import Method
 from pipeline.core.errors import ClassTagError
 from pipeline.management.base import ClassTagCommand
-from pipeline.models import Run
-from pipeline.runs.options import TrainOptions
+from pipeline.models import Run, SiteSettings
+from pipeline.runs.options import PicturesOptions, PicturesReport, TrainOptions
+
+PICTURES_HELP = "also file photos by what their pictures show, from now on; downloads a model of 1.5 GB once"
 
 
 class Command(ClassTagCommand):
@@ -24,6 +26,7 @@ class Command(ClassTagCommand):
         add("--threshold", type=float, help="Schmitz's t: the share of a child's photos that carry its parent")
         add("--min-photos", type=int, help="Schmitz's Dmin: the photos that a tag needs")
         add("--min-owners", type=int, help="Schmitz's Umin: the owners that a tag needs")
+        add("--pictures", action=BooleanOptionalAction, help=PICTURES_HELP)
 
     def handle(self, *args: Any, **options: Any) -> None:
         chosen = {name: options.get(name) for name in TrainOptions.__struct_fields__}
@@ -36,3 +39,13 @@ class Command(ClassTagCommand):
                 "--threshold is above 0 and at most 1; --min-photos and --min-owners are 1 or more."
             ) from error
         self.say(f"Trained in {self.run(Run.Kind.TRAIN, training).seconds:.1f} s.")
+        if options["pictures"] is not None or SiteSettings.load().pictures:
+            self.look_at_pictures(options["pictures"])
+
+    def look_at_pictures(self, on: bool | None) -> None:
+        run = self.run(Run.Kind.PICTURES, PicturesOptions(on=on))
+        report = msgspec.convert(run.report, PicturesReport)
+        if on is False:
+            self.say("Photos are no longer filed by their pictures.")
+        elif report.embedded or report.skipped:
+            self.say(f"Looked at {report.embedded:,} pictures and skipped {report.skipped:,} in {run.seconds:.0f} s.")
