@@ -9,6 +9,8 @@ from django.utils.translation import gettext
 from msgspec import Struct
 
 from pipeline.core.categories import Facet
+from pipeline.exporters.photos import nameless_key
+from pipeline.index.attributes import FILE_NAME, Attribute
 from pipeline.index.catalogue import Catalogue
 from pipeline.models import Photo
 from pipeline.pictures.thumbnails import Size
@@ -22,6 +24,7 @@ _MOST_TAGS_READ = 100
 _HOMES = [*((facet,) for facet in Facet), ()]
 _DIGIT = re.compile(r"\d")
 _COLUMNS = ("key", "title", "owner", "taken", "tags", "path", "stamp", "url", "width", "height", "private")
+_PATH_NAMES = {Attribute.FOLDER, FILE_NAME}
 
 
 class Tile(Struct):
@@ -63,7 +66,7 @@ def tile_of(photo: Photo, catalogue: Catalogue | None, origin: str) -> Tile:
     name, caption = _words(photo, catalogue)
     return Tile(
         id=photo.pk,
-        key=photo.key,
+        key=photo.key if catalogue and not catalogue.outline.withheld & _PATH_NAMES else nameless_key(photo),
         title=photo.title,
         owner=photo.owner,
         taken=photo.taken,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from msgspec.structs import asdict
 
@@ -55,12 +56,17 @@ def exported(photo: Any, withheld: Sequence[str]) -> PhotoRecord:
     record = record_in(photo)
     for field in withheld:
         setattr(record, field, getattr(_NOTHING, field))
-    is_path = photo.path and original_path(photo.path).name.lower() in photo.key.lower()
-    record.id = str(photo.id) if is_path and {"folders", "file_name"} & set(withheld) else photo.key
+    record.id = nameless_key(photo) if {"folders", "file_name"} & set(withheld) else photo.key
     if record.hierarchy:  # a path goes with any of its tags that an edit has taken off
         tags = set(map(normalise, record.tags))
         record.hierarchy = [path for path in record.hierarchy if tags.issuperset(map(normalise, tags_in(path)))]
     return record
+
+
+def nameless_key(photo: Any) -> str:
+    """Its id in its source; or its number here, if that id would give its folder's and its file's names away."""
+    is_path = photo.path and unquote(photo.path).rpartition("/")[2].lower() in unquote(photo.key).lower()
+    return str(photo.id) if is_path else photo.key
 
 
 def all_photos(*, admin: bool) -> Iterator[Any]:

@@ -10,7 +10,15 @@ X100 = "Fujifilm X100V"
 EXTRA = [
     {"title": "Forum", "folders": "trips/Rome/day 1", "albums": "Best\nRed cars", "rating": 5, "camera": X100},
     {"title": "Tiber", "folders": "trips/Rome", "people": "Rose Bear\nZoë Quill", "rating": 4, "favourite": True},
-    {"title": "Fjord", "folders": "trips/Oslo\nscans", "albums": "Best", "rating": 2, "file_name": "DSCF0042.RAF"},
+    {
+        "title": "Fjord",
+        "folders": "trips/Oslo\nscans",
+        "albums": "Best",
+        "rating": 2,
+        "file_name": "DSCF0042.RAF",
+        "key": "trips/Oslo/DSCF0042.RAF",
+        "path": "/disk/trips/Oslo/DSCF0042.RAF",
+    },
     {"title": "Blur", "rating": -1, "camera": X100, "lens": "23mm f/2"},
     {"title": "Hidden", "folders": "trips/Oslo/secret", "albums": "Secret", "people": "Secret Sam", "private": True},
 ]
