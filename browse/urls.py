@@ -36,6 +36,7 @@ urlpatterns = [
     path("photos/<int:pk>/", views.photo, name="photo"),
     path("concept/", views.concept, name="concept"),
     path("pictures/<int:pk>/<slug:size>.jpg", pictures.picture, name="picture"),
+    path("pictures/<int:pk>/original", pictures.original, name="original"),
     path("map/<int:zoom>/<int:x>/<int:y>.svg", maps.tile, name="map-tile"),
     path("map/names/", maps.names, name="map-names"),
     path("api/", include((_api, "api"))),

@@ -1,6 +1,7 @@
 """All that is shown of one photo: its facts, its place in the trees, and photos like it."""
 
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from msgspec import Struct
 
 from browse.query.attribute_values import TITLES, is_within, value_label
@@ -43,6 +44,8 @@ class PhotoDetail(Struct):
     photo: Tile
     description: str
     picture: str | None
+    full_size: str | None
+    original: str | None  # for admins
     uploaded: str
     lat: float | None
     lon: float | None
@@ -78,6 +81,8 @@ def photo_detail(visit: Visit, pk: int) -> PhotoDetail:
         photo=tile_of(photo, visit.catalogue, visit.origin),
         description=photo.description,
         picture=picture_url(photo, Size.LARGE, visit.origin),
+        full_size=picture_url(photo, Size.FULL, visit.origin) if photo.path and photo.width else None,
+        original=visit.origin + reverse("browse:original", args=[pk]) if visit.admin and photo.path else None,
         uploaded=photo.uploaded,
         lat=photo.lat,
         lon=photo.lon,

@@ -13,7 +13,7 @@ from PIL import ExifTags, Image, ImageFile, PngImagePlugin
 
 from pipeline.core.errors import ClassTagError
 from pipeline.core.folders import data_folder
-from pipeline.pictures.raw import is_raw, open_raw
+from pipeline.pictures.raw import FULL_SIZE, is_raw, open_raw
 
 MAX_PIXELS = 250_000_000
 # Pillow knows dozens more, some of which it hands to other programs.
@@ -50,21 +50,31 @@ def original_path(stored: str) -> Path:
     return path if path.is_absolute() else data_folder() / path
 
 
+def reachable(stored: str) -> Path:
+    path = original_path(stored)
+    # Imports store resolved paths, so a link here was planted since, and may lead anywhere.
+    if not path.is_file() or path.resolve() != path:
+        raise NoPicture("the original is out of reach")
+    return path
+
+
 @contextmanager
-def opened(path: Path) -> Iterator[Image.Image]:
-    """Whatever goes wrong with the picture inside the block is raised as `NoPicture`."""
+def opened(path: Path, enough: int = FULL_SIZE) -> Iterator[Image.Image]:
+    """Whatever goes wrong with the picture inside the block is raised as `NoPicture`. `enough` is for raw files."""
     formats = _formats()
     try:
         with (
             warnings.catch_warnings(action="ignore"),
             path.open("rb") as file,
-            open_raw(file) if is_raw(path.name) else Image.open(file, formats=formats) as image,
+            open_raw(file, enough) if is_raw(path.name) else Image.open(file, formats=formats) as image,
         ):
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             if image.format == "HEIF":
                 _orient_heif(image, path)
             yield image
+    except NoPicture:
+        raise
     except Image.DecompressionBombError as error:
         raise NoPicture(f"the picture has more than {MAX_PIXELS // 10**6} million pixels") from error
     except Image.UnidentifiedImageError as error:

@@ -16,9 +16,9 @@ from pipeline.pictures.originals import NoPicture, opened
 from pipeline.pictures.raw import is_raw
 
 _TAIL = 8192
-_SIDEWAYS = (5, 6, 7, 8)
+SIDEWAYS = (5, 6, 7, 8)
 _END_OF_JPEG = b"\xff\xd9"
-_PNG_SIGNATURE = 8
+PNG_SIGNATURE = 8
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,8 @@ def probed(path: Path) -> Iterator[Probe]:
             start = image.fp.tell()
             whole = _jpeg_ends(file, start)
         elif isinstance(image, PngImagePlugin.PngImageFile):
-            start, whole = image.tile[0].offset, _read_late_chunks(image, file)
-        # A TIFF's size is given upright.
-        sideways = image.format != "TIFF" and _orientation(image) in _SIDEWAYS
-        width, height = image.size[::-1] if sideways else image.size
+            start, whole = image.tile[0].offset, read_late_chunks(image, file)
+        width, height = image.size[::-1] if orientation(image) in SIDEWAYS else image.size
         yield Probe(image, path, width, height, start, fingerprint(file, start), whole)
 
 
@@ -64,10 +62,11 @@ def exif_of(image: Image.Image) -> Image.Exif:
     return Image.Image.getexif(image)
 
 
-def _orientation(image: Image.Image) -> object:
+def orientation(image: Image.Image) -> int:
+    """As EXIF numbers it. Pillow gives a TIFF upright."""
     with suppress(Exception):  # damaged EXIF does not spoil the picture
-        return exif_of(image).get(ExifTags.Base.Orientation)
-    return None
+        return 1 if image.format == "TIFF" else int(exif_of(image)[ExifTags.Base.Orientation])
+    return 1
 
 
 def _tail(file: IO[bytes], start: int) -> bytes:
@@ -83,9 +82,9 @@ def _jpeg_ends(file: IO[bytes], start: int) -> bool:
     return any(_END_OF_JPEG in block for block in iter(partial(file.read, 2**20), b""))
 
 
-def _read_late_chunks(image: Image.Image, file: IO[bytes]) -> bool:
+def read_late_chunks(image: Image.Image, file: IO[bytes]) -> bool:
     """Metadata may follow a PNG's pixels. Returns whether the file's end was reached."""
-    file.seek(_PNG_SIGNATURE)
+    file.seek(PNG_SIGNATURE)
     chunks, kind = PngImagePlugin.PngStream(file), b""
     with suppress(OSError, SyntaxError, ValueError, struct.error):
         while kind != b"IEND":

@@ -16,7 +16,7 @@ RAW = frozenset("3fr arw cr2 cr3 crw dng erf iiq mrw nef nrw orf pef raf raw rw2
 _START_OF_JPEG = re.compile(rb"\xff\xd8\xff[\xc4\xdb\xdd-\xef\xfe]")
 _BLOCK = 2**20
 _MAX_PREVIEWS = 2000
-_FULL_SIZE = 3000  # a preview this long is the largest, so the rest of the file need not be read
+FULL_SIZE = 3000  # a preview this long is the largest
 _CR3_HEADER = 2**19
 _CR3_EXIF = bytes.fromhex("85c0b687820f11e08111f4ce462b6a48")
 _CR3_XMP = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
@@ -28,9 +28,9 @@ def is_raw(name: str) -> bool:
     return name.rpartition(".")[2].lower() in RAW
 
 
-def open_raw(file: IO[bytes]) -> Image.Image:
-    """It has no pixels if the file has no preview."""
-    image = max(_previews(file), key=lambda preview: preview.width * preview.height, default=None)
+def open_raw(file: IO[bytes], enough: int = FULL_SIZE) -> Image.Image:
+    """The search ends at a preview whose longer side is `enough`. With no preview, the picture has no pixels."""
+    image = max(_previews(file, enough), key=lambda preview: preview.width * preview.height, default=None)
     image = image or Image.new("RGB", (0, 0))
     file.seek(0)
     start = file.read(12)
@@ -50,7 +50,7 @@ def tiff_blocks(directory: TiffImagePlugin.ImageFileDirectory_v2) -> dict[str, b
     return {name: block[0] if isinstance(block, tuple) else block for name, block in blocks.items()}
 
 
-def _previews(file: IO[bytes]) -> Iterator[Image.Image]:
+def _previews(file: IO[bytes], enough: int) -> Iterator[Image.Image]:
     """Each maker lists its previews in a way of its own, but all of them store plain JPEG."""
     size, header_end = file.seek(0, os.SEEK_END), 0
     for start, _ in zip(_jpeg_starts(file, size), range(_MAX_PREVIEWS), strict=False):
@@ -64,7 +64,7 @@ def _previews(file: IO[bytes]) -> Iterator[Image.Image]:
         header_end = start + part.tell()
         if preview.mode == "RGB":
             yield preview
-            if max(preview.size) >= _FULL_SIZE:
+            if max(preview.size) >= enough:
                 return
 
 

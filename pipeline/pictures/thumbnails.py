@@ -3,6 +3,7 @@
 import shutil
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from pipeline.core.folders import data_folder
@@ -10,9 +11,20 @@ from pipeline.core.progress import Progress, silent
 from pipeline.core.shards import FanOut, on_every_core
 from pipeline.models import Photo
 from pipeline.pictures.originals import NoPicture
-from pipeline.pictures.scaling import Size, scale, scale_for_grid
+from pipeline.pictures.scaling import Size, scale, scale_for_grid, scaled
+from pipeline.pictures.turns import visitors_turn
 
-__all__ = ["NoPicture", "Size", "forget", "forget_all", "make_missing", "thumbnail", "thumbnail_name"]
+__all__ = [
+    "NoPicture",
+    "Size",
+    "forget",
+    "forget_all",
+    "make_missing",
+    "stand_in",
+    "stored_thumbnail",
+    "thumbnail",
+    "thumbnail_name",
+]
 
 _SHARD = 100
 _A_FOLDER = 1000
@@ -22,21 +34,35 @@ def thumbnail(photo: Photo, size: Size | str) -> Path:
     """While the original cannot be read the grid's stands in; without that it raises `NoPicture`."""
     if not photo.path:
         raise NoPicture("the photo has no picture file")
-    target = data_folder() / thumbnail_name(photo.pk, photo.stamp, Size(size))
+    target = stored_thumbnail(photo, Size(size))
     try:
         if not target.exists():
-            scale(photo.path, target, Size(size))
+            with visitors_turn():
+                scale(photo.path, target, Size(size))
     except NoPicture:
-        target = data_folder() / thumbnail_name(photo.pk, photo.stamp, Size.GRID)
+        target = stored_thumbnail(photo, Size.GRID)
         if not target.exists():
             raise
     return target
 
 
+def stored_thumbnail(photo: Photo, size: Size) -> Path:
+    """Where it is once it has been made."""
+    return data_folder() / thumbnail_name(photo.pk, photo.stamp, size)
+
+
+def stand_in(photo: Photo) -> bytes | None:
+    """For the grid, until its thumbnail is made: the small preview in a HEIF, which is slow to decode in full."""
+    if photo.path.lower().endswith((".heic", ".heif", ".hif")):
+        with suppress(NoPicture), visitors_turn():
+            return scaled(photo.path, Size.GRID, preview_only=True)
+    return None
+
+
 def make_missing(fan_out: FanOut = on_every_core, progress: Progress = silent) -> int:
-    """Make the grid's thumbnails, and count them."""
+    """Make the grid's thumbnails, the newest photos' first, and count them."""
     data = data_folder()
-    photos = Photo.objects.filter(removed=False, width__gt=0).values_list("pk", "path", "stamp")
+    photos = Photo.objects.filter(removed=False, width__gt=0).order_by("-taken").values_list("pk", "path", "stamp")
     named = ((path, thumbnail_name(pk, stamp, Size.GRID)) for pk, path, stamp in photos.iterator())
     missing = [(path, name) for path, name in named if not (data / name).exists()]
     shards = [{"pictures": missing[start : start + _SHARD]} for start in range(0, len(missing), _SHARD)]

@@ -1,9 +1,17 @@
+import random
+import struct
+import zlib
+from io import BytesIO
+
 import pytest
 from PIL import Image
 
+from benchmarks.camera_files import with_preview
 from pipeline.core.shards import in_turn
+from pipeline.pictures.bands import bands
 from pipeline.pictures.thumbnails import NoPicture, Size, make_missing, thumbnail
-from tests.importers.making import exif, only_photo, picture, run, xmp
+from tests.importers.heif import heic_bytes
+from tests.importers.making import exif, only_photo, picture, picture_bytes, png_chunk, run, write, xmp
 from tests.support import sample
 
 pytestmark = pytest.mark.django_db
@@ -63,3 +71,58 @@ def test_a_link_put_in_the_pictures_place_is_not_followed(tmp_path):
 def test_a_heic_that_is_turned_only_by_its_exif():
     with small(sample("formats/photoprism/iphone_7.heic")) as image:
         assert (image.size, only_photo().width) == ((300, 400), 3024)
+
+
+@pytest.mark.parametrize("mode", ["L", "LA", "P", "RGB", "RGBA", "1"])
+def test_a_png_in_bands_is_the_same_picture(tmp_path, mode):
+    noise = Image.frombytes("RGBA", (5, 5), random.Random(1).randbytes(100))
+    noise.resize((40, 50), Image.Resampling.BICUBIC).convert(mode).save(path := tmp_path / "a.png")
+    with Image.open(path) as image, Image.open(path) as whole:
+        pixels = b"".join(band.convert("RGBA").tobytes() for band in bands(image, path, 7))
+        assert pixels == whole.convert("RGBA").tobytes()
+
+
+def test_a_png_of_16_bits_in_bands_is_the_same_picture(tmp_path):
+    rows = b"".join(bytes([number % 5]) + random.Random(number).randbytes(6 * 9) for number in range(20))
+    chunks = {b"IHDR": struct.pack(">IIBBBBB", 9, 20, 16, 2, 0, 0, 0), b"IDAT": zlib.compress(rows), b"IEND": b""}
+    path = write(tmp_path / "a.png", b"\x89PNG\r\n\x1a\n" + b"".join(png_chunk(*chunk) for chunk in chunks.items()))
+    with Image.open(path) as image, Image.open(path) as whole:
+        assert b"".join(band.tobytes() for band in bands(image, path, 3)) == whole.tobytes()
+
+
+@pytest.mark.parametrize(("preview_size", "colour"), [((900, 600), (0, 0, 255)), ((900, 900), (255, 0, 0))])
+def test_the_grid_uses_a_cameras_preview_if_it_has_the_pictures_shape(tmp_path, preview_size, colour):
+    write(
+        tmp_path / "a.jpg", with_preview(Image.new("RGB", (1800, 1200), "red"), Image.new("RGB", preview_size, "blue"))
+    )
+    with small(tmp_path) as grid, small(tmp_path, Size.LARGE) as large:
+        assert (grid.size, grid.getpixel((9, 9))) == ((600, 400), pytest.approx(colour, abs=3))
+        assert large.getpixel((9, 9)) == pytest.approx((255, 0, 0), abs=3)
+
+
+def test_a_heics_own_thumbnail_stands_in_until_ours_is_made(tmp_path, client):
+    write(tmp_path / "a.heic", heic_bytes((60, 40), thumbnail=(36, 24)))
+    run(tmp_path)
+    first = client.get(address := f"/pictures/{only_photo().pk}/grid.jpg")
+    assert (Image.open(BytesIO(first.content)).size, first["Cache-Control"]) == ((36, 24), "private, no-cache")
+    make_missing(in_turn)
+    assert Image.open(BytesIO(client.get(address).getvalue())).size == (60, 40)
+
+
+def test_anyone_can_zoom_without_metadata_and_only_admins_get_the_original(tmp_path, client, admin):
+    Image.new("RGB", (3000, 100)).save(tmp_path / "a.jpg", exif=exif((1, 2), Orientation=6))
+    run(tmp_path)
+    with Image.open(BytesIO(client.get(f"/pictures/{only_photo().pk}/full.jpg").getvalue())) as image:
+        assert (image.size, [marker for marker, _ in image.applist]) == ((100, 3000), ["APP0"])
+    address = f"/pictures/{only_photo().pk}/original"
+    assert client.get(address).status_code == 404
+    client.force_login(admin)
+    reply = client.get(address)
+    assert reply["Content-Disposition"] == 'attachment; filename="a.jpg"'
+    assert reply.getvalue() == (tmp_path / "a.jpg").read_bytes()
+
+
+def test_a_raw_file_is_shown_by_its_preview(tmp_path):
+    write(tmp_path / "a.arw", picture_bytes(format="TIFF", exif=exif(Orientation=8)) + picture_bytes(size=(64, 32)))
+    with small(tmp_path) as image:
+        assert image.size == (32, 64)

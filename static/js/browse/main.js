@@ -3,6 +3,7 @@
 import "./pictures.js";
 import "./timeline.js";
 import "./photo-page.js";
+import "./zoom.js";
 import { restorePlace } from "./endless.js";
 import { restoreFocus } from "./focus.js";
 import { openAddressed } from "./lightbox.js";
