@@ -7,8 +7,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
-from django.db.models import Func, OuterRef, QuerySet, Subquery, Value
+from django.db.models import F, Func, IntegerField, OuterRef, QuerySet, Subquery, Value
 from django.utils.translation import gettext as _
 
 from administration import uploads
@@ -17,8 +16,9 @@ from administration.actions.runs import active_runs
 from pipeline.core.errors import ClassTagError
 from pipeline.importers.locations import is_remote, location_of
 from pipeline.importers.options import ImportOptions
-from pipeline.library import editing
-from pipeline.models import Photo, Run, Source, User
+from pipeline.library import editing, removing
+from pipeline.library.edits import retagging
+from pipeline.models import Photo, Run, Source, StatementRow, User
 from pipeline.runs import queue
 
 
@@ -39,8 +39,12 @@ def start_import(by: User, files: Sequence[UploadedFile] = (), locations: Sequen
 
 def all_sources() -> QuerySet[Source]:
     """All photos and the removed ones are each counted from an index; counting the rest would read every row."""
-    counts = Photo.objects.filter(source=OuterRef("pk")).values(count=Func(Value(1), function="COUNT"))
-    return Source.objects.annotate(photo_count=Subquery(counts) - Subquery(counts.filter(removed=True))).order_by("-id")
+    led = Photo.objects.filter(source=OuterRef("pk")).values(count=Func(Value(1), function="COUNT"))
+    shared = StatementRow.objects.filter(source=OuterRef("pk"), withdrawn=False, photo__removed=False)
+    distinct = Func("photo", template="COUNT(DISTINCT %(expressions)s)", output_field=IntegerField())
+    others = shared.exclude(photo__source=F("source")).values(count=distinct)
+    photo_count = Subquery(led) - Subquery(led.filter(removed=True)) + Subquery(others)
+    return Source.objects.defer("paths", "rulings").annotate(photo_count=photo_count).order_by("-id")
 
 
 def import_again(source: Source, by: User) -> Run:
@@ -53,15 +57,14 @@ def import_again(source: Source, by: User) -> Run:
 def remove_source(source: Source, by: User) -> Run:
     if active_runs().filter(kind=Run.Kind.IMPORT).exists():
         raise ClassTagError(_("An import is under way. Wait for it or cancel it, then remove the source."))
-    editing.remove_source(source)
+    removing.remove_source(source, by)
     return queue.submit(Run.Kind.PUBLISH, by=by)
 
 
-@transaction.atomic
 def change_photo(photo: Photo, by: User, tags: Sequence[str] | None = None, removed: bool | None = None) -> Photo:
-    if tags is not None:
-        with blamed_on("tags"):
-            editing.edit_tags(photo, tags)
-    if removed not in (None, photo.removed):
-        (editing.remove_photo if removed else editing.restore_photo)(photo)
+    edit = retagging(photo.tag_list, photo.tag_list if tags is None else tags)
+    edit.removed = None if removed == photo.removed else removed
+    with blamed_on("tags"):
+        editing.edit_photos([photo.pk], edit, by)
+    photo.refresh_from_db()
     return photo

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from administration.forms.base import AdminForm, FilesField, FilesInput, LinesField
-from pipeline.importers.entries import MAX_TAGS
+from pipeline.core.records import MAX_TAGS
 
 
 class ImportForm(AdminForm):

@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from administration.serializers.fields import FlatList, TextList
-from pipeline.importers.entries import MAX_TAGS
+from pipeline.core.records import MAX_TAGS
 from pipeline.models import Photo, Run, Source
 
 

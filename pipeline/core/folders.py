@@ -1,6 +1,7 @@
 """Where state lives, and how to write it so that a crash leaves the old version or the new one."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
@@ -13,6 +14,11 @@ from platformdirs import user_cache_path, user_data_path
 
 def data_folder() -> Path:
     return Path(os.environ.get("CLASSTAG_DATA") or user_data_path("classtag")).expanduser().resolve()
+
+
+def without_holders(text: str) -> str:
+    """The text with each of our copies of users' files called by the name that it came with."""
+    return re.sub(rf"{re.escape(str(data_folder()))}/originals/(?:uploads|unpacked)/[^/\s]+/", "", text)
 
 
 def cache_folder() -> Path:

@@ -5,10 +5,14 @@ from enum import Enum, auto
 from typing import Annotated, get_type_hints
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pipeline.core.terms import normalise
 
 REJECTED = -1  # as a rating
+MAX_ID = 500
+MAX_TAG = 500  # characters
+MAX_TAGS = 10_000
 
 
 class FieldType(Enum):
@@ -84,6 +88,11 @@ def combined(records: Sequence[PhotoRecord]) -> PhotoRecord:
                     setattr(whole, name, getattr(record, name))
                     break
     return whole
+
+
+def description(record: PhotoRecord) -> PhotoRecord:
+    """What the record says of what its photo shows."""
+    return replace(record, id="", path="", private=False, folders=[], file_name="")
 
 
 def distinct(names: Sequence[str]) -> list[str]:

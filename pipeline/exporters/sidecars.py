@@ -17,9 +17,9 @@ from django.db.models import Exists, OuterRef
 from pipeline.core.categories import Facet
 from pipeline.core.folders import atomic
 from pipeline.core.records import PhotoRecord
+from pipeline.core.source_kinds import SourceKind
 from pipeline.exporters.photos import exported, withheld_fields
 from pipeline.exporters.sidecar_content import is_as_we_left_it, sidecar
-from pipeline.importers.kinds import SourceKind
 from pipeline.importers.locations import location_of
 from pipeline.importers.metadata.embedded import read_embedded
 from pipeline.importers.report import BadRecord

@@ -10,19 +10,24 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from pipeline.core.errors import ClassTagError
 from pipeline.core.folders import atomic
 from pipeline.core.progress import Progress
+from pipeline.importers.file_kinds import PICTURES, clutter, extension_of, is_picture, left_out_as
 from pipeline.importers.flickr.pictures import PICTURE_PART, ids_in
-from pipeline.importers.folders.scanning import PICTURES, RAW, is_clutter
-from pipeline.importers.report import ImportReport
+from pipeline.importers.picture_files import same_picture
+from pipeline.importers.report import ImportReport, LeftOut
 from pipeline.importers.streams import DAMAGE, MAX_EXPANSION, is_bomb
 from pipeline.library.stored_files import TAKEOUT, unpacked_folder
+from pipeline.pictures.raw import RAW
 
 MAX_MEMBERS = 2_000_000
 MAX_MEMBER = 4 * 2**30
@@ -42,24 +47,15 @@ class _Member:
     share: float  # of the archive, up to here
 
 
-def is_archive(name: str) -> bool:
-    return name.lower().endswith((".zip", ".tgz", ".tar.gz", ".tar"))
-
-
 def unpack(archive: Path, report: ImportReport, progress: Progress) -> Path:
     """Only regular files of kinds that we read are written, and only inside the returned folder."""
     try:
-        if archive.suffix.lower() == ".zip":
-            with zipfile.ZipFile(archive) as zipped:
-                check_zip(archive, zipped)
-                if _IN_A_BACKUP in zipped.namelist():
-                    raise ClassTagError(f"{archive} is a backup. Give it to `classtag restore`.")
-                folder = _folder_for(archive, zipped.namelist())
-                _write_all(archive, _zip_members(zipped), folder, report, progress)
-        else:
-            with archive.open("rb") as raw, tarfile.open(fileobj=raw, mode="r|*") as tarred:
-                folder = _folder_for(archive, [])
-                _write_all(archive, _tar_members(archive, raw, tarred), folder, report, progress)
+        first = _folder_for(archive)
+        # Every download is called Photos.zip, so a name's earlier folder is used only if it loses no picture.
+        folders = (first if number == 1 else first.with_name(f"{first.name}-{number}") for number in count(1))
+        folder = next(folder for folder in folders if not _would_destroy(archive, folder, progress))
+        with _members(archive) as members:
+            _write_all(archive, members, folder, report, progress)
     except _UNREADABLE as error:
         _raise_if_disk_full(error)
         raise ClassTagError(f"{archive} is damaged or incomplete: {error}.") from error
@@ -78,14 +74,19 @@ def _check(archive: Path, members: int, size: int) -> None:
         raise ClassTagError(f"{archive} unpacks to more than {MAX_EXPANSION} times its size, so it is not opened.")
 
 
-def _folder_for(archive: Path, names: list[str]) -> Path:
+def _folder_for(archive: Path) -> Path:
     """The parts of a Takeout share a folder, as a picture and its sidecar may be in different ones."""
-    label, identity = archive.stem, str(archive)
+    label, identity, names = archive.stem, str(archive), []
+    if _is_zip(archive):
+        with zipfile.ZipFile(archive) as zipped:
+            names = zipped.namelist()
+    if _IN_A_BACKUP in names:
+        raise ClassTagError(f"{archive} is a backup. Give it to `classtag restore`.")
     if match := _TAKEOUT.match(archive.name):
         label, identity = TAKEOUT, match[1]
     elif any(name.startswith("Takeout/") for name in names):
         label, identity = TAKEOUT, str(archive.parent / archive.stem.rstrip("0123456789"))
-    elif (files := [name for name in names if _is_wanted(name)]) and all(map(_is_flickr_original, files)):
+    elif (files := [name for name in names if not _left_out(name)]) and all(map(_is_flickr_original, files)):
         label = PICTURE_PART
     label = re.sub(r"[^\w-]", "_", label, flags=re.ASCII)[:60]
     return unpacked_folder() / f"{label}-{zlib.crc32(os.fsencode(identity)):08x}"
@@ -95,20 +96,59 @@ def _is_flickr_original(name: str) -> bool:
     return PurePosixPath(name).stem.endswith("_o") and bool(ids_in(PurePosixPath(name).name))
 
 
-def _is_wanted(name: str) -> bool:
-    parts = (part for part in name.split("/") if part not in (".", ".."))
-    return name.lower().rpartition(".")[2] in _WANTED and not any(map(is_clutter, parts))
+def _would_destroy(archive: Path, folder: Path, progress: Progress) -> bool:
+    if not folder.exists() or _TAKEOUT.match(archive.name):  # its date tells it from any other
+        return False
+    with _members(archive) as members, TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
+        for member in members:
+            progress(0)
+            target = folder / member.name
+            if is_picture(member.name) and not _fault(member) and target.is_file() and not _is_there(member, target):
+                try:
+                    _write(member, new := Path(scratch) / target.name)
+                except _UNREADABLE:
+                    continue  # it will be reported, and replaces nothing
+                if not same_picture(new, target):
+                    return True
+                new.unlink()
+    return False
+
+
+def _left_out(name: str) -> LeftOut | None:
+    hidden = next(filter(None, (clutter(part) for part in name.split("/") if part not in (".", ".."))), None)
+    return hidden or (None if extension_of(name) in _WANTED else left_out_as(name))
+
+
+def _fault(member: _Member) -> str:
+    if member.name.startswith("/") or ".." in member.name.split("/") or re.match(r"[A-Za-z]:", member.name):
+        return "its path leaves the archive"
+    return f"it is larger than {MAX_MEMBER // 2**30} GB" if member.size > MAX_MEMBER else ""
+
+
+def _is_zip(archive: Path) -> bool:
+    return archive.suffix.lower() == ".zip"
+
+
+@contextmanager
+def _members(archive: Path) -> Iterator[Iterator[_Member]]:
+    if _is_zip(archive):
+        with zipfile.ZipFile(archive) as zipped:
+            check_zip(archive, zipped)
+            yield _zip_members(zipped)
+    else:
+        with archive.open("rb") as raw, tarfile.open(fileobj=raw, mode="r|*") as tarred:
+            yield _tar_members(archive, raw, tarred)
 
 
 def _zip_members(zipped: zipfile.ZipFile) -> Iterator[_Member]:
     members = zipped.infolist()
     for number, member in enumerate(members):
         if not member.is_dir() and not stat.S_ISLNK(member.external_attr >> 16):
-            year = calendar.timegm((member.date_time[0], 1, 1, 0, 0, 0))
-            version = year * 10**9 + member.CRC * 1000
-            yield _Member(
-                member.filename, member.file_size, version, partial(zipped.open, member), number / len(members)
-            )
+            year, month, *rest = member.date_time
+            # Some programs give all members one time, so the checksum stands in for the fraction of a second.
+            version = calendar.timegm((year, min(max(month, 1), 12), *rest)) * 10**9 + member.CRC % 10**6 * 1000
+            name = member.filename.replace("\\", "/")
+            yield _Member(name, member.file_size, version, partial(zipped.open, member), number / len(members))
 
 
 def _tar_members(archive: Path, raw: IO[bytes], tarred: tarfile.TarFile) -> Iterator[_Member]:
@@ -118,7 +158,8 @@ def _tar_members(archive: Path, raw: IO[bytes], tarred: tarfile.TarFile) -> Iter
         _check(archive, number, size)
         if member.isreg():
             version, share = int(member.mtime) % 2**32 * 10**9, raw.tell() / archive.stat().st_size
-            yield _Member(member.name, member.size, version, partial(tarred.extractfile, member), share)
+            name = member.name.replace("\\", "/")
+            yield _Member(name, member.size, version, partial(tarred.extractfile, member), share)
 
 
 def _write_all(
@@ -127,24 +168,25 @@ def _write_all(
     folder.mkdir(parents=True, exist_ok=True)
     for member in members:
         progress(member.share)
-        name = member.name.replace("\\", "/")
-        if not _is_wanted(name):
-            continue
-        if name.startswith("/") or ".." in name.split("/") or re.match(r"[A-Za-z]:", name):
-            report.skip(f"{archive}: {name}", "its path leaves the archive")
-        elif member.size > MAX_MEMBER:
-            report.skip(f"{archive}: {name}", f"it is larger than {MAX_MEMBER // 2**30} GB")
-        else:
+        if kind := _left_out(member.name):
+            report.leave_out(kind)
+        elif fault := _fault(member):
+            report.skip(f"{archive}: {member.name}", fault)
+        elif not _is_there(member, folder / member.name):
             try:
-                _write(member, folder / name)
+                _write(member, folder / member.name)
             except _UNREADABLE as error:
                 _raise_if_disk_full(error)
-                report.skip(f"{archive}: {name}", f"it cannot be unpacked: {error}")
+                report.skip(f"{archive}: {member.name}", f"it cannot be unpacked: {error}")
+
+
+def _is_there(member: _Member, target: Path) -> bool:
+    with suppress(OSError, ValueError):
+        return (target.stat().st_size, target.stat().st_mtime_ns) == (member.size, member.version)
+    return False
 
 
 def _write(member: _Member, target: Path) -> None:
-    if target.is_file() and (target.stat().st_size, target.stat().st_mtime_ns) == (member.size, member.version):
-        return
     if shutil.disk_usage(unpacked_folder()).free < member.size + _SPARE:
         raise ClassTagError("The data folder's disk is too full to unpack the archive. Free some space and try again.")
     with atomic(target) as path, member.open() as content:

@@ -1,25 +1,29 @@
 """Importing one file, of a kind told from its name and its first lines."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
-from pipeline.core.cleaning import one_line
-from pipeline.core.errors import ClassTagError
+from pipeline.core.errors import Cancelled, ClassTagError
 from pipeline.core.progress import Progress
+from pipeline.core.records import PhotoRecord
+from pipeline.core.source_kinds import SourceKind
 from pipeline.core.terms import normalise
 from pipeline.importers.flickr.yfcc import looks_like_yfcc, read_yfcc
-from pipeline.importers.hierarchies import set_rulings
 from pipeline.importers.jsonlines import read_jsonlines
-from pipeline.importers.kinds import SourceKind
-from pipeline.importers.listings import import_listing
-from pipeline.importers.options import ImportOptions
+from pipeline.importers.listings import ListImport
 from pipeline.importers.report import ImportReport
+from pipeline.importers.sources import ImportedSource, remembered, sources_in
 from pipeline.importers.streams import head, head_text, plain_suffix, read_text
 from pipeline.importers.tables.records import read_table
 from pipeline.importers.tables.sheets import EXCEL, HEADER_WITHIN, read_sheets, text_sheets
-from pipeline.importers.vocabularies.lightroom import parse_keywords
+from pipeline.importers.task import ImportTask
+from pipeline.importers.unread import note_faults
+from pipeline.importers.vocabularies.lightroom import looks_like_keywords, parse_keywords
 from pipeline.importers.vocabularies.seeds import MAX_KEYWORDS, Keyword, seed_rulings
+from pipeline.library.hierarchies import set_rulings
 from pipeline.models import Source
 from pipeline.pictures.originals import stored_location
 
@@ -51,20 +55,27 @@ class NotPhotos(ClassTagError):
     """The file is sound, but is nothing that can be imported."""
 
 
-def import_file(path: Path, options: ImportOptions, report: ImportReport, progress: Progress) -> None:
+def belongs(path: Path, task: ImportTask, *, beside_pictures: bool) -> bool:
+    """Whether a file met in a folder is meant to be imported with it, as notes and accounts are not."""
+    suffix = plain_suffix(path)
+    if beside_pictures and suffix not in (*JSON_LINES, *TABLES, ".json", ".txt"):
+        return False
+    if sources_in(path):
+        return True
     kind = kind_of(path)
+    if kind == SourceKind.TABLE and beside_pictures:
+        sheets = read_sheets(path, ImportReport(""), task.options)
+        return any(sheet.columns.keys() & {"path", "url", "private", "public"} for sheet in sheets)
+    if kind == SourceKind.VOCABULARY:
+        return not beside_pictures and (suffix != ".txt" or looks_like_keywords(read_text(path)))
+    return kind is not None
+
+
+def import_file(path: Path, task: ImportTask, progress: Progress) -> None:
+    kind, report = kind_of(path), task.report
     report.kind = report.kind or kind or ""
-    if kind == SourceKind.JSON_LINES:
-        import_listing(path, kind, read_jsonlines(path, report, progress), report)
-    elif kind == SourceKind.YFCC:
-        import_listing(path, kind, read_yfcc(path, report, progress), report)
-    elif kind == SourceKind.TABLE:
-        if not (sheets := read_sheets(path, report, options)):
-            raise NotPhotos(
-                f"{path} has no header with a column called tags or keywords, nor one of pictures, in its first "
-                f"{HEADER_WITHIN} rows. Say which column has the tags, with --column tags=NAME."
-            )
-        import_listing(path, kind, read_table(path, sheets, options, report, progress), report)
+    if kind in (SourceKind.JSON_LINES, SourceKind.YFCC, SourceKind.TABLE):
+        _import_list(path, kind, replace(task, options=remembered(path, task.options)), progress)
     elif kind == SourceKind.VOCABULARY:
         _import_vocabulary(path, report)
     elif plain_suffix(path) in _OTHER_SPREADSHEETS:
@@ -74,6 +85,29 @@ def import_file(path: Path, options: ImportOptions, report: ImportReport, progre
             f"{path} is not a picture, archive, JSON Lines, table, YFCC100M file or vocabulary. "
             "If it is a sidecar, import its folder."
         )
+
+
+def _import_list(path: Path, kind: SourceKind, task: ImportTask, progress: Progress) -> None:
+    listed = ListImport(path, kind, task)
+    try:
+        listed.take(_records(path, kind, task, progress))
+    except Cancelled:
+        raise
+    except ClassTagError:
+        note_faults(path, listed.named, task)
+        raise
+    note_faults(path, None if listed.is_whole else listed.named, task)
+
+
+def _records(path: Path, kind: SourceKind, task: ImportTask, progress: Progress) -> Iterator[tuple[int, PhotoRecord]]:
+    if kind != SourceKind.TABLE:
+        return (read_yfcc if kind == SourceKind.YFCC else read_jsonlines)(path, task.report, progress)
+    if not (sheets := read_sheets(path, task.report, task.options)):
+        raise NotPhotos(
+            f"{path} has no header with a column called tags or keywords, nor one of pictures, in its first "
+            f"{HEADER_WITHIN} rows. Say which column has the tags, with --column tags=NAME."
+        )
+    return read_table(path, sheets, task.options, task.report, progress)
 
 
 def _import_vocabulary(path: Path, report: ImportReport) -> None:
@@ -87,9 +121,7 @@ def _import_vocabulary(path: Path, report: ImportReport) -> None:
     report.terms += terms
     location, sources = stored_location(path), Source.objects.filter(kind=SourceKind.VOCABULARY)
     if not any(source.rulings == msgspec.to_builtins(rulings) for source in sources.exclude(location=location)):
-        source, _ = Source.objects.get_or_create(
-            location=location, defaults={"kind": SourceKind.VOCABULARY, "name": one_line(path.name)}
-        )
+        source = ImportedSource(SourceKind.VOCABULARY, location).saved()
         report.rulings_changed |= set_rulings(source, rulings)
 
 

@@ -1,14 +1,21 @@
-"""Where sources are: as people type it, and as it is stored."""
+"""Where sources are: as people type it, as it is stored, and as it is shown."""
 
 from pathlib import Path
 
-from pipeline.importers.kinds import SourceKind
+from django.utils.translation import gettext as _
+
+from pipeline.core.folders import without_holders
+from pipeline.core.source_kinds import SourceKind
+from pipeline.library.stored_files import holder_of, unpacked_folder
 from pipeline.models import Source
+from pipeline.pictures.originals import original_path, stored_location
 
 # Follows a file's location, for each of several sources that the file holds.
 PART = "#source-"
 # Follows a folder's location, for files in it that were named one by one.
 LOOSE = "#some-files"
+# Follows the location of a file that a list of other photos has since overwritten.
+REPLACED = "#replaced-"
 
 
 def absolute(location: str) -> str:
@@ -21,9 +28,19 @@ def is_remote(location: str) -> bool:
 
 
 def location_of(source: Source) -> str | None:
-    """What to import to read the source again; None where it is the sum of several imports."""
-    from pipeline.pictures.originals import original_path  # Pillow is slow to load
-
-    if source.kind == SourceKind.FLICKR_EXPORT or source.location.endswith(LOOSE):
+    """What to import to read the source again; None where it is the sum of several imports, or has been replaced."""
+    if source.kind == SourceKind.FLICKR_EXPORT or source.location.endswith(LOOSE) or REPLACED in source.location:
         return None
     return source.location if is_remote(source.location) else str(original_path(source.location.partition(PART)[0]))
+
+
+def shown_location(location: str) -> str:
+    """What the user calls it: our own copies go by the names that they came with."""
+    path = original_path(location.partition(PART)[0].partition(REPLACED)[0].removesuffix(LOOSE))
+    if is_remote(location) or location.startswith(f"{SourceKind.FLICKR_EXPORT}:"):
+        return location
+    if holder_of(path) != path:
+        return without_holders(str(path))
+    if path.parent != unpacked_folder():
+        return _("Uploaded files")
+    return Source.objects.filter(location=stored_location(path)).values_list("name", flat=True).first() or path.name

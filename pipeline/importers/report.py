@@ -1,13 +1,22 @@
 """What an import did, and what it could not read."""
 
+from collections.abc import Callable
 from enum import StrEnum
+from functools import cached_property
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from msgspec import Struct
+from pyroaring import BitMap64
 
 from pipeline.core.cleaning import one_line
+from pipeline.core.folders import without_holders
+from pipeline.core.statements import Outcome, Outcomes
 
 MAX_LISTED = 1000
 MAX_CAUSE = 300
+
+Warn = Callable[[str], None]
 
 
 class BadRecord(ValueError):
@@ -24,6 +33,18 @@ class LeftOut(StrEnum):
     HIDDEN = "hidden"
     SIDECAR = "sidecar"  # with no picture
     OTHER = "other"
+
+    def counted(self, count: int) -> str:
+        phrases = {
+            self.VIDEO: ngettext("{count:,} video", "{count:,} videos", count),
+            self.PICTURE: ngettext("{count:,} picture in another format", "{count:,} pictures in other formats", count),
+            self.ARCHIVE: ngettext("{count:,} archive", "{count:,} archives", count),
+            self.PREVIEWS: ngettext("{count:,} item of another program's", "{count:,} items of other programs'", count),
+            self.HIDDEN: ngettext("{count:,} hidden item", "{count:,} hidden items", count),
+            self.SIDECAR: ngettext("{count:,} unused sidecar", "{count:,} unused sidecars", count),
+            self.OTHER: ngettext("{count:,} other file", "{count:,} other files", count),
+        }
+        return phrases[self].format(count=count)
 
 
 class Problem(Struct, frozen=True):
@@ -54,7 +75,7 @@ class TableColumns(Struct, frozen=True):
         return f"{self.name}: read {read}" + (f"; ignored {ignored}" if ignored else "")
 
 
-class ImportReport(Struct):
+class ImportReport(Struct, dict=True):
     location: str
     kind: str = ""
     added: int = 0
@@ -62,12 +83,10 @@ class ImportReport(Struct):
     moved: int = 0
     unchanged: int = 0
     dropped: int = 0  # deleted from a folder that is still there
+    joined: int = 0  # found to be other photos of the library
     missing: int = 0  # out of reach, as on an unmounted disk, and kept
     skipped: int = 0
     warnings: int = 0
-    pictures: int = 0  # joined to the records of a Flickr export
-    joined_before: int = 0
-    videos: int = 0  # left out
     left_out: dict[str, int] = {}  # by `LeftOut`
     terms: int = 0  # in a vocabulary
     rulings_changed: bool = False
@@ -76,28 +95,47 @@ class ImportReport(Struct):
 
     @property
     def changed(self) -> bool:
-        return bool(self.added or self.updated or self.moved or self.dropped or self.pictures or self.rulings_changed)
+        return bool(self.added or self.updated or self.moved or self.dropped or self.joined or self.rulings_changed)
 
     @property
     def summary(self) -> str:
-        counts = {
-            "added": self.added,
-            "updated": self.updated,
-            "moved": self.moved,
-            "unchanged": self.unchanged,
-            "dropped": self.dropped,
-            "out of reach and kept": self.missing,
-            "pictures joined": self.pictures,
-            "pictures joined before": self.joined_before,
-            "videos left out": self.videos,
-            "terms": self.terms,
-            "skipped": self.skipped,
-            "warning" if self.warnings == 1 else "warnings": self.warnings,
-        }
-        return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "no photos"
+        counts = [
+            (self.added, ngettext("{count:,} added", "{count:,} added", self.added)),
+            (self.updated, ngettext("{count:,} updated", "{count:,} updated", self.updated)),
+            (self.moved, ngettext("{count:,} moved", "{count:,} moved", self.moved)),
+            (self.unchanged, ngettext("{count:,} unchanged", "{count:,} unchanged", self.unchanged)),
+            (self.joined, ngettext("{count:,} joined to its twin", "{count:,} joined to their twins", self.joined)),
+            (self.dropped, ngettext("{count:,} dropped", "{count:,} dropped", self.dropped)),
+            (self.missing, _("{count:,} out of reach and kept")),
+            (self.terms, ngettext("{count:,} term", "{count:,} terms", self.terms)),
+            (self.skipped, ngettext("{count:,} skipped", "{count:,} skipped", self.skipped)),
+            (self.warnings, ngettext("{count:,} warning", "{count:,} warnings", self.warnings)),
+        ]
+        return ", ".join(phrase.format(count=count) for count, phrase in counts if count) or _("no photos")
+
+    @property
+    def left_out_summary(self) -> str:
+        kinds = ", ".join(kind.counted(self.left_out[kind]) for kind in LeftOut if kind in self.left_out)
+        return _("Left out: {kinds}").format(kinds=kinds) if kinds else ""
+
+    @cached_property
+    def _photos(self) -> dict[Outcome, BitMap64]:
+        return {outcome: BitMap64() for outcome in Outcome}
+
+    def count(self, outcomes: Outcomes) -> None:
+        """Each photo counts once, however many of its statements the import writes."""
+        for outcome, ids in outcomes.items():
+            self._photos[outcome].update(BitMap64(ids))
+        counted, counts = BitMap64(), []
+        for outcome in reversed(Outcome):
+            counts.append(len(self._photos[outcome] - counted))
+            counted |= self._photos[outcome]
+        _deleted, self.added, self.dropped, self.updated, self.moved, self.unchanged = counts
+        self.joined = len(self._photos[Outcome.DELETED] - self._photos[Outcome.ADDED])
 
     def leave_out(self, kind: LeftOut, count: int = 1) -> None:
-        self.left_out[kind] = self.left_out.get(kind, 0) + count
+        if count:
+            self.left_out[kind] = self.left_out.get(kind, 0) + count
 
     def skip(self, file: object, cause: object, line: int | None = None) -> None:
         self.skipped += 1
@@ -109,4 +147,5 @@ class ImportReport(Struct):
 
     def _list(self, file: object, line: int | None, cause: object, *, skipped: bool) -> None:
         if len(self.problems) < MAX_LISTED:
-            self.problems.append(Problem(one_line(str(file)), line, one_line(str(cause)[:MAX_CAUSE]), skipped))
+            name, reason = (one_line(without_holders(str(text))) for text in (file, cause))
+            self.problems.append(Problem(name, line, reason[:MAX_CAUSE], skipped))

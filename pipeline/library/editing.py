@@ -1,72 +1,104 @@
-"""An admin's changes to the photos. They outlast later imports."""
+"""An admin's edits, to any number of photos at once. Each is one `Change`, outlasts imports, and can be undone."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 import msgspec
-from django.db import transaction
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
-from pipeline.core.cleaning import one_line
 from pipeline.core.errors import ClassTagError
-from pipeline.core.terms import normalise
-from pipeline.importers.entries import MAX_TAG, MAX_TAGS
-from pipeline.importers.hierarchies import refresh_hierarchies
-from pipeline.library.changes import record_change
-from pipeline.library.edits import Edits
-from pipeline.library.stored_files import discard_unused, holder_of
-from pipeline.models import Change, Photo, SiteSettings, Source
-from pipeline.pictures.originals import original_path
-from pipeline.pictures.thumbnails import forget
+from pipeline.core.records import MAX_TAGS
+from pipeline.library import photo_rows, statement_rows
+from pipeline.library.changes import keys_in, record_change
+from pipeline.library.edits import Edit, applied, too_many_tags, valid
+from pipeline.library.hierarchies import refresh_hierarchies
+from pipeline.library.merging import MergedPhoto, grounds_for_privacy, merged
+from pipeline.library.writing import save, writers_turn
+from pipeline.models import Change, User
 
 _BATCH = 10_000
 
-
-def edit_tags(photo: Photo, tags: Sequence[str]) -> None:
-    """Give the photo exactly these tags. Any that its source adds later still arrive."""
-    wanted: dict[str, str] = {}
-    for tag in filter(None, map(one_line, tags)):
-        wanted.setdefault(normalise(tag), tag)
-    if len(wanted) > MAX_TAGS or any(len(tag) > MAX_TAG for tag in wanted.values()):
-        raise ClassTagError(f"A photo can have {MAX_TAGS:,} tags, each of up to {MAX_TAG} characters.")
-    with _editing(photo) as edits:
-        edits.retag(photo.tag_list, list(wanted.values()))
-        photo.tags = "\n".join(wanted.values())
+# From a photo's edits and its grounds for privacy to its new edits.
+_Revision = Callable[[list[Edit], set[str]], list[Edit]]
 
 
-def remove_photo(photo: Photo) -> None:
-    """The original is not touched."""
-    with _editing(photo) as edits:
-        photo.removed = edits.removed = True
-    forget([(photo.pk, photo.stamp)])
+def edit_photos(ids: Iterable[int], edit: Edit, by: User | None = None) -> Change | None:
+    """None if all the photos were so already."""
+    edit = valid(edit)
+    with writers_turn():
+        affected = list(_affected(sorted(set(map(int, ids))), edit))
+        change = record_change(affected, Change.Kind.EDIT, by, asked=msgspec.to_builtins(edit))
+        if change:
+            _revise(affected, _adding(replace(edit, change=change.pk)))
+    return change
 
 
-def restore_photo(photo: Photo) -> None:
-    with _editing(photo) as edits:
-        photo.removed = edits.removed = False
+def undo(change: Change, by: User | None = None) -> Change:
+    """Take an edit off its photos, whatever has been done to them since. Undoing an undo puts it back."""
+    with writers_turn():
+        if Change.objects.filter(undoes=change).exists():
+            raise ClassTagError(_("That has been undone already."))
+        original, again = change, False
+        while original.undoes:
+            original, again = original.undoes, not again
+        if original.kind != Change.Kind.EDIT:
+            raise ClassTagError(_("Only edits can be undone."))
+        ids = keys_in(original.photos).tolist()
+        if again:
+            _revise(ids, _adding(replace(msgspec.convert(original.asked, Edit), change=original.pk)))
+        else:
+            _revise(ids, lambda edits, grounds: [edit for edit in edits if edit.change != original.pk])
+        undone = record_change(ids, Change.Kind.UNDO, by, asked=original.asked, undoes=change)
+    assert undone  # a change has photos
+    return undone
 
 
-def remove_source(source: Source) -> None:
-    """Delete its photos with their edits, its hierarchies, and the library's own copies of its files."""
-    holders = {holder_of(original_path(source.location))}
-    while photos := list(source.photos.values_list("id", "path", "stamp")[:_BATCH]):
-        with transaction.atomic():
-            Photo.objects.filter(id__in=[pk for pk, _, _ in photos]).delete()
-            record_change((pk for pk, _, _ in photos), Change.Kind.IMPORT)
-        forget((pk, stamp) for pk, path, stamp in photos if path)
-        holders |= {holder_of(original_path(path)) for _, path, _ in photos if path}
-    with SiteSettings.changing_rulings():
-        source.delete()
-    transaction.on_commit(lambda: discard_unused(filter(None, holders)))
+def _adding(edit: Edit) -> _Revision:
+    def revision(edits: list[Edit], grounds: set[str]) -> list[Edit]:
+        its_own = replace(edit, overruled=sorted(grounds)) if edit.private is False else edit
+        return sorted([*edits, its_own], key=lambda one: one.change)
+
+    return revision
 
 
-@contextmanager
-def _editing(photo: Photo) -> Iterator[Edits]:
-    with transaction.atomic():
-        photo.refresh_from_db(from_queryset=Photo.objects.select_for_update())
-        edits = Edits.load(photo.edits)
-        yield edits
-        photo.edits = msgspec.to_builtins(edits) or None
-        photo.save(update_fields=["tags", "removed", "edits"])
-        if photo.hierarchy:
-            refresh_hierarchies()
-        record_change([photo.pk], Change.Kind.EDIT)
+def _affected(ids: Sequence[int], edit: Edit) -> Iterator[int]:
+    for batch in _batches(ids):
+        yield from (pk for pk, photo in photo_rows.load(batch).items() if _would_change(photo, edit))
+
+
+def _would_change(photo: MergedPhoto, edit: Edit) -> bool:
+    """A wish for privacy or removal counts though a source has the same effect, since the source may change."""
+    if edit.private is False and photo.record.private:
+        return True
+    if edit.private and not _last(photo, "private"):
+        return True
+    if edit.removed is not None and edit.removed != bool(_last(photo, "removed")):
+        return True
+    record = applied(edit, photo.record)
+    if len(record.tags) > MAX_TAGS:
+        raise too_many_tags()
+    return record != photo.record
+
+
+def _last(photo: MergedPhoto, wish: str) -> Any:
+    return next((value for edit in reversed(photo.edits) if (value := getattr(edit, wish)) is not None), None)
+
+
+def _revise(ids: Sequence[int], revision: _Revision) -> None:
+    sources, touched_paths = statement_rows.all_sources(), False
+    for batch in _batches(ids):
+        photos = photo_rows.load(batch)
+        statements = statement_rows.of_photos(photos, sources)
+        revised = {
+            pk: (merged(group, revision(photos[pk].edits, grounds_for_privacy(group, sources)), sources), group)
+            for pk, group in statements.items()
+        }
+        save(photos, statements, revised)
+        touched_paths |= any(photos[pk].record.hierarchy or now.record.hierarchy for pk, (now, _) in revised.items())
+    if touched_paths:
+        refresh_hierarchies()
+
+
+def _batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH))

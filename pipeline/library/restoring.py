@@ -23,6 +23,7 @@ from pipeline.library.backup import BATCH, FORMAT, MANIFEST, Manifest, models
 from pipeline.library.bulk_rows import insert_rows
 from pipeline.library.run_lock import fail, turn
 from pipeline.library.stores import VOCABULARIES
+from pipeline.library.upgrading import upgrade
 from pipeline.models import Decision, Run, SiteSettings, Source, User
 from pipeline.pictures.originals import original_path
 from pipeline.pictures.thumbnails import forget_all
@@ -48,6 +49,7 @@ def restore(backup: Path, *, replace: bool = False, progress: Progress = silent)
                 connection.check_constraints()
                 _restore_files(zipped, manifest)
                 _forget_what_was_served()
+                upgrade()
     except _DAMAGE as error:
         raise ClassTagError(f"{backup} is not a ClassTag backup, or is damaged: {error}") from error
 

@@ -2,7 +2,7 @@
 
 from pipeline.models.changes import Change
 from pipeline.models.decisions import Decision, Report, Skip
-from pipeline.models.library import Photo, Source
+from pipeline.models.library import Photo, Source, StatementRow
 from pipeline.models.people import ApiToken, Invitation, SignInAttempt, User
 from pipeline.models.runs import Run
 from pipeline.models.selections import SavedSelection
@@ -21,5 +21,6 @@ __all__ = [
     "SiteSettings",
     "Skip",
     "Source",
+    "StatementRow",
     "User",
 ]

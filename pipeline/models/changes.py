@@ -20,9 +20,8 @@ class Change(models.Model):
     # The photos' keys, as [first, last] of each consecutive range, and how many they are.
     photos = models.JSONField()
     count = models.PositiveIntegerField()
-    # Of an edit: what was asked for, and what an undo needs to put back.
+    # Of an edit or its undoing: the `Edit`. What it replaced is still in the photos' statements.
     asked = models.JSONField(null=True, blank=True)
-    replaced = models.JSONField(null=True, blank=True)
     undoes = models.OneToOneField("self", models.CASCADE, null=True, blank=True, related_name="undo")
 
     class Meta:

@@ -39,6 +39,12 @@ def stored_path(path: str, data: str) -> str:
     )
 
 
+def stored_prefixes(folder: str) -> list[str]:
+    """The stored path of anything below the folder starts with one of these."""
+    inside = (folder.rstrip(os.sep) + os.sep).removeprefix(f"{data_folder()}{os.sep}")
+    return [inside] * inside.isprintable() + [_QUOTED + quote_from_bytes(os.fsencode(inside))]
+
+
 def stored_location(path: Path) -> str:
     return stored_path(str(path), str(data_folder()))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import msgspec
 
 from pipeline.core.corpus import Corpus
-from pipeline.core.errors import Cancelled, ClassTagError
+from pipeline.core.errors import ClassTagError
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.library.loading import detail_batches, load_corpus
 from pipeline.library.serving import current_rulings
@@ -39,25 +39,20 @@ def train(job: Job) -> None:
 
 
 def import_photos(job: Job) -> None:
-    from pipeline.importers.folders.loose import distinct_sources
     from pipeline.importers.options import ImportOptions
-    from pipeline.importers.run import import_source
+    from pipeline.importers.run import ImportResults, import_all
+    from pipeline.importers.uploads import file_away
 
     options = msgspec.convert(job.run.options, ImportOptions)
-    locations = distinct_sources(options.locations)
-    share = 0.7 / len(locations)
-    reports, refusals = [], []
-    for number, location in enumerate(locations):
-        progress = job.stage("Importing", number * share, (number + 1) * share, location)
-        try:
-            reports.append(import_source(location, options, progress))
-        except Cancelled:
-            raise
-        except ClassTagError as error:
-            refusals.append(str(error))
-        job.run.report = {"sources": msgspec.to_builtins(reports), "refused": refusals}
-    if not reports:
-        raise ClassTagError(" ".join(refusals))
+    locations, skipped = file_away(options.locations)
+    options, results = msgspec.structs.replace(options, locations=locations), ImportResults(refused=skipped)
+    Run.objects.filter(pk=job.run.pk).update(options=msgspec.to_builtins(options))  # for starting it again
+    try:
+        import_all(options, results, lambda name, start, end: job.stage("Importing", 0.7 * start, 0.7 * end, name))
+    finally:
+        job.run.report = msgspec.to_builtins(results)
+    if not results.sources:
+        raise ClassTagError(" ".join(results.refused))
     if needs_publishing(job.site, thorough=False):
         publish(job, 0.7)
 

@@ -6,17 +6,16 @@ from django.core import serializers
 
 from pipeline.core.errors import ClassTagError
 from pipeline.library.backup import back_up, models
-from pipeline.library.editing import edit_tags
 from pipeline.library.restoring import restore
 from pipeline.models import Decision, Photo, Source
-from tests.importers.making import jsonl, only_photo, picture_bytes, run, write, zipped
+from tests.importers.making import edit_tags, jsonl, only_photo, picture_bytes, run, write, zipped
 from tests.importers.test_jsonlines import FULL
 from tests.installation import Installation
 
 pytestmark = pytest.mark.django_db(transaction=True)
 DECIDE = """
 from pipeline.models import *
-from pipeline.library.editing import edit_tags
+from tests.importers.making import edit_tags
 ruling = {"action": "approve", "term": "tag:heron", "other": "tag:paris", "facet": "what"}
 Decision.objects.create(by=User.objects.create_user("ana"), verdict="correct", rulings=[ruling])
 edit_tags(Photo.objects.get(key="a.jpg"), ["heron"])
@@ -74,11 +73,11 @@ def test_a_column_newer_than_the_backup_takes_its_default(backup):
     with zipfile.ZipFile(backup) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
     manifest = json.loads(members["manifest.json"])
-    assert manifest["tables"]["pipeline_photo"].pop() == "fingerprint"
+    assert manifest["tables"]["pipeline_photo"].pop() == "edits"
     row = json.dumps(json.loads(members["tables/pipeline_photo.jsonl"])[:-1])
     older = members | {"manifest.json": json.dumps(manifest), "tables/pipeline_photo.jsonl": row}
     restore(zipped(backup, older), replace=True)
-    assert Photo.objects.values_list("tags", "fingerprint").get() == ("heron", "")
+    assert Photo.objects.values_list("tags", "edits").get() == ("heron", None)
 
 
 def test_importing_a_backup_points_to_restoring_it(backup):
@@ -109,5 +108,5 @@ def test_a_library_moves_to_postgresql_works_there_and_moves_back(tmp_path, post
     last.run("restore", tmp_path / "postgres.zip")
     assert last.python(RECALL) == first.python(RECALL)
     photos = [(photo["id"], photo["tags"]) for photo in last.export("photos")]
-    assert photos == [("a.jpg", ["heron"]), ("1", FULL["tags"]), (odd["id"], ["\\N", "nul"])]
+    assert photos == [("1", FULL["tags"]), (odd["id"], ["\\N", "nul"]), ("a.jpg", ["heron"])]
     assert any(row["status"] == "approved" and row["shown"] for row in last.export("relations"))

@@ -11,9 +11,8 @@ from rdflib import SKOS, Graph
 from pipeline.core.categories import Category
 from pipeline.core.vocabulary import Concept, Vocabulary
 from pipeline.exporters.run import export
-from pipeline.library.editing import remove_photo
 from pipeline.models import Decision, Photo, SiteSettings, Source
-from tests.importers.making import jsonl, picture, run, write, xmp
+from tests.importers.making import jsonl, picture, remove_photo, run, write, xmp
 from tests.importers.test_jsonlines import FULL
 from tests.libraries import vocabulary_of
 

@@ -15,6 +15,8 @@ from PIL.ExifTags import GPS, IFD, Base
 from pipeline.importers.metadata.packets import NAMESPACES
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.run import import_source
+from pipeline.library.editing import edit_photos
+from pipeline.library.edits import Edit, retagging
 from pipeline.models import Photo
 from tests.importers.heif import heic_bytes
 from tests.support import program
@@ -22,6 +24,14 @@ from tests.support import program
 
 def run(location, **options):
     return import_source(str(location), ImportOptions([str(location)], **options))
+
+
+def edit_tags(photo, tags):
+    edit_photos([photo.pk], retagging(photo.tag_list, tags))
+
+
+def remove_photo(photo, removed=True):
+    edit_photos([photo.pk], Edit(removed=removed))
 
 
 def photos():

@@ -5,7 +5,7 @@ import pytest
 
 from pipeline.core.errors import ClassTagError
 from pipeline.importers import streams
-from pipeline.library.editing import remove_source
+from pipeline.library.removing import remove_source
 from pipeline.models import Source
 from pipeline.pictures.thumbnails import thumbnail
 from tests.importers.making import only_photo, photos, picture_bytes, run, write, zipped

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from pipeline.models import Photo, Source
+from pipeline.models import Photo
 from tests.importers.making import only_photo, photos, picture_bytes, run, write, zipped
 
 pytestmark = pytest.mark.django_db
@@ -60,9 +60,9 @@ def test_the_parts_join_in_any_order_and_nothing_private_shows_between(tmp_path,
         run(part)
         assert set(Photo.objects.visible(admin=False).values_list("key", flat=True)) <= {PUBLIC}
     assert_whole()
-    assert not any(run(location).changed for location in (*parts, tmp_path))
-    assert run(parts[::order][1]).summary == "2 pictures joined before"
-    assert Source.objects.count() == 1
+    assert [run(part).summary for part in parts] == ["2 unchanged"] * 2
+    run(tmp_path)
+    assert_whole()
 
 
 def test_a_folder_of_zips_whatever_their_names(tmp_path):
@@ -88,9 +88,10 @@ def test_a_photo_turns_private_in_a_newer_export(tmp_path):
     assert (photos()[PUBLIC].private, photos()[PUBLIC].width) == (True, 8)
 
 
-def test_the_picture_of_a_broken_record_stays_out(tmp_path):
-    (problem,) = run(unpacked(tmp_path, RECORDS | PICTURES | {f"photo_{PRIVATE}.json": "{"})).problems
-    assert (problem.file.endswith(f"photo_{PRIVATE}.json"), list(photos())) == (True, [PUBLIC])
+def test_the_picture_of_a_broken_record_is_private(tmp_path):
+    broken, waiting = run(unpacked(tmp_path, RECORDS | PICTURES | {f"photo_{PRIVATE}.json": "{"})).problems
+    assert (broken.file.endswith(f"photo_{PRIVATE}.json"), "private until" in waiting.cause) == (True, True)
+    assert [photo.key for photo in photos().values() if not photo.private] == [PUBLIC]
 
 
 def yfcc_row(photo_id, marker="0", long=False):
@@ -114,7 +115,7 @@ def yfcc_row(photo_id, marker="0", long=False):
 def test_yfcc100m(tmp_path, long, name, pack):
     rows = yfcc_row("1", long=long) + yfcc_row("2", "1", long) + "cut\tshort\n"
     report = run(write(tmp_path / name, pack(rows.encode())))
-    assert (report.videos, report.problems[0].line) == (1, 3)
+    assert (report.left_out["video"], report.problems[0].line) == (1, 3)
     photo = only_photo()
     assert (photo.key, photo.tag_list) == ("1", ["st. paul, mn", "c++", "geo:lat=1"])
     assert (photo.owner, photo.title, photo.taken) == ("Ana B", "Mühle", "2010-04-16 11:00:49")

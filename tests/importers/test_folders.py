@@ -10,17 +10,19 @@ from pipeline.importers.folders.loose import distinct_sources
 from pipeline.importers.locations import location_of
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.run import import_source
-from pipeline.library.editing import edit_tags, remove_photo, remove_source, restore_photo
+from pipeline.library.removing import remove_source
 from pipeline.models import Photo, Source
 from pipeline.pictures.thumbnails import thumbnail
 from tests.importers.making import (
     all_tags,
+    edit_tags,
     jsonl,
     only_photo,
     photos,
     picture,
     picture_bytes,
     png_chunk,
+    remove_photo,
     run,
     write,
     xmp,
@@ -84,7 +86,7 @@ def test_the_same_pictures_by_another_route_are_not_doubled(folder, route):
     if route == "link":
         other.symlink_to(folder)
     run({"parent": folder.parent, "child": folder / "disk", "file": folder / "cat.jpg"}.get(route, other))
-    assert (ids(), Photo.objects.count(), Source.objects.count()) == (before, 3, 1)
+    assert (ids(), Photo.objects.count(), Source.objects.count()) == (before, 3, 1 + (route == "copy"))
 
 
 def test_files_named_one_by_one_are_one_source_and_bring_no_others(tmp_path):
@@ -163,12 +165,12 @@ def test_a_raw_file_is_taken_through_its_sidecar_or_its_jpeg(tmp_path):
     assert {key: photo.tags for key, photo in photos().items()} == {"pair.jpg": "paired", "alone.nef": "alone"}
 
 
-def test_records_in_a_folder_speak_for_the_pictures_that_they_name(folder):
+def test_records_in_a_folder_join_the_pictures_that_they_name(folder):
     edit_tags(photos()["cat.jpg"], ["cat", "lynx"])
     jsonl(folder / "photos.jsonl", {"id": 1, "tags": ["pet"], "path": "cat.jpg", "private": True})
     write(folder / "expenses.csv", "item,price\nlens,100\n")
     run(folder)
-    assert all_tags() == [["dog"], ["owl"], ["pet", "lynx"]]
+    assert all_tags() == [["dog"], ["owl"], ["pet", "cat", "lynx"]]
     assert not run(folder).changed
 
 
@@ -177,7 +179,9 @@ def test_the_picture_of_a_faulty_record_does_not_go_public(tmp_path):
     for record in records:
         picture(tmp_path / record["path"])
     run(jsonl(tmp_path / "photos.jsonl", *records).parent)
-    assert list(photos()) == ["1"]
+    assert {key: photo.private for key, photo in photos().items()} == {"1": False, "b.jpg": True}
+    run(jsonl(tmp_path / "photos.jsonl", records[0], records[1] | {"tags": [], "private": False}))
+    assert {key: photo.private for key, photo in photos().items()} == {"1": False, "2": False}
 
 
 def test_an_interrupted_import_is_finished_by_the_next(tmp_path, monkeypatch):
@@ -203,7 +207,7 @@ class TestEditing:
         picture(folder / "dog.jpg", "hound")
         run(folder)
         assert all_tags() == [["owl"], ["snow", "Lynx"]]
-        restore_photo(Photo.objects.get(removed=True))
+        remove_photo(Photo.objects.get(removed=True), False)
         assert ["hound"] in all_tags()
 
     def test_a_hierarchy_goes_with_its_last_public_photo_or_tag(self, tmp_path):

@@ -142,7 +142,7 @@ class TestSources:
     def test_a_copy_adds_nothing(self, tmp_path):
         run(jsonl(tmp_path / "a.jsonl", *self.records("cat", "dog")))
         assert not run(jsonl(tmp_path / "copy.jsonl", *self.records("cat", "dog"))).changed
-        assert Source.objects.count() == 1
+        assert all_tags() == [["cat"], ["dog"]]
 
     def test_a_newer_export_updates_the_older(self, tmp_path):
         run(jsonl(tmp_path / "2023.jsonl", *self.records("cat", "dog", "owl")))
@@ -160,7 +160,7 @@ class TestSources:
         picture(tmp_path / "old" / "a.jpg")
         run(jsonl(tmp_path / "old" / "p.jsonl", {"id": 1, "tags": ["cat"], "path": "a.jpg"}))
         (tmp_path / "old").rename(tmp_path / "new")
-        assert run(tmp_path / "new").summary == "1 moved"
+        assert run(tmp_path / "new" / "p.jsonl").summary == "1 moved"
         assert only_photo().path == str(tmp_path / "new" / "a.jpg")
         assert Source.objects.get().location == str(tmp_path / "new" / "p.jsonl")
 

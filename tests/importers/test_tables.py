@@ -4,6 +4,8 @@ import pytest
 from openpyxl import Workbook
 
 from pipeline.core.errors import ClassTagError
+from pipeline.library.removing import remove_source
+from pipeline.models import Source
 from tests.importers.making import all_tags, only_photo, photos, picture, run, write
 
 pytestmark = pytest.mark.django_db
@@ -111,6 +113,8 @@ def test_an_ambiguous_date_stops_the_import_until_an_option_or_another_row_settl
     assert photos() == {}
     table(text, date_order="mdy")
     assert only_photo().taken == "2024-01-02"
+    assert table(text).summary == "1 unchanged"
+    remove_source(Source.objects.get())
     table(text + "2,b,13/02/2024\n")
     assert photos()["1"].taken == "2024-02-01"
 

@@ -25,7 +25,7 @@ PHOTOS = [
 KEYWORDS = "Pets\n\tRex\n\t\t{Rexy}\n"
 WORK = """
 from moderation.deciding import Edit, Verdict, edit
-from pipeline.library.editing import edit_tags, remove_photo
+from tests.importers.making import edit_tags, remove_photo
 admin = User.objects.get()
 edit(admin, Edit(Verdict.RENAME, "tag:swan", label="Mute swan"))
 edit(admin, Edit(Verdict.MOVE, "tag:mühle", "tag:italy", Facet.WHERE))

@@ -1,26 +1,33 @@
 """The data part of a Flickr account export: a JSON file for each photo."""
 
 import re
+import time
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pipeline.core.progress import Progress
 from pipeline.core.records import PhotoRecord
+from pipeline.core.source_kinds import SourceKind
+from pipeline.importers.checks import checked
 from pipeline.importers.decoding import converted, loads
-from pipeline.importers.entries import Entry, checked
 from pipeline.importers.flickr.markup import plain_text
+from pipeline.importers.flickr.pictures import photos_picturing
 from pipeline.importers.folders.scanning import File, read_small
-from pipeline.importers.kinds import SourceKind
 from pipeline.importers.metadata.fields import camera_name, lens_name
+from pipeline.importers.records import BATCH, RecordWriter, statement_of
 from pipeline.importers.report import BadRecord, ImportReport
-from pipeline.importers.store import BATCH, PhotoWriter
+from pipeline.importers.sources import ImportedSource
+from pipeline.library import statement_rows
+from pipeline.library.writing import write
 
 RECORD_NAME = re.compile(r"photo_(\d+)\.json")
 _ACCOUNT = re.compile(r"flickr\.com/photos/([^/]+)")
 _MILLIONTHS = 10**6
+_ONE_EXPORT = 86_400 * 10**9  # the most, in nanoseconds, by which the times of an export's parts differ
 
 
 class _Tag(Struct):
@@ -55,25 +62,38 @@ class _Record(Struct):
 
 def import_records(files: Sequence[File], report: ImportReport, progress: Progress) -> None:
     """The source is the account, so that every part and every later export adds to the same one."""
-    stores: dict[str, PhotoWriter] = {}
+    if not files:
+        return
+    report.kind, written = report.kind or SourceKind.FLICKR_EXPORT, min(files[0].stat().st_mtime_ns, time.time_ns())
+    writers: dict[str, RecordWriter] = {}
+    ids: set[str] = set()
     for start in range(0, len(files), BATCH):
         progress(start / len(files))
-        batches: dict[str, list[Entry]] = {}
+        batches: dict[str, list[PhotoRecord]] = {}
         for file in files[start : start + BATCH]:
             try:
-                found = parse_record(read_small(file))
-                entry = checked(found, partial(report.warn, file.path))
+                record = checked(parse_record(read_small(file)), partial(report.warn, file.path))
+                batches.setdefault(record.owner, []).append(record)
+                ids.add(record.id)
             except BadRecord as error:
                 report.skip(file.path, error)
-                continue
-            if entry.owner not in stores:
-                location = f"flickr-export:{entry.owner}"
-                stores[entry.owner] = PhotoWriter(
-                    SourceKind.FLICKR_EXPORT, location, report, f"Flickr export {entry.owner}"
-                )
-            batches.setdefault(entry.owner, []).append(entry)
         for owner, batch in batches.items():
-            stores[owner].put(batch)
+            if owner not in writers:
+                location, name = f"flickr-export:{owner}", f"Flickr export {owner}"
+                writers[owner] = RecordWriter(ImportedSource(SourceKind.FLICKR_EXPORT, location, name, written), report)
+            writers[owner].put(list(map(statement_of, _not_outdated(batch, writers[owner].source))))
+    pictured = photos_picturing(ids)
+    for start in range(0, len(pictured), BATCH):
+        report.count(write([], regrouped=pictured[start : start + BATCH]))
+
+
+def _not_outdated(records: list[PhotoRecord], source: ImportedSource) -> list[PhotoRecord]:
+    """An older export still adds photos, and still makes them private, but changes nothing else."""
+    if not source.row or source.written > source.row.written - _ONE_EXPORT:
+        return records
+    stubs = [stub for stub in statement_rows.with_keys([record.id for record in records]) if stub.source == source.id]
+    newer = {statement.record.id: statement.record for statement in statement_rows.whole(stubs)}
+    return [replace(newer.get(one.id, one), private=one.private or newer.get(one.id, one).private) for one in records]
 
 
 def parse_record(data: bytes) -> PhotoRecord:

@@ -14,12 +14,13 @@ from pipeline.core.cleaning import one_line
 from pipeline.core.errors import ClassTagError
 from pipeline.core.progress import Progress
 from pipeline.core.records import PhotoRecord
-from pipeline.importers.entries import checked
+from pipeline.core.source_kinds import SourceKind
+from pipeline.importers.checks import checked
 from pipeline.importers.flickr.client import Client
 from pipeline.importers.flickr.replies import EXTRAS, PhotoList, parse_photo
-from pipeline.importers.kinds import SourceKind
-from pipeline.importers.report import BadRecord, ImportReport
-from pipeline.importers.store import PhotoWriter
+from pipeline.importers.records import RecordWriter, statement_of
+from pipeline.importers.report import BadRecord, ImportReport, LeftOut
+from pipeline.importers.sources import ImportedSource
 
 MAX_RESULTS = 4000  # of one search; after that its pages repeat, with no error
 _PAGE = 250  # the most that a search with positions gives
@@ -36,15 +37,19 @@ _PRESENTATION = ("view_all", "sort", "advanced", "media", "safe_search", "page")
 
 def import_flickr(location: str, report: ImportReport, progress: Progress) -> None:
     listing = Listing(location, report, progress)
-    store = PhotoWriter(SourceKind.FLICKR_API, listing.location, report, listing.name)
+    writer, listed = RecordWriter(ImportedSource(SourceKind.FLICKR_API, listing.location, listing.name), report), set()
     for records in listing:
-        entries = []
+        statements = []
         for record in records:
+            listed.add(record.id)
             try:
-                entries.append(checked(record, partial(report.warn, f"Flickr photo {record.id}")))
+                statements.append(statement_of(checked(record, partial(report.warn, f"Flickr photo {record.id}"))))
             except BadRecord as error:
                 report.skip(location, error)
-        store.put(entries)
+        writer.put(statements)
+    # Its owner has deleted it, or made it private.
+    if listing.complete and not report.skipped:
+        writer.withdraw_all_but(listed)
 
 
 class Listing:
@@ -80,7 +85,7 @@ class Listing:
         if number in self._seen:
             return None
         self._seen.add(number)
-        self._report.videos += record is None
+        self._report.leave_out(LeftOut.VIDEO, record is None)
         return record
 
     def _pages(self) -> Iterator[PhotoList]:

@@ -9,7 +9,7 @@ from pipeline.core.progress import Progress
 from pipeline.core.records import PhotoRecord
 from pipeline.importers.decoding import coordinates
 from pipeline.importers.flickr.markup import plain_text
-from pipeline.importers.report import BadRecord, ImportReport
+from pipeline.importers.report import BadRecord, ImportReport, LeftOut
 from pipeline.importers.streams import lines
 
 _SHORT, _LONG = 23, 25
@@ -30,7 +30,7 @@ def read_yfcc(path: Path, report: ImportReport, progress: Progress) -> Iterator[
         if found:
             yield number, found
         else:
-            report.videos += 1
+            report.leave_out(LeftOut.VIDEO)
 
 
 def parse_row(line: bytes, warn: Callable[[str], None]) -> PhotoRecord | None:

@@ -1,64 +1,71 @@
-"""Reading a shot's picture and sidecars into an entry."""
+"""Reading a shot's picture and sidecars into a statement."""
 
 import os
+import zlib
 from functools import partial
 from pathlib import Path
 
-from pipeline.core.keyword_paths import MAX_DEPTH
-from pipeline.core.records import PhotoRecord, combined, distinct
-from pipeline.importers.entries import MAX_TAG, Entry, Warn, checked
-from pipeline.importers.flickr.pictures import awaits_record
+from pipeline.core.cleaning import one_line
+from pipeline.core.records import MAX_ID, PhotoRecord, combined, distinct
+from pipeline.core.statements import Basis, Statement
+from pipeline.importers.checks import checked
+from pipeline.importers.flickr.pictures import ids_in
 from pipeline.importers.folders.scanning import read_small
 from pipeline.importers.folders.shots import Shot
+from pipeline.importers.folders.takeouts import LOCKED_FOLDER
 from pipeline.importers.metadata.embedded import read_embedded
 from pipeline.importers.metadata.takeout import parse_sidecar, read_takeout
 from pipeline.importers.metadata.xmp import read_xmp
+from pipeline.importers.picture_files import picture_file
 from pipeline.importers.report import BadRecord, ImportReport
 from pipeline.pictures.originals import NoPicture
 from pipeline.pictures.probing import probed
 
 
-def read_shot(shot: Shot, report: ImportReport) -> Entry:
-    """The entry has yet to be given its key, path and stamp."""
-    path, warn = Path(shot.picture), partial(report.warn, shot.picture.path)
+def read_shot(shot: Shot, stored: str, name: str, report: ImportReport) -> Statement:
+    """Takes the picture's stored path, and its path within its source. The statement has yet to be given its source."""
+    warn = partial(report.warn, shot.picture.path)
     try:
-        with probed(path) as probe:
-            embedded, picture = read_embedded(probe, warn), (probe.width, probe.height, probe.fingerprint)
-        if not probe.whole:
-            warn("the file is cut short")
+        if not shot.picture.stat().st_size:
+            raise BadRecord("the file is empty")
+        with probed(Path(shot.picture)) as probe:
+            embedded, picture = read_embedded(probe, warn), picture_file(probe, stored)
     except (NoPicture, OSError) as error:
         raise BadRecord(error) from error
+    if not probe.whole:
+        warn("the file is cut short")
     if not (probe.width or shot.xmp or embedded != PhotoRecord()):
         raise BadRecord("the raw file has no preview, metadata or sidecar that can be read")
-    metadata = combined([*_sidecars(shot, embedded, report), embedded])
-    metadata.private |= awaits_record(shot.picture.path)
-    entry = _entry(metadata, shot.albums, warn)
-    entry.width, entry.height, entry.fingerprint = picture
-    return entry
+    sidecars, basis = _sidecars(shot, embedded.taken, report)
+    record = combined([*sidecars, embedded]) if sidecars else embedded
+    folder, _, file_name = name.rpartition(os.sep)
+    record.id, record.file_name, record.folders = _key(name), one_line(file_name), [folder] if folder else []
+    record.tags, record.albums = distinct([*record.tags, *shot.albums]), shot.albums
+    record.private |= LOCKED_FOLDER in shot.picture.path
+    return Statement(0, checked(record, warn), picture, basis, flickr_ids=ids_in(file_name))
 
 
-def _sidecars(shot: Shot, embedded: PhotoRecord, report: ImportReport) -> list[PhotoRecord]:
-    accounts = []
+def _sidecars(shot: Shot, camera_clock: str, report: ImportReport) -> tuple[list[PhotoRecord], Basis]:
+    records, basis = [], Basis.AWAITING if shot.needs_record else Basis.SIDECAR if shot.xmp else Basis.PICTURE
     if shot.xmp:
         try:
-            accounts.append(read_xmp(read_small(shot.xmp), embedded.taken))
+            records.append(read_xmp(read_small(shot.xmp), camera_clock))
         except BadRecord as error:
             report.warn(shot.xmp.path, error)
     if shot.takeout:
         try:
-            accounts.append(read_takeout(parse_sidecar(read_small(shot.takeout)), embedded.taken))
+            sidecar = parse_sidecar(read_small(shot.takeout))
+            records.append(read_takeout(sidecar, camera_clock))
+            if sidecar.photo_taken_time or sidecar.creation_time or (sidecar.title and shot.needs_record):
+                basis = Basis.TAKEOUT
         except BadRecord as error:
-            # In a Takeout it may have said that the picture is hidden.
-            hidden = f"{os.sep}Takeout" in shot.takeout.path
-            report.warn(shot.takeout.path, f"{error}; the photo is private until that is mended" if hidden else error)
-            accounts.append(PhotoRecord(private=hidden))
-    return accounts
+            report.warn(shot.takeout.path, error)
+            if ".supp" in shot.takeout.name:  # only Google names them so
+                basis = Basis.AWAITING
+    return records, basis
 
 
-def _entry(record: PhotoRecord, albums: list[str], warn: Warn) -> Entry:
-    if any(len(path) > MAX_DEPTH for path in record.hierarchy):
-        raise BadRecord(f"a keyword is more than {MAX_DEPTH} levels deep")
-    record.id, record.tags, record.albums = "picture", distinct([*record.tags, *albums]), albums
-    entry = checked(record, warn)
-    entry.hierarchy = "\n".join("\t".join(step for step in path if len(step) <= MAX_TAG) for path in record.hierarchy)
-    return entry
+def _key(name: str) -> str:
+    """A name that must be tidied or cut gets a checksum, to keep it apart from others."""
+    key = one_line(name)[-(MAX_ID - 10) :]
+    return key if key == name else f"{key}~{zlib.crc32(os.fsencode(name)):08x}"

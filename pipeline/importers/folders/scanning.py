@@ -1,19 +1,17 @@
 """Walking a folder, never leaving it, and sorting its files by what they are."""
 
 import os
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pipeline.core.folders import data_folder
 from pipeline.core.progress import Progress
+from pipeline.core.statements import folded
+from pipeline.importers.file_kinds import PICTURES, clutter, extension_of
 from pipeline.importers.report import BadRecord, ImportReport
 from pipeline.pictures.raw import RAW
 
-PICTURES = ("jpg", "jpeg", "jpe", "jfif", "heic", "heif", "hif", "png", "webp", "avif", "tif", "tiff", "gif", "bmp")
 MAX_SIDECAR = 16 * 2**20
-# Previews, bins and the like, which would double the pictures.
-_CLUTTER = re.compile(r"\..*|~\$.*|@eaDir|@__thumb|__MACOSX|#recycle|\$RECYCLE\.BIN|.*\.lrdata", re.DOTALL)
 
 File = os.DirEntry[str]
 
@@ -25,26 +23,21 @@ class Folder:
     path: str
     pictures: list[File] = field(default_factory=list)
     raw: list[File] = field(default_factory=list)
-    # By name in lower case.
+    # By folded name.
     xmp: dict[str, File] = field(default_factory=dict)
     json: dict[str, File] = field(default_factory=dict)
     others: list[File] = field(default_factory=list)
 
     def add(self, file: File) -> None:
-        name = file.name.lower()
-        extension = name.rpartition(".")[2]
+        extension = extension_of(file.name)
         if extension in PICTURES:
             self.pictures.append(file)
         elif extension in RAW:
             self.raw.append(file)
         elif extension in ("xmp", "json"):
-            getattr(self, extension)[name] = file
+            getattr(self, extension)[folded(file.name)] = file
         else:
             self.others.append(file)
-
-
-def is_clutter(name: str) -> bool:
-    return bool(_CLUTTER.fullmatch(name))
 
 
 def scan(root: Path, report: ImportReport, progress: Progress, *, deep: bool = True) -> list[Folder]:
@@ -59,9 +52,9 @@ def scan(root: Path, report: ImportReport, progress: Progress, *, deep: bool = T
             continue
         below = []
         for file in files:
-            if is_clutter(file.name):
-                continue
-            if file.is_file(follow_symlinks=False):
+            if kind := clutter(file.name):
+                report.leave_out(kind)
+            elif file.is_file(follow_symlinks=False):
                 folder.add(file)
             elif deep and file.is_dir(follow_symlinks=False) and file.path != data:
                 below.append(file.path)

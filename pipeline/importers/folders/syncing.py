@@ -1,134 +1,133 @@
 """Bringing the library into line with a folder's pictures, reading only the files that have changed."""
 
 import os
-import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from django.db import transaction
+from msgspec.structs import replace
 
-from pipeline.core.cleaning import one_line
 from pipeline.core.folders import data_folder
 from pipeline.core.progress import Progress
-from pipeline.importers.entries import MAX_ID, Entry
+from pipeline.core.source_kinds import SourceKind
+from pipeline.core.statements import Basis, Outcome, Statement, folded
 from pipeline.importers.folders.moves import Moves
 from pipeline.importers.folders.reading import read_shot
 from pipeline.importers.folders.shots import Shot
-from pipeline.importers.kinds import SourceKind
 from pipeline.importers.locations import LOOSE
 from pipeline.importers.report import BadRecord, ImportReport
-from pipeline.importers.store import PhotoWriter
-from pipeline.library import bulk_rows
-from pipeline.library.bulk_rows import Stored
-from pipeline.library.changes import record_change
-from pipeline.library.stored_files import holder_of
-from pipeline.models import Change, Photo, Source
+from pipeline.importers.sources import ImportedSource
+from pipeline.library import statement_rows
+from pipeline.library.statement_rows import StatementStub
+from pipeline.library.stored_files import holder_of, uploads_folder
+from pipeline.library.writing import write
+from pipeline.models import Source
 from pipeline.pictures.originals import original_path, stored_location, stored_path
-from pipeline.pictures.thumbnails import forget
+from pipeline.pictures.raw import is_raw
 
 _BATCH = 500
 
 
-class Sync:
-    """A photo is known by its file, so a folder can be imported alone, with its parent or by another name."""
+class FolderSync:
+    """A picture is known by its file, so a folder can be imported alone, with its parent or by another name."""
 
-    def __init__(self, root: Path, report: ImportReport, name: str = "", *, whole: bool = True) -> None:
+    def __init__(self, root: Path, shots: Sequence[Shot], report: ImportReport, name: str = "", *, whole: bool) -> None:
         """Without `whole` only some of its files are meant, and importing their source again must not take the rest."""
-        self._root, self._report, self._data = root, report, str(data_folder())
-        above = [stored_location(folder) for folder in (root, *root.parents) if holder_of(folder) == holder_of(root)]
+        self._report, self._moves, data, holder = report, Moves(), str(data_folder()), holder_of(root)
+        above = [stored_location(folder) for folder in (root, *root.parents) if holder_of(folder) == holder]
         top = Source.objects.filter(kind=SourceKind.FOLDER, location__in=above).order_by("location").first()
-        self._top = original_path(top.location) if top else root
-        location = stored_location(self._top) + ("" if whole or top else LOOSE)
-        self._store = PhotoWriter(SourceKind.FOLDER, location, report, name or self._top.name)
-        # Dropped photos, which have no stamp, come first, so that the others win their paths.
-        self._photos = sorted(bulk_rows.of_kind(SourceKind.FOLDER), key=lambda photo: bool(photo.stamp))
-        self._keys = {photo.key for photo in self._photos if photo.source_id == self._store.source_id}
-        self._taken: set[int] = set()
-        self._new: list[Entry] = []
-        self._changed: list[tuple[Stored, Entry]] = []
+        folder = original_path(top.location) if top else root
+        location = stored_location(folder) + ("" if whole or top or holder else LOOSE)
+        self._source = ImportedSource(SourceKind.FOLDER, location, name or folder.name)
+        self._inside, self._is_uploads = str(folder).rstrip(os.sep) + os.sep, root.parent == uploads_folder()
+        self.shots = {stored_path(shot.picture.path, data): shot for shot in shots}
+        if whole:
+            self.stubs = statement_rows.in_folder(str(root))
+        else:
+            raw = [stored_path(shot.raw.path, data) for shot in shots if shot.raw]
+            self.stubs = statement_rows.stubs_with("path", [*self.shots, *raw])
+        # Withdrawn statements come first, so that the others win their paths.
+        files = sorted((stub for stub in self.stubs if stub.is_file), key=lambda stub: not stub.withdrawn)
+        self._known = {stub.path: stub for stub in files}
+        self._absent = [stub for path, stub in self._known.items() if path not in self.shots]
+        self._pair_raw_files()
 
-    def read(self, shots: Sequence[Shot], progress: Progress) -> None:
-        changed = self._changed_among(shots)
-        moves = Moves(photo for photo in self._photos if photo.id not in self._taken)
-        replaced = []
-        for done, (shot, path, stamp, known) in enumerate(changed):
-            progress(done / len(changed))
-            try:
-                entry = read_shot(shot, self._report)
-            except BadRecord as error:
-                self._report.skip(shot.picture.path, error)
-                self._taken.update([known.id] if known else [])
-                continue
-            entry.path, entry.stamp = path, stamp
-            if known and known.fingerprint == entry.fingerprint and known.id not in self._taken:
-                self._keep(entry, known)
-            elif (origin := moves.origin(entry, self._taken)) or not known:
-                self._keep(entry, origin)
-            else:
-                replaced.append((entry, known))
-        # New pixels in a known place are the same photo, retouched, unless that photo has turned up elsewhere.
-        for entry, known in replaced:
-            self._keep(entry, None if known.id in self._taken else known)
-        self._write()
+    def read(self, progress: Progress) -> None:
+        changed, displacing = self._changed(), []
+        earlier: dict[str, Statement] = {}
+        for start in range(0, len(changed), _BATCH):
+            batch = changed[start : start + _BATCH]
+            known = {path: self._known[path] for path, _ in batch if path in self._known}
+            stored = {statement.address: statement for statement in statement_rows.whole(known.values())}
+            old = {path: stored[stub.address] for path, stub in known.items() if stub.address in stored}
+            ready = []
+            for done, (path, digest) in enumerate(batch, start):
+                progress(done / len(changed))
+                if not (new := self._read(path, digest, old.get(path))):
+                    continue
+                # Files may have swapped names, so those in known places are written together, last.
+                if path in old and old[path].picture.fingerprint != new.picture.fingerprint:
+                    displacing.append(new)
+                    earlier[path] = old[path]
+                else:
+                    ready.append(new)
+            self._write(ready, old)
+        self._write(displacing, earlier)
 
-    def _changed_among(self, shots: Sequence[Shot]) -> list[tuple[Shot, str, str, Stored | None]]:
-        by_path, source_id = {photo.path: photo for photo in self._photos}, self._store.source_id
-        changed = []
-        for shot in shots:
-            path = stored_path(shot.picture.path, self._data)
+    def drop_absent(self, is_deleted: Callable[[Path], bool]) -> None:
+        """Withdraw the statements of the pictures that `read` did not meet, unless they are only out of reach."""
+        absent = [stub for stub in self._absent if not stub.withdrawn and stub.address not in self._moves.replaced]
+        dropped = [stub for stub in absent if is_deleted(original_path(stub.path))]
+        for start in range(0, len(dropped), _BATCH):
+            statements = statement_rows.whole(dropped[start : start + _BATCH])
+            self._report.count(write([replace(statement, withdrawn=True) for statement in statements]))
+        self._report.missing += len(absent) - len(dropped)
+
+    def awaiting(self) -> list[StatementStub]:
+        """Of the pictures that need a service's record, those that came without it."""
+        stubs = statement_rows.stubs_with("path", [path for path, shot in self.shots.items() if shot.needs_record])
+        return [stub for stub in stubs if stub.basis == Basis.AWAITING]
+
+    def _pair_raw_files(self) -> None:
+        """A raw file's photo passes to a JPEG that turns up beside it, and back."""
+        absent = {folded(stub.path).rpartition(".")[0]: stub for stub in self._absent}
+        for path in self.shots.keys() - self._known.keys() if absent else ():
+            stem = folded(path).rpartition(".")[0]
+            if stem in absent and is_raw(path) != is_raw(absent[stem].path):
+                self._known[path] = absent.pop(stem)
+
+    def _changed(self) -> list[tuple[str, int]]:
+        """Each picture's stored path, and the digest of its files."""
+        changed, unchanged, source = [], [], self._source.id
+        for path, shot in self.shots.items():
             try:
-                known, stamp = by_path.get(path), shot.stamp()
+                known, digest = self._known.get(path), shot.digest()
             except OSError as error:
                 self._report.skip(shot.picture.path, error.strerror)
                 continue
-            if known and known.stamp == stamp and known.source_id == source_id:
-                self._taken.add(known.id)
-                self._report.unchanged += 1
+            if known and (known.digest, known.source, known.withdrawn) == (digest, source, False):
+                unchanged.append(known.photo)
             else:
-                changed.append((shot, path, stamp, known))
+                changed.append((path, digest))
+        self._report.count({Outcome.UNCHANGED: unchanged})
         return changed
 
-    def _keep(self, entry: Entry, photo: Stored | None) -> None:
-        stays = photo and (photo.path, photo.source_id) == (entry.path, self._store.source_id)
-        entry.key = photo.key if photo and stays else self._free_key(entry.path)
-        if photo:
-            self._taken.add(photo.id)
-            self._changed.append((photo, entry))
-        else:
-            self._new.append(entry)
-        if len(self._new) + len(self._changed) >= _BATCH:
-            self._write()
+    def _read(self, path: str, digest: int, old: Statement | None) -> Statement | None:
+        shot, warnings = self.shots[path], self._report.warnings
+        try:
+            new = read_shot(shot, path, shot.picture.path.removeprefix(self._inside), self._report)
+        except BadRecord as error:
+            self._report.skip(shot.picture.path, error)
+            if self._is_uploads and path not in self._known:  # or it would be reported with every later upload
+                Path(shot.picture).unlink(missing_ok=True)
+            return None
+        new.digest = digest
+        # A damaged or half-written file has not withdrawn its wish for privacy.
+        new.record.private |= bool(old and old.record.private and self._report.warnings > warnings)
+        return new
 
-    def _free_key(self, stored: str) -> str:
-        name = original_path(stored).relative_to(self._top).as_posix()
-        key = one_line(name)[-(MAX_ID - 10) :]
-        suffix = ""
-        while key + suffix in self._keys:
-            suffix = f"~{zlib.crc32(os.fsencode(name + suffix)):08x}"
-        self._keys.add(key + suffix)
-        return key + suffix
-
-    @transaction.atomic
-    def _write(self) -> None:
-        self._store.put(self._new)
-        self._store.replace([(photo.id, self._store.source.pk, entry) for photo, entry in self._changed])
-        for photo, entry in self._changed:
-            if photo.path == entry.path:
-                self._report.updated += 1
-            else:
-                self._report.moved += 1
-        self._new, self._changed = [], []
-
-    def drop_absent(self, is_deleted: Callable[[Path], bool]) -> None:
-        """Of the folder's photos that `read` did not meet. Their rows stay, with their edits, in case they return."""
-        inside = stored_location(self._root) + os.sep
-        absent = [p for p in self._photos if p.id not in self._taken and p.stamp and p.path.startswith(inside)]
-        dropped = [photo for photo in absent if is_deleted(original_path(photo.path))]
-        for start in range(0, len(dropped), _BATCH):
-            keys = [photo.id for photo in dropped[start : start + _BATCH]]
-            with transaction.atomic():
-                Photo.objects.filter(id__in=keys).update(removed=True, stamp="")
-                record_change(keys, Change.Kind.IMPORT)
-        forget((photo.id, photo.stamp) for photo in dropped)
-        self._report.dropped += len(dropped)
-        self._report.missing += len(absent) - len(dropped)
+    def _write(self, batch: Sequence[Statement], earlier: dict[str, Statement]) -> None:
+        if batch:
+            source = self._source.saved().pk
+            for statement in batch:
+                statement.source = source
+            self._report.count(write(*self._moves.follow(batch, earlier)))

@@ -1,7 +1,6 @@
 """Google Takeout's JSON sidecars."""
 
 import re
-from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from msgspec import Struct
@@ -11,10 +10,6 @@ from pipeline.importers.dates import camera_date, from_unix
 from pipeline.importers.decoding import converted, loads
 from pipeline.importers.metadata.fields import Position, position
 
-_CLIPPED_AT = 46
-_SUFFIX = ".supplemental-metadata"
-_COPY_NUMBER = re.compile(r"(.*)(\(\d+\))")
-_EDITED = re.compile(r"-(edited|effects|bearbeitet|modifié|editado|editat|modificato|bewerkt|edytowane|編集済み)$")
 _NOT_AN_ALBUM = re.compile(r"Photos from \d{4}|Untitled(\(\d+\))?")
 _WIDEST_ZONE = timedelta(hours=14)
 
@@ -63,20 +58,6 @@ class Sidecar(Struct, rename="camel"):
 
 def parse_sidecar(data: bytes) -> Sidecar:
     return converted(loads(data), Sidecar, "a Takeout sidecar")
-
-
-def sidecar_names(picture: str) -> Iterator[str]:
-    """The names that Google may have given a picture's sidecar, likeliest first."""
-    stem, dot, extension = picture.rpartition(".")
-    readings = [(stem, "")]
-    if match := _COPY_NUMBER.fullmatch(stem):
-        readings.append((match[1], match[2]))
-    readings += [(_EDITED.sub("", base), number) for base, number in readings if _EDITED.search(base)]
-    for base, number in readings:
-        for name in (base + dot + extension + _SUFFIX, base + dot + extension, base + _SUFFIX, base):
-            yield f"{name}{number}.json"
-            if len(name) > _CLIPPED_AT:
-                yield f"{name[:_CLIPPED_AT]}{number}.json"
 
 
 def read_takeout(sidecar: Sidecar, camera_clock: str) -> PhotoRecord:

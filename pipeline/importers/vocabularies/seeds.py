@@ -8,10 +8,10 @@ from msgspec import Struct
 from pipeline.core.categories import Facet
 from pipeline.core.cleaning import one_line
 from pipeline.core.keyword_paths import MAX_DEPTH
+from pipeline.core.records import MAX_TAG
 from pipeline.core.rulings import Action, Ruling
 from pipeline.core.terms import normalise, tag_of, tag_term
-from pipeline.importers.entries import MAX_TAG
-from pipeline.importers.hierarchies import calendar_term
+from pipeline.library.path_rulings import calendar_term
 
 MAX_KEYWORDS = 200_000
 

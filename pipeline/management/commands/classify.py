@@ -24,7 +24,7 @@ class Command(ClassTagCommand):
 
     def handle(self, *args: Any, tags: list[str], method: str | None, json: bool, **options: Any) -> None:
         from pipeline.core.cleaning import one_line
-        from pipeline.importers.entries import MAX_TAG
+        from pipeline.core.records import MAX_TAG
         from pipeline.library.tag_lookup import read_tags
 
         tags = [one_line(tag) for tag in tags]

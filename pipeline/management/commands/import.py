@@ -77,7 +77,9 @@ class Command(ClassTagCommand):
             if unlisted := report.skipped + report.warnings - len(report.problems):
                 self.say(f"… and {unlisted:,} more")
             self.say(f"{report.location}: {report.summary}")
-            if report.skipped and not (report.changed or report.unchanged or report.joined_before or report.terms):
+            if report.left_out:
+                self.say(report.left_out_summary)
+            if report.skipped and not (report.changed or report.unchanged or report.terms):
                 failures.append(f"Nothing in {report.location} could be imported.")
         if failures:
             raise CommandError("\n".join(failures))

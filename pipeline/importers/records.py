@@ -1,0 +1,145 @@
+"""Writing one source's records to the library, a batch to a transaction.
+
+A killed import therefore leaves whole photos, which the next finds unchanged; and moderators write between batches.
+"""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from pipeline.core.records import PhotoRecord
+from pipeline.core.source_kinds import FLICKR_KINDS
+from pipeline.core.statements import NO_PICTURE, Basis, Outcome, PictureFile, Statement, digest_of
+from pipeline.importers.editions import Editions, is_another_list, join_families
+from pipeline.importers.locations import REPLACED, is_remote, location_of
+from pipeline.importers.picture_files import read_picture_file
+from pipeline.importers.report import ImportReport
+from pipeline.importers.sources import ImportedSource
+from pipeline.library import statement_rows
+from pipeline.library.statement_rows import StatementStub
+from pipeline.library.stored_files import holder_of
+from pipeline.library.writing import add_alone, write
+from pipeline.models import Source
+from pipeline.pictures.originals import NoPicture, original_path
+
+BATCH = 5000
+
+
+def statement_of(record: PhotoRecord, picture: PictureFile = NO_PICTURE) -> Statement:
+    """Takes a checked record, and the path and stamp of the picture that it names."""
+    return Statement(0, record, picture, Basis.RECORD, digest_of((record, picture) if picture.path else record))
+
+
+class RecordWriter:
+    def __init__(self, source: ImportedSource, report: ImportReport) -> None:
+        self.source, self._report = source, report
+        self._editions, self._compared = Editions(), source.kind in FLICKR_KINDS
+
+    def put(self, statements: Sequence[Statement]) -> None:
+        """Add the records, or replace those that have their ids."""
+        batch = {statement.record.id: statement for statement in statements}
+        stubs = [stub for stub in statement_rows.with_keys(batch) if stub.basis == Basis.RECORD]
+        own = self._own(stubs)
+        fresh = self._fresh(batch, own)
+        overwritten = self._is_overwritten(fresh, len(own))
+        if self._meet_editions(batch, stubs) or overwritten:
+            own = self._own(stubs)
+            fresh = self._fresh(batch, own)
+        peers = self._peers(stubs)
+        apart = [stub for stub in peers if stub.key in own and stub.photo != own[stub.key].photo]
+        self._report.count({Outcome.UNCHANGED: [stub.photo for key, stub in own.items() if key not in fresh]})
+        if apart:
+            self._report.count(write([], regrouped=[stub.photo for stub in apart]))
+        if fresh:
+            self._write([new for _, new in fresh.values()], {*own, *(stub.key for stub in peers)})
+
+    def withdraw_all_but(self, keys: Collection[str]) -> None:
+        """For a source that has been read in full."""
+        stubs = statement_rows.of_source(self.source.id) if self.source.id else []
+        self.withdraw([stub for stub in stubs if stub.key not in keys and stub.basis == Basis.RECORD])
+
+    def withdraw(self, stubs: Sequence[StatementStub]) -> None:
+        standing = [stub for stub in stubs if not stub.withdrawn]
+        for start in range(0, len(standing), BATCH):
+            statements = statement_rows.whole(standing[start : start + BATCH])
+            self._report.count(write([replace(statement, withdrawn=True) for statement in statements]))
+
+    def _own(self, stubs: Sequence[StatementStub]) -> dict[str, StatementStub]:
+        source = self.source.id
+        return {stub.key: stub for stub in stubs if stub.source == source}
+
+    def _peers(self, stubs: Sequence[StatementStub]) -> list[StatementStub]:
+        related = self.source.relatives()
+        return [stub for stub in stubs if stub.source in related]
+
+    def _fresh(
+        self, batch: dict[str, Statement], own: dict[str, StatementStub]
+    ) -> dict[str, tuple[Statement | None, Statement]]:
+        """The new and changed statements, with their pictures read, each after the one that it replaces."""
+        changed = [stub for key, stub in own.items() if stub.digest != batch[key].digest or stub.withdrawn]
+        stored = {statement.record.id: statement for statement in statement_rows.whole(changed)}
+        fresh = {key: (stored.get(key), new) for key, new in batch.items() if key in stored or key not in own}
+        for old, new in fresh.values():
+            if old or new.picture.path:
+                new.picture, new.photo = self._picture(new.picture, old), old.photo if old else 0
+        return fresh
+
+    def _picture(self, named: PictureFile, old: Statement | None) -> PictureFile:
+        """A picture that is out of reach stays as it was last seen."""
+        # Release 0.1.0 gave a Flickr export's picture to its record, which names none.
+        same_file = old and (named.path == old.picture.path or self.source.kind in FLICKR_KINDS)
+        if old and same_file and (not named.stamp or (named.stamp == old.picture.stamp and old.picture.pixels)):
+            return old.picture
+        try:
+            return read_picture_file(named.path) if named.stamp and not named.pixels else named
+        except NoPicture as error:
+            self._report.warn(original_path(named.path), error)
+            return PictureFile(named.path)
+
+    def _is_overwritten(self, fresh: dict[str, tuple[Statement | None, Statement]], known: int) -> bool:
+        """If so, the earlier list's photos are kept, under a source of their own."""
+        if self._compared or not known:
+            return False
+        self._compared = True
+        pairs, path = [(old, new) for old, new in fresh.values() if old], original_path(self.source.location)
+        uploaded = holder_of(path) is not None
+        if self.source.is_same_file or not is_another_list(pairs, known - len(pairs), uploaded=uploaded):
+            return False
+        self.source.set_aside()
+        self._report.warn(path, "it lists other photos than before, so both sets are kept")
+        for _, new in pairs:
+            new.photo = 0
+        return True
+
+    def _meet_editions(self, batch: dict[str, Statement], stubs: Sequence[StatementStub]) -> bool:
+        """Says whether the source has turned out to be a known one that has moved."""
+        if self.source.kind in FLICKR_KINDS:
+            return False
+        known = {self.source.id, *self.source.relatives()}
+        editions = self._editions.among([stub for stub in stubs if stub.source not in known], batch)
+        editions = [source for source in editions if source.kind not in FLICKR_KINDS]
+        moved = next((source for source in editions if not self.source.id and self._has_moved(source)), None)
+        if moved:
+            self.source.take_over(moved)
+        if others := [source for source in editions if source != moved]:
+            join_families([self.source.saved(), *others])
+        return moved is not None
+
+    def _has_moved(self, source: Source) -> bool:
+        """An older file is no move, and must not lift what the newer one made private."""
+        location = location_of(source)
+        gone = REPLACED in source.location or bool(location and not is_remote(location) and not Path(location).exists())
+        return gone and source.kind == self.source.kind and source.written <= self.source.written
+
+    def _write(self, statements: Sequence[Statement], known: set[str]) -> None:
+        source, written = self.source.saved(changed=True).pk, self.source.written
+        alone: list[Statement] = []
+        others: list[Statement] = []
+        for statement in statements:
+            statement.source, statement.written = source, written
+            (others if statement.record.path or statement.record.id in known else alone).append(statement)
+        if alone:
+            self._report.count(add_alone(alone))
+        for start in range(0, len(others), BATCH):
+            self._report.count(write(others[start : start + BATCH]))

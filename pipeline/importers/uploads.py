@@ -1,0 +1,112 @@
+"""Giving uploaded files their places, where a later upload finds them and destroys none.
+
+The import does it, and not the request that brings them, so that no file is replaced before it has been read.
+"""
+
+import filecmp
+import hashlib
+import shutil
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from django.utils.translation import gettext as _
+
+from pipeline.core.statements import folded
+from pipeline.importers.file_kinds import extension_of, is_archive, is_picture
+from pipeline.importers.folders.loose import is_loose
+from pipeline.importers.picture_files import same_picture
+from pipeline.library.stored_files import ALBUM, uploads_folder
+
+INCOMING = "incoming-"
+
+
+def file_away(locations: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The locations with each upload replaced by the places of its files, and a message for each that is skipped."""
+    placed, skipped = [], []
+    for location in locations:
+        folder = Path(location)
+        if not (folder.parent == uploads_folder() and folder.name.startswith(INCOMING) and folder.is_dir()):
+            placed.append(location)
+            continue
+        files = sorted(folder.iterdir())
+        empty = [path for path in files if not path.stat().st_size]
+        skipped += [_("{name} is empty, and was skipped.").format(name=path.name) for path in empty]
+        placed += map(str, _place([path for path in files if path not in empty]))
+        shutil.rmtree(folder)
+    return placed, skipped
+
+
+def own_folder(name: str) -> Path:
+    """For a file that is a source by itself."""
+    return uploads_folder() / hashlib.sha256(name.encode()).hexdigest()[:12]
+
+
+def _place(files: Sequence[Path]) -> list[Path]:
+    """Pictures share an album with the sidecars and lists that came with them, so that those find them."""
+    albums, pictured = _Albums(), any(is_picture(path.name) for path in files)
+    groups: dict[str, list[Path]] = defaultdict(list)
+    together = any(not is_picture(path.name) and extension_of(path.name) != "xmp" for path in files)
+    placed = []
+    for path in files:
+        if not is_archive(path.name) and (pictured or is_loose(path)):
+            groups["" if together else _shot(path.name)].append(path)
+        else:
+            earlier = [own_folder(path.name) / path.name, *albums.files_called(path.name)]
+            placed.append(_move(path, max(earlier, key=_written)))
+    for group in groups.values():
+        album = albums.home_for(group)
+        for path in group:
+            target = _move(path, albums.add(album, path.name))
+            # A JSON file that is no list is a sidecar, which is read with its picture.
+            if is_loose(path) or extension_of(path.name) != "json" or b'"tags"' in target.read_bytes()[:4096]:
+                placed.append(target)
+    return placed
+
+
+class _Albums:
+    def __init__(self) -> None:
+        folders = sorted(uploads_folder().glob(f"{ALBUM}-*"), key=lambda folder: (len(folder.name), folder.name))
+        self._files = {folder: {folded(path.name): path for path in folder.iterdir()} for folder in folders}
+        self._shots = {album: {_shot(name): files[name] for name in files} for album, files in self._files.items()}
+
+    def files_called(self, name: str) -> list[Path]:
+        return [files[folded(name)] for files in self._files.values() if folded(name) in files]
+
+    def home_for(self, group: Sequence[Path]) -> Path:
+        """Two cameras both have an IMG_0001.jpg, so a picture replaces only an earlier copy of itself.
+
+        Of the albums where it would, the one that has most of the group, and most lately, is chosen.
+        """
+
+        def claim(album: Path) -> tuple[int, int, int]:
+            known = [old for path in group if (old := self._shots[album].get(_shot(path.name)))]
+            copies = sum(folded(path.name) in self._files[album] for path in group if is_picture(path.name))
+            return copies, len(known), max(map(_written, known), default=0)
+
+        for album in sorted(self._files, key=claim, reverse=True):
+            pairs = ((path, self._files[album].get(folded(path.name))) for path in group if is_picture(path.name))
+            if all(old is None or same_picture(new, old) for new, old in pairs):
+                return album
+        number = max((int(album.name.rpartition("-")[2]) for album in self._files), default=0) + 1
+        return uploads_folder() / f"{ALBUM}-{number}"
+
+    def add(self, album: Path, name: str) -> Path:
+        self._shots.setdefault(album, {})
+        return self._files.setdefault(album, {}).setdefault(folded(name), album / name)
+
+
+def _move(path: Path, target: Path) -> Path:
+    target.parent.mkdir(exist_ok=True)
+    if not (target.exists() and filecmp.cmp(path, target, shallow=False)):  # or its new time would make it look changed
+        path.replace(target)
+    return target
+
+
+def _shot(name: str) -> str:
+    """What the names of a picture and its sidecars share."""
+    return folded(name).partition(".")[0]
+
+
+def _written(path: Path) -> int:
+    return path.stat().st_mtime_ns if path.exists() else 0
