@@ -2,29 +2,53 @@
 
 import re
 import zlib
+from bisect import bisect
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import filterfalse, pairwise
+from operator import attrgetter
+from typing import NamedTuple
 
-from django.urls import reverse
 from django.utils.translation import gettext
 from msgspec import Struct
 
+from browse.paths import path_pattern
 from pipeline.core.categories import Facet
 from pipeline.exporters.photos import nameless_key
 from pipeline.index.attributes import FILE_NAME, Attribute
 from pipeline.index.catalogue import Catalogue
 from pipeline.models import Photo
+from pipeline.models.prepared import PreparedQuery
 from pipeline.pictures.thumbnails import Size
 
 # The styles have a class for each of these shapes, in tenths of the height, and for each tint.
 _SHAPES = (6, 7, 8, 10, 12, 13, 15, 18, 22, 30)
+_BETWEEN_SHAPES = [(narrower + wider) / 2 for narrower, wider in pairwise(_SHAPES)]
 _TINTS = 8
 _WORDS_IN_A_NAME = 3
 _WORDS_IN_A_CAPTION = 8
 _MOST_TAGS_READ = 100
-_HOMES = [*((facet,) for facet in Facet), ()]
+_HOMES = (*Facet, None)
 _DIGIT = re.compile(r"\d")
-_COLUMNS = ("key", "title", "owner", "taken", "tags", "path", "stamp", "url", "width", "height", "private")
+_KEYS_AT_ONCE = 500
 _PATH_NAMES = {Attribute.FOLDER, FILE_NAME}
+
+
+class _Row(NamedTuple):
+    """What a tile needs of a `Photo`, which takes longer to make."""
+
+    id: int
+    key: str
+    title: str
+    owner: str
+    taken: str
+    tags: str
+    path: str
+    stamp: str
+    url: str
+    width: int
+    height: int
+    private: bool
 
 
 class Tile(Struct):
@@ -50,48 +74,55 @@ class Tile(Struct):
     @property
     def classes(self) -> str:
         tenths = 10 * self.width / self.height if self.width and self.height else 13
-        shape = min(_SHAPES, key=lambda shape: abs(shape - tenths))
+        shape = _SHAPES[bisect(_BETWEEN_SHAPES, tenths)]
         kind = "blank" if not self.thumbnail else "local" if self.thumbnail.startswith("/") else "remote"
         return f"{kind} shape-{shape} tint-{zlib.crc32((self.owner or self.name).encode()) % _TINTS}"
 
 
 def tiles(ids: Iterable[int], *, admin: bool, catalogue: Catalogue | None = None, origin: str = "") -> list[Tile]:
     """In the order given. With an `origin` their links are absolute, for the API."""
-    ids = list(ids)
-    photos = Photo.objects.visible(admin=admin).only(*_COLUMNS).in_bulk(ids)
+    ids = list(map(int, ids))
+    parts = (ids[start : start + _KEYS_AT_ONCE] for start in range(0, len(ids), _KEYS_AT_ONCE))
+    photos = {row[0]: _Row._make(row) for part in parts for row in _photos_by_key(len(part), admin).rows(part)}
     return [tile_of(photos[pk], catalogue, origin) for pk in ids if pk in photos]
 
 
-def tile_of(photo: Photo, catalogue: Catalogue | None, origin: str) -> Tile:
-    name, caption = _words(photo, catalogue)
+@lru_cache(maxsize=256)
+def _photos_by_key(count: int, admin: bool) -> PreparedQuery:
+    return PreparedQuery(Photo.objects.visible(admin=admin).filter(pk__in=range(count)).values_list(*_Row._fields))
+
+
+def tile_of(photo: Photo | _Row, catalogue: Catalogue | None, origin: str) -> Tile:
+    tags = photo.tags.split("\n") if photo.tags else []
+    name, caption = _words(photo, tags, catalogue)
     return Tile(
-        id=photo.pk,
+        id=photo.id,
         key=photo.key if catalogue and not catalogue.outline.withheld & _PATH_NAMES else nameless_key(photo),
         title=photo.title,
         owner=photo.owner,
         taken=photo.taken,
-        tags=photo.tag_list,
+        tags=tags,
         private=photo.private,
         thumbnail=picture_url(photo, Size.GRID, origin),
         width=photo.width or None,
         height=photo.height or None,
-        url=origin + reverse("browse:api:photo" if origin else "browse:photo", args=[photo.pk]),
+        url=origin + path_pattern("browse:api:photo" if origin else "browse:photo").format(photo.id),
         name=name,
         caption=caption,
     )
 
 
-def _words(photo: Photo, catalogue: Catalogue | None) -> tuple[str, str]:
+def _words(photo: Photo | _Row, words: list[str], catalogue: Catalogue | None) -> tuple[str, str]:
     """Concepts read better than the squashed tags and camera names that they were made from."""
-    words = photo.tag_list
     if photo.title:
         return photo.title, " · ".join(words[:_WORDS_IN_A_CAPTION])
     subjects = words
     if catalogue and len(words) <= _MOST_TAGS_READ:
-        concepts = [filing.concept for filing in catalogue.filings(photo.pk) if filing.concept.offered]
+        labels: dict[Facet | None, list[str]] = {facet: [] for facet in _HOMES}
         # Seeded concepts are the broad ones.
-        concepts.sort(key=lambda concept: concept.seeded)
-        what, where, when, more = ([each.label for each in concepts if each.facets[:1] == one] for one in _HOMES)
+        for concept in sorted(catalogue.concepts_of(photo.id), key=attrgetter("seeded")):
+            labels[concept.facets[0] if concept.facets else None].append(concept.label)
+        what, where, when, more = labels.values()
         subjects, words = _without_digits(what) or where[:1] or more, [*where, *what, *when, *more]
     name = _without_digits(subjects)[:_WORDS_IN_A_NAME]
     caption = [word for word in words if word not in name][:_WORDS_IN_A_CAPTION]
@@ -100,14 +131,14 @@ def _words(photo: Photo, catalogue: Catalogue | None) -> tuple[str, str]:
 
 def _without_digits(words: list[str]) -> list[str]:
     """A word with a digit in it is nearly always a lens, a camera or a date, whatever it was classified as."""
-    return [word for word in words if not _DIGIT.search(word)]
+    return list(filterfalse(_DIGIT.search, words))
 
 
-def picture_url(photo: Photo, size: Size, origin: str) -> str | None:
+def picture_url(photo: Photo | _Row, size: Size, origin: str) -> str | None:
     if not photo.path:
         return web_address(photo.url)
     # The version lets browsers keep a picture until its file changes.
-    return f"{origin}{reverse('browse:picture', args=[photo.pk, size])}?v={zlib.crc32(photo.stamp.encode()):x}"
+    return f"{origin}{path_pattern('browse:picture', size).format(photo.id)}?v={zlib.crc32(photo.stamp.encode()):x}"
 
 
 def web_address(imported: str) -> str | None:

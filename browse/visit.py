@@ -1,16 +1,16 @@
 """One request's view of the library: who is looking, at what, and where the links in the answer lead."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
 from django.http import HttpRequest
-from django.urls import reverse
 from msgspec import Struct
 from rest_framework.exceptions import ValidationError
 
 from accounts.permissions import is_admin
+from browse.paths import path_of
 from browse.query.narrowing import narrowed, narrowed_by_all, with_concept
 from browse.query.search import Interpretation, interpret
 from browse.query.state import Query
@@ -55,7 +55,7 @@ class Visit:
         except ValueError as error:
             raise ValidationError({"q": [str(error)]}) from None
         searched = narrowed_by_all(catalogue, query, search.filters)
-        origin = request.build_absolute_uri("/").removesuffix("/") if api else ""
+        origin = f"{request.scheme}://{request.get_host()}" if api else ""
         return cls(catalogue, admin, served.site.simulated, searched, origin, query.filters, search)
 
     @cached_property
@@ -67,7 +67,7 @@ class Visit:
 
     def path(self, name: str, *arguments: object) -> str:
         """A page and its counterpart in the API have the same name."""
-        return self.origin + reverse(f"browse:api:{name}" if self.origin else f"browse:{name}", args=arguments)
+        return self.origin + path_of(f"browse:api:{name}" if self.origin else f"browse:{name}", *arguments)
 
     @cached_property
     def _photos_path(self) -> str:
@@ -76,6 +76,9 @@ class Visit:
     def url(self, query: Query, path: str = "", **extra: object) -> str:
         """Of the photos that `query` selects, unless another path is given."""
         return (path or self._photos_path) + query.string(**extra)
+
+    def url_with(self, query: Query) -> Callable[[Filter], str]:
+        return query.url_with(self._photos_path)
 
     def concept_url(self, term: str) -> str:
         return self.url(Query(), self.path("concept"), term=term)

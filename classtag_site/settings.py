@@ -5,6 +5,7 @@ import secrets
 from pathlib import Path
 
 import environ
+from django.conf import global_settings
 from filelock import FileLock
 from xstatic.pkg import leaflet
 
@@ -142,6 +143,7 @@ STATICFILES_DIRS = [
     PACKAGE / "assets" if (PACKAGE / "assets").is_dir() else PACKAGE.parent / "static",
     ("leaflet", leaflet.BASE_DIR),
 ]
+STORAGES = global_settings.STORAGES | {"staticfiles": {"BACKEND": "classtag_site.static_files.RememberingStorage"}}
 WHITENOISE_USE_FINDERS = True
 MAP_TILES = env.str("CLASSTAG_MAP_TILES", "")
 MAP_CREDIT = env.str("CLASSTAG_MAP_CREDIT", "")

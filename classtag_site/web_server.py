@@ -3,6 +3,7 @@
 Such a client holds a thread, which costs little, until it has been silent for too long.
 """
 
+import gc
 import logging
 import resource
 import socket
@@ -72,6 +73,7 @@ class WebServer(BaseApplication):
         get_resolver().check()  # imports every view now, so that the workers share them
         application = get_wsgi_application()
         logging.getLogger("gunicorn.error").addFilter(_is_no_time_out)
+        gc.freeze()  # a collection would otherwise go through every module, in the middle of a request
         return application
 
 

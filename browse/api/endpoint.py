@@ -5,11 +5,10 @@ from functools import wraps
 from typing import Any, get_type_hints
 
 import msgspec
-from django.http import HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from browse.query.parameters import Parameters
 from browse.visit import Visit
@@ -41,7 +40,9 @@ def endpoint(parameters: type[Parameters], files: dict[Any, Any] | None = None) 
         def view(request: Request, **arguments: Any) -> HttpResponseBase:
             given = parameters.strictly(request.query_params)
             result = answer(Visit.of(request, given, api=True), given, **arguments)
-            return result if files else Response(msgspec.to_builtins(result), headers={"Cache-Control": "private"})
+            if files:
+                return result
+            return HttpResponse(msgspec.json.encode(result), "application/json", headers={"Cache-Control": "private"})
 
         return view
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import ceil, sqrt
+from typing import NamedTuple
 
 from browse.results.spread import Bar, Timeline
 from pipeline.index.results import Unit
@@ -17,8 +18,7 @@ _STEPS = {
 }
 
 
-@dataclass(frozen=True)
-class ChartBar:
+class ChartBar(NamedTuple):
     bar: Bar
     x: str
     top: str

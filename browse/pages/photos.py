@@ -35,12 +35,14 @@ _DOWNLOADS = {"csv": "List as CSV", "jsonl": "List as JSON Lines"}
 class _Results(Paged):
     offset = offset()
 
-    def to_internal_value(self, data: QueryDict) -> Any:
+    @classmethod
+    def of(cls, query_string: QueryDict) -> dict[str, Any]:
         """The dates are as the Dates form has read them, and left out if it could not."""
-        read = DatesForm.showing(DatesForm.sent(data).dates or Dates())
-        data = data.copy()
-        data["from"], data["to"] = read.start, read.end
-        return super().to_internal_value(data)
+        read = DatesForm.showing(DatesForm.sent(query_string).dates or Dates())
+        if (read.start, read.end) != (query_string.get("from", ""), query_string.get("to", "")):
+            query_string = query_string.copy()
+            query_string["from"], query_string["to"] = read.start, read.end
+        return super().of(query_string)
 
 
 @dataclass(frozen=True)

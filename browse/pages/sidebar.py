@@ -3,9 +3,10 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
+from msgspec import Struct
 from rest_framework.fields import CharField
 
 from browse.query.addresses import Pairs
@@ -53,8 +54,7 @@ class SidebarParameters(Parameters):
     find = repeatable(CharField(allow_blank=True, max_length=LONGEST_SEARCH), "The start of a name.")
 
 
-@dataclass(frozen=True)
-class SidebarBranch:
+class SidebarBranch(Struct):
     """One branch. `toggle` and `wider` are values of `open`."""
 
     id: str
@@ -68,8 +68,7 @@ class SidebarBranch:
     search: str
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     value: Value
     others: int  # the photos that excluding it leaves
     below: SidebarBranch | None
@@ -94,22 +93,25 @@ class Sidebar:
         self._widenings = {wider.term: wider for step in steps for wider in step.wider}
 
     def sections(self) -> list[Section]:
-        found = []
+        found, closed = [], Facets(self._visit, 1)
         for panel, (title, icon) in _PANELS.items():
             is_open = self._widths.get((panel, "")) != 0
             branch = self._facets.branch(panel)
-            if branch.values or (not is_open and Facets(self._visit, 1).branch(panel).values):
+            if branch.values or (not is_open and closed.branch(panel).values):
                 found.append(Section(icon, self._level((panel, ""), str(title), branch)))
         return found
 
-    def openings(self) -> Pairs:
+    def hidden_fields(self) -> Pairs:
+        return self._visit.query.pairs() + self._openings()
+
+    def _openings(self) -> Pairs:
         return [("open", f"{width}:{panel}:{term}") for (panel, term), width in self._opened.items()]
 
     def pairs(self) -> Pairs:
         """The URL parameters that bring this state back."""
         searches = self._searches.items()
         found = [pair for (panel, term), text in searches for pair in (("within", f"{panel}:{term}"), ("find", text))]
-        return self.openings() + found
+        return self._openings() + found
 
     def _level(self, place: Place, label: str, branch: Branch) -> SidebarBranch:
         panel, term = place

@@ -1,6 +1,6 @@
 """Adding a filter to a query, so that the trail keeps no step that the new one makes idle."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -21,7 +21,7 @@ def narrowed(catalogue: Catalogue, query: Query, added: Filter) -> Query:
     if isinstance(added, Dates):
         ranges = [*(each for each in query.filters if isinstance(each, Dates)), added]
         others = [each for each in query.filters if each not in ranges]
-        return query.having([*others, overlap(ranges) or AllOf(tuple(ranges))])
+        return query.having([*others, all_dates(ranges)])
     if isinstance(added, Under) and not added.facet and (concept := catalogue.concept(added.term)):
         # Typed after `san francisco`, `coit tower` is a step in Where, though it is first of all a tower.
         for facet in concept.facets or (None,):
@@ -34,8 +34,16 @@ def narrowed(catalogue: Catalogue, query: Query, added: Filter) -> Query:
 
 def with_concept(catalogue: Catalogue, query: Query, concept: Node, facet: Facet | None) -> Query:
     """The concept takes the place of its ancestors in the facet that it was chosen in."""
-    kept = (step for step in query.filters if not _is_above(catalogue, step, concept.id, facet))
-    return query.having([*kept, step_for(concept, facet)])
+    return query.having([*without_branch(catalogue, query, concept.id, facet).filters, step_for(concept, facet)])
+
+
+def without_branch(catalogue: Catalogue, query: Query, term: str, facet: Facet | None) -> Query:
+    """Less the steps that anything at or below this concept makes idle."""
+    return query.having(step for step in query.filters if not _is_above(catalogue, step, term, facet))
+
+
+def all_dates(ranges: Sequence[Dates]) -> Filter:
+    return overlap(ranges) or AllOf(tuple(ranges))
 
 
 def narrowed_by_all(catalogue: Catalogue, query: Query, added: Iterable[Filter]) -> Query:

@@ -1,12 +1,13 @@
 """Reading and checking the parameters that pages and API share; the OpenAPI schema is made from these."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, cast
 
 from django.http import QueryDict
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
-from rest_framework.fields import CharField, ChoiceField, Field, IntegerField, ListField
+from rest_framework.fields import CharField, ChoiceField, Field, IntegerField, ListField, SkipField
 
 from browse.query.addresses import MOST_FILTERS, PARAMETERS, check_size
 from browse.query.notation import last_day, read_date
@@ -61,15 +62,24 @@ class Parameters(serializers.Serializer):
     @classmethod
     def of(cls, query_string: QueryDict) -> dict[str, Any]:
         """Raises a `ValidationError` that lists each bad parameter's faults under its name."""
-        parameters = cls(data=query_string)
-        if not parameters.is_valid():
-            raise ValidationError({name: _flat(faults) for name, faults in parameters.errors.items()})
-        return parameters.validated_data
+        reader, required, defaults = _reader(cls)
+        given, faults = dict(defaults), {}
+        # A serializer would go through all its fields, of which an address has few.
+        for name in dict.fromkeys([*filter(reader.fields.__contains__, query_string), *required]):
+            try:
+                given[name] = reader.fields[name].run_validation(reader.fields[name].get_value(query_string))
+            except ValidationError as error:
+                faults[name] = _flat(error.detail)
+            except SkipField:
+                pass
+        if faults:
+            raise ValidationError(faults)
+        return reader.validate(given)
 
     @classmethod
     def strictly(cls, query_string: QueryDict) -> dict[str, Any]:
         """A misspelt filter, if it were ignored, would give a wrong answer that looks right."""
-        known = cls().fields
+        known = _reader(cls)[0].fields
         if unknown := query_string.keys() - {*known, "format"}:
             raise ValidationError(
                 {name: [f"No such parameter; there are: {', '.join(known) or 'none'}."] for name in unknown}
@@ -83,6 +93,15 @@ class Parameters(serializers.Serializer):
             return cls.strictly(QueryDict(query.removeprefix("?")))
         except ValidationError as error:
             raise ValidationError({field: [f"{name}: {fault}" for name, fault in sentences_of(error)]}) from None
+
+
+@cache
+def _reader(kind: type[Parameters]) -> tuple[Parameters, list[str], dict[str, Any]]:
+    """With the names of its required fields, and the others' defaults."""
+    reader = kind()
+    fields = reader.fields.items()
+    defaults = {name: field.default for name, field in fields if field.default is not serializers.empty}
+    return reader, [name for name, field in fields if field.required], defaults
 
 
 def sentences_of(error: ValidationError) -> list[tuple[str, str]]:

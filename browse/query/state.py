@@ -1,8 +1,9 @@
 """A query: the filters and the way of showing them, all of which a URL holds."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import Self
 from urllib.parse import quote_plus
 
@@ -25,7 +26,7 @@ class Query:
     group: Facet | None = None
 
     def having(self, filters: Iterable[Filter]) -> Self:
-        return replace(self, filters=tuple(dict.fromkeys(filters)))
+        return type(self)(tuple(dict.fromkeys(filters)), self.sort, self.view, self.group)
 
     def without(self, dropped: Filter) -> Self:
         return self.having(kept for kept in self.filters if kept != dropped)
@@ -35,15 +36,34 @@ class Query:
 
     def pairs(self) -> Pairs:
         """Its URL parameters, less those at their defaults."""
-        shown = [("sort", self.sort, Query.sort), ("view", self.view, Query.view), ("group", self.group, None)]
-        filters = [pair for each in self.filters for pair in written(each)]
-        return filters + [(name, str(value)) for name, value, default in shown if value != default]
+        return [pair for each in self.filters for pair in written(each)] + self._display()
 
     def string(self, **extra: object) -> str:
         """With those of the `extra` parameters that have a value."""
-        return query_string(self.pairs() + [(name, str(value)) for name, value in extra.items() if value])
+        others = self._display() + [(name, str(value)) for name, value in extra.items() if value]
+        parts = [*map(_filter_string, self.filters), *map(_pair_string, others)]
+        return "?" + "&".join(parts) if parts else ""
+
+    def url_with(self, path: str) -> Callable[[Filter], str]:
+        """A function from one more filter to the URL, for the many links that differ only in that."""
+        before = "".join(f"{_filter_string(each)}&" for each in self.filters)
+        after = "".join(f"&{_pair_string(pair)}" for pair in self._display())
+        return lambda added: f"{path}?{before}{_filter_string(added)}{after}"
+
+    def _display(self) -> Pairs:
+        shown = (("sort", self.sort, Query.sort), ("view", self.view, Query.view), ("group", self.group, None))
+        return [(name, str(value)) for name, value, default in shown if value != default]
 
 
 def query_string(pairs: Pairs) -> str:
+    return "?" + "&".join(map(_pair_string, pairs)) if pairs else ""
+
+
+@lru_cache(maxsize=8192)
+def _filter_string(one: Filter) -> str:
+    return "&".join(map(_pair_string, written(one)))
+
+
+def _pair_string(pair: tuple[str, str]) -> str:
     """Colons and commas stay as they are, so that an address can be read."""
-    return "?" + "&".join(f"{name}={quote_plus(value, safe=':,')}" for name, value in pairs) if pairs else ""
+    return f"{pair[0]}={quote_plus(pair[1], safe=':,')}"

@@ -1,14 +1,15 @@
 """The trees of What, Where and When, and the flat lists beside them, counted within a selection."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import StrEnum
+from functools import cached_property
 
 from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
 
 from browse.query.attribute_values import IS_REJECTED, MOST_STARS, is_within, rated, value_label
 from browse.query.logic import any_of
-from browse.query.narrowing import concepts_in, step_for
+from browse.query.narrowing import concepts_in, step_for, without_branch
 from browse.query.notation import concept_filters
 from browse.results.branches import children
 from browse.visit import Visit
@@ -38,9 +39,13 @@ class Panel(StrEnum):
     LENS = "lens"
     MISSING = "missing"
 
-    @property
+    @cached_property
     def facet(self) -> Facet | None:
         return Facet(self.value) if self.value in list(Facet) else None
+
+    @cached_property
+    def attribute(self) -> Attribute | None:
+        return Attribute(self.value) if self.value in list(Attribute) else None
 
 
 class Value(Struct, kw_only=True):
@@ -74,7 +79,7 @@ class Facets:
     def __init__(self, visit: Visit, width: int, opened: Opened | None = None, *, home_only: bool = False) -> None:
         """With `home_only`, the way to a concept that stands in two facets opens in just the first."""
         self._visit, self._width, self._opened = visit, width, opened or {}
-        catalogue = visit.catalogue
+        self._url_with, catalogue = visit.url_with(visit.query), visit.catalogue
         chosen = [(concept, step) for step in visit.query.filters for concept in concepts_in(catalogue, step)]
         self._steps = {concept.id: step for concept, step in chosen}
         self._on_the_way: dict[tuple[Facet | None, str], dict[str, results.Node]] = {}
@@ -99,13 +104,19 @@ class Facets:
             case Panel.MISSING:
                 counted = [(str(label), selection.count_of(lack), lack) for lack, label in LACKING_LABELS.items()]
                 return Branch([self._flat(*each) for each in counted if each[1]], more=False)
-            case _ if panel.value in list(Attribute):
-                tallies = selection.values(attribute := Attribute(panel.value), limit, search)
+            case _ if attribute := panel.attribute:
+                tallies = selection.values(attribute, limit, search)
                 steps = [(Has(attribute, tally.name), tally.count) for tally in tallies.values]
                 return Branch([self._flat(value_label(step), count, step) for step, count in steps], tallies.more)
         if search:
             top = selection.branch(panel.facet, parent or None, limit=limit, search=search)
-            return Branch([self._value(panel, found, opens=False) for found in top.values], top.more)
+            return Branch(
+                [
+                    self._value(panel, found, self._url_below(panel, found.concept.id), opens=False)
+                    for found in top.values
+                ],
+                top.more,
+            )
         return self._with_the_way(panel, parent, children(self._visit, panel.facet, parent or None, limit))
 
     def _with_the_way(self, panel: Panel, parent: str, top: results.Top[results.ConceptCount]) -> Branch:
@@ -116,22 +127,32 @@ class Facets:
                 listed[term] = results.ConceptCount(concept, count, expandable=panel.facet is not None)
         enough = _DOMINANT * sum(found.count for found in top.values)
         opening = way.keys() or {found.concept.id for found in top.values if found.count >= enough}
-        values = [self._value(panel, found, opens=term in opening) for term, found in listed.items()]
+        url_of = self._url_below(panel, parent)
+        values = [self._value(panel, found, url_of, opens=term in opening) for term, found in listed.items()]
         return Branch(values, top.more)
 
-    def _value(self, panel: Panel, found: results.ConceptCount, *, opens: bool) -> Value:
-        visit, term = self._visit, found.concept.id
+    def _url_below(self, panel: Panel, term: str) -> Callable[[Filter], str]:
+        """For choosing the concepts at or below this one."""
+        visit = self._visit
+        if not (term and self._steps):
+            return self._url_with
+        return visit.url_with(without_branch(visit.catalogue, visit.query, term, panel.facet))
+
+    def _value(
+        self, panel: Panel, found: results.ConceptCount, url_of: Callable[[Filter], str], *, opens: bool
+    ) -> Value:
+        term, step = found.concept.id, step_for(found.concept, panel.facet)
         selected = term in self._steps
         value = Value(
             label=found.concept.label,
             count=found.count,
             selected=selected,
-            url=self._url_without(term) if selected else visit.chosen_url(found.concept, panel.facet),
+            url=self._url_without(term) if selected else url_of(step),
             term=term,
             expandable=found.expandable,
         )
-        if not selected and found.count < visit.selection.count:
-            value.exclude_url = visit.narrowed_url(Not(step_for(found.concept, panel.facet)))
+        if not selected and found.count < self._visit.selection.count:
+            value.exclude_url = self._url_with(Not(step))
         if found.expandable and self._opened.get((panel, term), opens):
             below = self.branch(panel, term)
             value.children, value.more, value.expandable = below.values, below.more, bool(below.values)
@@ -177,5 +198,5 @@ class Facets:
         visit = self._visit
         selected = step in visit.query.filters
         url = visit.url(visit.query.without(step)) if selected else visit.narrowed_url(step)
-        exclude_url = visit.narrowed_url(Not(step)) if not selected and count < visit.selection.count else None
+        exclude_url = self._url_with(Not(step)) if not selected and count < visit.selection.count else None
         return Value(label=label, count=count, selected=selected, url=url, exclude_url=exclude_url)

@@ -1,11 +1,15 @@
 """Where and when a selection's photos lie: the map's clusters and the timeline's bars, each a filter."""
 
+from functools import lru_cache
+
+from django.utils.translation import get_language
 from msgspec import Struct
 
-from browse.query.notation import name_dates, write_area
+from browse.query.narrowing import all_dates
+from browse.query.notation import name_date, write_area
 from browse.visit import Link, Visit
 from pipeline.core.periods import write_date
-from pipeline.index.filters import WORLD, Area
+from pipeline.index.filters import WORLD, Area, Dates
 from pipeline.index.results import Unit
 
 
@@ -44,17 +48,19 @@ class Clusters(Struct):
 
 def timeline(visit: Visit, most_bars: int) -> Timeline:
     found = visit.selection.timeline(max_bars=most_bars)
-    bars = [
-        Bar(
-            name_dates(bar.dates),
-            bar.count,
-            visit.narrowed_url(bar.dates),
-            write_date(bar.dates.start),
-            write_date(bar.dates.end),
-        )
-        for bar in found.bars
-    ]
+    chosen = [step for step in visit.query.filters if isinstance(step, Dates)]
+    url_of = visit.url_with(visit.query.having(step for step in visit.query.filters if step not in chosen))
+    bars, language = [], get_language()
+    for bar in found.bars:
+        label, written = _period(bar.dates.start, language)
+        url = url_of(all_dates([*chosen, bar.dates]) if chosen else bar.dates)
+        bars.append(Bar(label, bar.count, url, written, written))
     return Timeline(found.unit, bars)
+
+
+@lru_cache(maxsize=4096)
+def _period(period: int, language: str) -> tuple[str, str]:
+    return name_date(period), write_date(period)
 
 
 def clusters(visit: Visit, bounds: Area, across: int) -> Clusters:

@@ -1,8 +1,10 @@
 """Small helpers for the visitor's templates."""
 
 from django import template
-from django.urls import reverse
+from django.utils.formats import get_format
+from django.utils.translation import ngettext
 
+from browse.paths import path_of
 from browse.query.notation import name_date, read_date
 
 register = template.Library()
@@ -11,7 +13,7 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def suggestions_url(context: template.Context) -> str:
     """On a page with a trail, suggestions may narrow it. The search box is on other pages too."""
-    path = reverse("browse:suggestions")
+    path = path_of("browse:suggestions")
     return path + context["visit"].query.string() if context.get("steps") else path
 
 
@@ -19,18 +21,18 @@ def suggestions_url(context: template.Context) -> str:
 def searched_words(context: template.Context) -> str:
     """They stay in the box, also when the search was refused."""
     request = context.get("request")
-    return request.GET.get("q", "") if request and request.path == reverse("browse:photos") else ""
+    return request.GET.get("q", "") if request and request.path == path_of("browse:photos") else ""
 
 
 @register.filter
 def number(count: int) -> str:
     """Django's `intcomma` takes ten times as long, and a page has a hundred counts."""
-    return f"{count:,}"
+    return f"{count:,}".replace(",", get_format("THOUSAND_SEPARATOR"))
 
 
 @register.filter
 def photo_count(count: int) -> str:
-    return f"{count:,} photo{'' if count == 1 else 's'}"
+    return ngettext("{count} photo", "{count} photos", count).format(count=number(count))
 
 
 @register.filter

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from filelock import FileLock
@@ -13,7 +14,13 @@ from platformdirs import user_cache_path, user_data_path
 
 
 def data_folder() -> Path:
-    return Path(os.environ.get("CLASSTAG_DATA") or user_data_path("classtag")).expanduser().resolve()
+    return _resolved(os.environ.get("CLASSTAG_DATA", ""))
+
+
+@lru_cache(maxsize=1)
+def _resolved(data: str) -> Path:
+    """Every request asks for it."""
+    return Path(data or user_data_path("classtag")).expanduser().resolve()
 
 
 def without_holders(text: str) -> str:

@@ -158,6 +158,17 @@ class Catalogue:
             for concept, (score, ground) in best.items()
         ]
 
+    def concepts_of(self, photo_id: int) -> list[Node]:
+        """The offered concepts of its `filings`, for when the rest would take too long."""
+        outline, row = self.outline, self._row(photo_id)
+        if row is None:
+            return []
+        terms = outline.snapshot.filed[row]
+        if outline.sets.unfiled.by_term:
+            terms = terms[[row not in outline.sets.unfiled.by_term.get(term, ()) for term in terms.tolist()]]
+        concepts = outline.concepts.concept_of[terms]
+        return list(map(outline.node, dict.fromkeys(concepts[outline.offered[concepts]].tolist())))
+
     def values_of(self, photo_id: int, attribute: Attribute) -> list[str]:
         """A photo's values, if this audience may see them."""
         row, values = self._row(photo_id), self.outline.snapshot.values[attribute]

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
-from django.db import models, transaction
+from django.db import DEFAULT_DB_ALIAS, models, transaction
 from django.db.models import F
+
+from pipeline.models.prepared import PreparedQuery
 
 
 class SiteSettings(models.Model):
@@ -40,7 +43,8 @@ class SiteSettings(models.Model):
 
     @classmethod
     def load(cls) -> "SiteSettings":
-        return cls.objects.get_or_create(pk=1)[0]
+        rows = _the_row().rows()
+        return cls.from_db(DEFAULT_DB_ALIAS, (), rows[0]) if rows else cls.objects.get_or_create(pk=1)[0]
 
     @classmethod
     @contextmanager
@@ -61,3 +65,8 @@ class SiteSettings(models.Model):
         with cls.changing_decisions():
             yield
             cls.objects.update(imported_revision=F("imported_revision") + 1)
+
+
+@cache
+def _the_row() -> PreparedQuery:
+    return PreparedQuery(SiteSettings.objects.filter(pk=1).values_list())
