@@ -6,7 +6,7 @@ from rest_framework.routers import SimpleRouter
 from administration.api.library import Imports, Photos, Sources
 from administration.api.people import Invitations, People
 from administration.api.runs import Runs, Settings
-from administration.pages import library, people, runs
+from administration.pages import exports, library, people, preview, runs
 
 router = SimpleRouter(use_regex_path=False)
 router.register("runs", Runs, "api-run")
@@ -26,6 +26,8 @@ urlpatterns = [
     path("admin/runs/<int:pk>/restore/", runs.restore, name="restore"),
     path("admin/settings/", runs.site_settings, name="settings"),
     path("admin/import/", library.imports, name="imports"),
+    path("admin/import/preview/", preview.preview, name="preview"),
+    path("admin/export/", exports.exports, name="exports"),
     path("admin/sources/<int:pk>/reimport/", library.reimport, name="reimport"),
     path("admin/sources/<int:pk>/remove/", library.remove_source, name="remove_source"),
     path("admin/photos/<int:pk>/", library.photo, name="photo"),

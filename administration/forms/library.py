@@ -5,6 +5,7 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from administration.forms.base import AdminForm, FilesField, FilesInput, LinesField
+from administration.forms.columns import ColumnsField
 from pipeline.core.records import MAX_TAGS
 
 
@@ -37,6 +38,7 @@ class ImportForm(AdminForm):
     tag_separator = forms.CharField(
         label=_("The character between a table's tags"), max_length=1, strip=False, required=False
     )
+    columns = ColumnsField(required=False)
     drop_missing = forms.BooleanField(
         label=_("Drop photos whose whole folder is gone"),
         help_text=_("Otherwise they are kept, in case a disk is only unmounted."),

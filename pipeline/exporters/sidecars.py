@@ -9,12 +9,14 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
 from itertools import count, takewhile
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from urllib.parse import quote
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.db.models import Exists, OuterRef
 
 from pipeline.core.categories import Facet
+from pipeline.core.cleaning import storable
 from pipeline.core.folders import atomic
 from pipeline.core.records import PhotoRecord
 from pipeline.core.source_kinds import SourceKind
@@ -92,6 +94,15 @@ def write_sidecars(sidecars: Iterable[PlannedSidecar], folder: Path, *, replace:
         except BadRecord as error:
             written.spared.append((target, str(error)))
     return written
+
+
+def zip_sidecars(sidecars: Iterable[PlannedSidecar], file: IO[bytes]) -> None:
+    """One whose owner's sidecar is not XMP is left out, lest it be unpacked over that."""
+    with ZipFile(file, "w", ZIP_DEFLATED) as zipped:
+        for one in sidecars:
+            if (name := storable(one.name.as_posix())) not in zipped.NameToInfo:
+                with suppress(BadRecord):
+                    zipped.writestr(name, one.content(one.theirs))
 
 
 def _write(one: PlannedSidecar, target: Path, *, beside: bool, replace: bool) -> bool:

@@ -21,8 +21,13 @@ from pipeline.importers.tables.records import read_table
 from pipeline.importers.tables.sheets import EXCEL, HEADER_WITHIN, read_sheets, text_sheets
 from pipeline.importers.task import ImportTask
 from pipeline.importers.unread import note_faults
-from pipeline.importers.vocabularies.lightroom import looks_like_keywords, parse_keywords
-from pipeline.importers.vocabularies.seeds import MAX_KEYWORDS, Keyword, seed_rulings
+from pipeline.importers.vocabularies.lightroom import (
+    is_keyword_csv,
+    keywords_in_csv,
+    looks_like_keywords,
+    parse_keywords,
+)
+from pipeline.importers.vocabularies.seeds import Keyword, seed_rulings
 from pipeline.library.hierarchies import set_rulings
 from pipeline.models import Source
 from pipeline.pictures.originals import stored_location
@@ -40,7 +45,7 @@ def kind_of(path: Path) -> SourceKind | None:
     if any(map(looks_like_yfcc, start.split(b"\n")[:HEADER_WITHIN])):
         return SourceKind.YFCC
     if suffix in TABLES:
-        return SourceKind.TABLE
+        return SourceKind.VOCABULARY if suffix == ".csv" and is_keyword_csv(head_text(path)) else SourceKind.TABLE
     if suffix in _TURTLE or (suffix in _RDF_XML and b"skos" in start.replace(b"\0", b"")):
         return SourceKind.VOCABULARY
     text = head_text(path)
@@ -115,10 +120,7 @@ def _import_vocabulary(path: Path, report: ImportReport) -> None:
     if not keywords:
         raise NotPhotos(f"{path} holds no keywords or SKOS concepts.")
     rulings = seed_rulings(keywords)
-    terms = len({normalise(keyword.label) for keyword in keywords})
-    if terms > MAX_KEYWORDS:
-        raise ClassTagError(f"{path} has more than {MAX_KEYWORDS:,} keywords. Import the branches that you need.")
-    report.terms += terms
+    report.terms += len({normalise(keyword.label) for keyword in keywords})
     location, sources = stored_location(path), Source.objects.filter(kind=SourceKind.VOCABULARY)
     if not any(source.rulings == msgspec.to_builtins(rulings) for source in sources.exclude(location=location)):
         source = ImportedSource(SourceKind.VOCABULARY, location).saved()
@@ -128,6 +130,8 @@ def _import_vocabulary(path: Path, report: ImportReport) -> None:
 def _keywords(path: Path) -> list[Keyword]:
     if plain_suffix(path) == ".txt":
         return parse_keywords(read_text(path))
+    if plain_suffix(path) == ".csv":
+        return keywords_in_csv(read_text(path))
     from pipeline.importers.vocabularies.skos import read_skos  # rdflib is slow to load
 
     return read_skos(path, xml=plain_suffix(path) in _RDF_XML)

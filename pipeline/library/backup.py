@@ -9,6 +9,7 @@ import msgspec
 from django.apps import apps
 from django.db import connection
 from django.db.models import Model
+from django.utils import timezone
 
 from pipeline.core.folders import atomic, data_folder
 from pipeline.core.progress import Progress, part, silent
@@ -32,6 +33,10 @@ class Manifest(msgspec.Struct):
 
 def models() -> list[type[Model]]:
     return list(apps.get_app_config("pipeline").get_models())
+
+
+def dated_name() -> str:
+    return f"classtag-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
 
 
 def back_up(target: Path, progress: Progress = silent, say: Callable[[str], None] = lambda line: None) -> None:

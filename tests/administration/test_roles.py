@@ -6,11 +6,11 @@ from django.urls import get_resolver, reverse
 METHODS = {"get", "post", "put", "patch", "delete"}
 PAGES, BUTTONS = {"get", "post"}, {"post"}
 ALLOWED = {
-    **dict.fromkeys(["runs", "settings", "imports", "photo", "people", "person"], PAGES),
+    **dict.fromkeys(["runs", "settings", "exports", "imports", "photo", "people", "person"], PAGES),
     **dict.fromkeys(["run", "progress", "api-source-list", "api-person-list", "api-run-detail"], frozenset({"get"})),
     **dict.fromkeys(["cancel", "repeat", "restore", "reimport", "remove_source", "reset_link", "withdraw"], BUTTONS),
     **dict.fromkeys(["api-run-cancel", "api-run-repeat", "api-run-restore", "api-import-list"], BUTTONS),
-    **dict.fromkeys(["api-source-reimport", "api-person-reset-link"], BUTTONS),
+    **dict.fromkeys(["preview", "api-source-reimport", "api-person-reset-link"], BUTTONS),
     "api-run-list": {"get", "post"},
     "api-source-detail": {"get", "delete"},
     "api-photo-detail": {"get", "patch", "delete"},

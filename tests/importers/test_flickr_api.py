@@ -150,3 +150,10 @@ def test_recorded_replies(flickr):
     assert run("flickr:group:2@N00").problems == []
     photo = photos()["53679127193"]
     assert (photo.owner, photo.taken, photo.lat) == ("Mr Joseph Bloggs", "2021-09-09 08:46:16", 46.014369)
+
+
+def test_pages_show_flickrs_notice_once_its_api_has_supplied_photos(flickr, library, client):
+    library([["cat"]])
+    assert b"Flickr API" not in client.get("/photos/").content
+    run("flickr:search:cat")
+    assert all(b"uses the Flickr API" in client.get(page).content for page in ("/", "/photos/"))

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from rdflib import Graph
 
@@ -23,6 +25,13 @@ SKOS = """
 :mammals skos:prefLabel "Mammals"@en .
 """
 FILES = {"a.txt": KEYWORDS, "a.ttl": SKOS, "a.rdf": Graph().parse(data=SKOS, format="ttl").serialize(format="xml")}
+FILES["xl.ttl"] = "@prefix xl: <http://www.w3.org/2008/05/skos-xl#> ." + re.sub(
+    r'skos:(\w+Label) ("[^"]*"@en) ', r"xl:\1 [xl:literalForm \2] ", SKOS
+)
+FILES["a.csv"] = (
+    "Include On Export,Export Containing Keywords,Export Synonyms,Person Type Keyword,\n"
+    'N,Y,Y,N,Animals\nY,Y,Y,N,\tBirds\n,,,,\t\t{Vögel}\nY,Y,Y,N,"\t\tGrey Heron"\nY,Y,Y,N,\tMammals\n'
+)
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -58,12 +67,23 @@ def test_a_real_keyword_list():
     assert link in Source.objects.get().rulings
 
 
-def test_a_cycle_is_cut_and_depth_is_bounded():
-    ring = [Keyword("a", "b"), Keyword("b", "a")]
-    chain = [Keyword("0"), *(Keyword(str(level), str(level - 1)) for level in range(1, 60))]
-    parents = {ruling.term: ruling.other for ruling in seed_rulings(ring + chain) if ruling.action == Action.APPROVE}
-    assert {"tag:0", "tag:a", "tag:50"}.isdisjoint(parents)
-    assert len(parents) == 59
+def test_a_cycle_is_cut():
+    rulings = seed_rulings([Keyword("c", "a"), Keyword("a", "b"), Keyword("b", "a")])
+    assert {r.term: r.other for r in rulings if r.action == Action.APPROVE} == {"tag:c": "tag:a", "tag:b": "tag:a"}
+
+
+def test_fifty_levels_are_taken_and_more_are_refused_by_name(tmp_path):
+    lines = ["\t" * level + f"k{level}\n" for level in range(51)]
+    assert run(write(tmp_path / "a.txt", "".join(lines[:50]))).terms == 50
+    with pytest.raises(ClassTagError, match="“k50” is more than 50 levels deep"):
+        run(write(tmp_path / "a.txt", "".join(lines)))
+
+
+@pytest.mark.parametrize("concept", [":{0} a skos:Concept .", ':{0} skos:prefLabel "{0}" .'])
+def test_too_many_concepts_are_refused_before_they_are_parsed(tmp_path, concept):
+    # With no prefixes declared, parsing would fail otherwise.
+    with pytest.raises(ClassTagError, match="more than 200,000 keywords"):
+        run(write(tmp_path / "a.ttl", "\n".join(map(concept.format, range(210_000)))))
 
 
 @pytest.mark.parametrize("year_tag", [[], ["2019"]])

@@ -38,7 +38,9 @@ def read_table(
     order = options.date_order or settle_order(dates, path)
     for number, sheet in enumerate(sheets):
         if not any(field in sheet.columns for field in NAMING):
-            report.warn(path, "it has no column of ids, files or addresses, so its photos are known by their rows")
+            report.warn(
+                path, "it has no column of ids, files or addresses, so its photos are known by what their rows say"
+            )
         photos = with_repeats_settled(_photos(path, sheet, order, options, report), partial(report.warn, path))
         for done, (line, record) in enumerate(photos):
             if done % 1000 == 0:
@@ -91,7 +93,6 @@ def _photos(
         except BadRecord as error:
             report.skip(path, error, line)
             continue
-        record.id = record.id or f"row {line}"
         _add_lists(record, lists, separator, ours=ours)
         photos.append((line, record))
         parents.append(cells.get("parent", ""))

@@ -12,7 +12,7 @@ Photos = list[tuple[int, PhotoRecord]]  # with their line numbers
 
 def with_parents_values(photos: Photos, parents: Sequence[str]) -> Photos:
     """A postcard's sides, or an album's pages, are described in the row of the whole."""
-    wholes = {record.id: replace(record, url="", path="") for _, record in photos}
+    wholes = {record.id: replace(record, url="", path="") for _, record in photos if record.id}
     return [
         (line, _merged([record, wholes[parent]]) if parent in wholes else record)
         for (line, record), parent in zip(photos, parents, strict=True)
@@ -26,7 +26,7 @@ def with_repeats_settled(photos: Photos, warn: Callable[[str, int], None]) -> Ph
         groups[record.id, record.classtag_source].append((line, record))
     settled: Photos = []
     for (key, _), rows in groups.items():
-        if len(rows) == 1:
+        if len(rows) == 1 or not key:
             settled += rows
             continue
         marks = (field for field in ("path", "url", "title") if len({getattr(r, field) for _, r in rows} - {""}) > 1)

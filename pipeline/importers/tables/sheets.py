@@ -15,13 +15,14 @@ from pipeline.core.errors import ClassTagError
 from pipeline.importers.archives import check_zip
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
-from pipeline.importers.streams import MAX_LINE, read_text
+from pipeline.importers.streams import MAX_LINE, head_text, read_text
 from pipeline.importers.tables.columns import Columns, Row, lists_photos, recognise
 
 EXCEL = (".xlsx", ".xlsm")
 HEADER_WITHIN = 50
 _MAX_ROWS = 2**20  # as in Excel
 _MAX_COLUMNS = 1000
+_PREVIEW_ROWS = 200
 _MAX_LINES_A_ROW = 1000
 _SEPARATORS = (",", ";", "\t", "|")
 _NO_OPTIONS = ImportOptions()
@@ -32,33 +33,52 @@ class Sheet:
     header: list[str]
     columns: Columns
     rows: list[Row]
-    name: str = ""  # in a workbook
+    overlong: list[tuple[int, int]]  # the lines that have more cells than the header, with how many
+    name: str  # in a workbook
 
 
 def read_sheets(path: Path, report: ImportReport, options: ImportOptions = _NO_OPTIONS) -> list[Sheet]:
     """Those that have a header with a column of tags or of pictures."""
     if path.suffix.lower() in EXCEL:
-        return _excel_sheets(path, report, options)
+        return _of_photos(_excel_sheets(path, options), path, report)
     return text_sheets(read_text(path), path, report, options)
 
 
 def text_sheets(text: str, path: Path, report: ImportReport, options: ImportOptions = _NO_OPTIONS) -> list[Sheet]:
+    return _of_photos(_text_sheets(text, path, options), path, report)
+
+
+def first_rows(path: Path, options: ImportOptions) -> list[Sheet]:
+    """For a preview: the start of every sheet, also of one whose header is not understood."""
+    if path.suffix.lower() in EXCEL:
+        return _excel_sheets(path, options, _PREVIEW_ROWS)
+    return _text_sheets(head_text(path), path, options)
+
+
+def _of_photos(sheets: list[Sheet], path: Path, report: ImportReport) -> list[Sheet]:
+    sheets = [sheet for sheet in sheets if lists_photos(sheet.columns)]
+    for sheet in sheets:
+        for line, count in sheet.overlong:
+            report.skip(path, f"it has {count} cells and the header {len(sheet.header)}; are quotes missing?", line)
+    return sheets
+
+
+def _text_sheets(text: str, path: Path, options: ImportOptions) -> list[Sheet]:
     csv.field_size_limit(MAX_LINE)
     lines = io.StringIO(text.replace("\0", ""), newline="").readlines()
     if len(lines) > _MAX_ROWS:
         raise ClassTagError(f"{path} has more than {_MAX_ROWS:,} lines. Split it, or save it as JSON Lines.")
 
-    def fitness(separator: str) -> tuple[bool, int]:
-        return max((_score(cells, options) for _, cells in _rows(lines[:HEADER_WITHIN], separator)), default=(False, 0))
+    def fitness(separator: str) -> tuple[int, ...]:
+        return max((_score(cells, options) for _, cells in _rows(lines[:HEADER_WITHIN], separator)), default=())
 
-    sheet = _below_header(_rows(lines, max(_SEPARATORS, key=fitness)), path, report, options)
-    return [sheet] if sheet else []
+    return _below_header(_rows(lines, max(_SEPARATORS, key=fitness)), path, options)
 
 
-def _score(cells: list[str], options: ImportOptions) -> tuple[bool, int]:
-    """How much a row looks like a header."""
+def _score(cells: list[str], options: ImportOptions) -> tuple[int, ...]:
+    """How much a row looks like a header. Where no name is known, the widest does."""
     columns = recognise(cells[:_MAX_COLUMNS], [], options.columns)
-    return "tags" in columns, len(columns)
+    return "tags" in columns, len(columns), 0 if columns else len(cells)
 
 
 def _rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
@@ -80,55 +100,46 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1] if cell.count('"') == 2 and cell[0] == cell[-1] == '"' else cell
 
 
-def _below_header(
-    rows: Iterator[Row], path: Path, report: ImportReport, options: ImportOptions, name: str = ""
-) -> Sheet | None:
+def _below_header(rows: Iterator[Row], path: Path, options: ImportOptions, name: str = "") -> list[Sheet]:
     """A workbook's sheet has a `name`. In plain text a cell beyond the header means that quotes are missing."""
-    top = list(islice(rows, HEADER_WITHIN))
+    if not (top := list(islice(rows, HEADER_WITHIN))):
+        return []
     scores = [_score(cells, options) for _, cells in top]
-    if not any(count for _, count in scores):
-        return None
     at = scores.index(max(scores))
     header = [cell.strip() for cell in top[at][1]]
-    if any(header[_MAX_COLUMNS:]):
+    if any(header[_MAX_COLUMNS:]) and lists_photos(recognise(header[:_MAX_COLUMNS], [], options.columns)):
         raise ClassTagError(f"{path} has more than {_MAX_COLUMNS:,} columns. Delete those that say nothing of a photo.")
     del header[_MAX_COLUMNS:]
-    below, uneven = [], []
+    below, overlong = [], []
     for line, cells in chain(top[at + 1 :], rows):
         cells = [cell.strip() for cell in cells]
         if any(cells[len(header) :]) and not name:
-            uneven.append((line, len(cells)))
+            overlong.append((line, len(cells)))
         elif any(cells) and cells[: len(header)] != header:
             below.append((line, cells + [""] * (len(header) - len(cells))))
-    columns = recognise(header, below, options.columns)
-    if not lists_photos(columns):
-        return None
-    for line, count in uneven:
-        report.skip(path, f"it has {count} cells and the header {len(header)}; are quotes missing?", line)
-    return Sheet(header, columns, below, name)
+    # A list of pictures with no header has one of them where the header would be.
+    columns = recognise(header, below, options.columns) if scores[at][1] else {}
+    return [Sheet(header, columns, below, overlong, name)]
 
 
-def _excel_sheets(path: Path, report: ImportReport, options: ImportOptions) -> list[Sheet]:
+def _excel_sheets(path: Path, options: ImportOptions, most: int = _MAX_ROWS) -> list[Sheet]:
     from openpyxl import load_workbook
 
     try:
         with zipfile.ZipFile(path) as zipped:
             check_zip(path, zipped)
         with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
-            book = load_workbook(file, read_only=True, data_only=True)
-            sheets = [
-                _below_header(_excel_rows(sheet), path, report, options, sheet.title) for sheet in book.worksheets
-            ]
+            pages = load_workbook(file, read_only=True, data_only=True).worksheets
+            return [one for page in pages for one in _below_header(_excel_rows(page, most), path, options, page.title)]
     except ClassTagError:
         raise
     except Exception as error:  # openpyxl raises almost anything on damaged files
         raise ClassTagError(f"{path} cannot be read as an Excel workbook: {error}.") from error
-    return [sheet for sheet in sheets if sheet]
 
 
-def _excel_rows(sheet: Any) -> Iterator[Row]:
+def _excel_rows(sheet: Any, most: int) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs write wrong ones
-    rows: Iterable[Sequence[Any]] = islice(sheet.iter_rows(), _MAX_ROWS)
+    rows: Iterable[Sequence[Any]] = islice(sheet.iter_rows(), most)
     return ((line, [_excel_text(cell) for cell in row[: _MAX_COLUMNS + 1]]) for line, row in enumerate(rows, 1))
 
 

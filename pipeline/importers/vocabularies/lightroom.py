@@ -1,12 +1,38 @@
 """Lightroom keyword lists: a keyword a line, indented below its parent, with `{synonyms}` and `[headings]`."""
 
+import csv
 import re
 
 from pipeline.core.categories import Facet
+from pipeline.core.errors import ClassTagError
 from pipeline.core.keyword_paths import FACET_HEADINGS
 from pipeline.importers.vocabularies.seeds import Keyword
 
 _LINE_END = re.compile(r"\r\n?|\n")
+_PHOTOS = re.compile(r"\b(id|file|filename|path|url|tags)\b", re.IGNORECASE)
+_OPTIONS = re.compile(r'(?:"?[YN]?"?([,;])){4}')
+
+
+def is_keyword_csv(text: str) -> bool:
+    """Lightroom's CSV has four of a keyword's options, as Y or N, before it. Its header is in the user's language."""
+    rows = [line for line in _LINE_END.split(text)[1:20] if line.strip(",; ")]
+    return (
+        bool(rows)
+        and not _PHOTOS.search(text[:300].partition("\n")[0])
+        and all(_OPTIONS.match(row) for row in rows)
+        and any(row[0] not in ",;" for row in rows)
+    )
+
+
+def keywords_in_csv(text: str) -> list[Keyword]:
+    _, *lines = filter(None, _LINE_END.split(text))
+    separator = next((match[1] for match in map(_OPTIONS.match, lines) if match), ",")
+    try:
+        # Saved by a spreadsheet, the keyword's tabs may have become further columns.
+        labels = ["\t".join(row[4:]) for row in csv.reader(lines, delimiter=separator)]
+    except csv.Error as error:
+        raise ClassTagError(f"The keyword list cannot be read: {error}.") from error
+    return parse_keywords("\n".join(labels))
 
 
 def looks_like_keywords(text: str) -> bool:

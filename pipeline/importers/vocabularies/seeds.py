@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from pipeline.core.categories import Facet
 from pipeline.core.cleaning import one_line
+from pipeline.core.errors import ClassTagError
 from pipeline.core.keyword_paths import MAX_DEPTH
 from pipeline.core.records import MAX_TAG
 from pipeline.core.rulings import Action, Ruling
@@ -14,6 +15,11 @@ from pipeline.core.terms import normalise, tag_of, tag_term
 from pipeline.library.path_rulings import calendar_term
 
 MAX_KEYWORDS = 200_000
+
+
+class VocabularyTooLarge(ClassTagError):
+    def __init__(self, excess: str = f"it has more than {MAX_KEYWORDS:,} keywords") -> None:
+        super().__init__(f"The vocabulary is too large: {excess}. Import the branches that you need.")
 
 
 class Keyword(Struct):
@@ -25,6 +31,8 @@ class Keyword(Struct):
 
 def seed_rulings(keywords: Sequence[Keyword]) -> list[Ruling]:
     """Keywords with one label are one concept, which keeps its first parent in each facet."""
+    if len({keyword.label.casefold() for keyword in keywords}) > MAX_KEYWORDS:
+        raise VocabularyTooLarge
     labels: dict[str, str] = {}
     parents: dict[tuple[str, Facet | None], str] = {}
     synonyms: dict[tuple[str, str], str] = {}
@@ -43,7 +51,7 @@ def seed_rulings(keywords: Sequence[Keyword]) -> list[Ruling]:
         if synonym and meanings[synonym] == 1 and synonym not in labels:
             rulings += [Ruling(Action.ADD, synonym, label=label)] if label else []
             rulings.append(Ruling(Action.MERGE, synonym, term))
-    _cut_overlong(parents)
+    _cut_cycles(parents)
     links = [Ruling(Action.APPROVE, t, parent, facet) for (t, facet), parent in parents.items() if parent in labels]
     return [*rulings, *dict.fromkeys(_apart_from_the_calendar(links)), *links]
 
@@ -57,14 +65,15 @@ def _apart_from_the_calendar(links: list[Ruling]) -> Iterator[Ruling]:
             yield Ruling(Action.SPLIT, *dates[0])
 
 
-def _cut_overlong(parents: dict[tuple[str, Facet | None], str]) -> None:
-    """A keyword that would be its own ancestor, or too deep, becomes a root."""
+def _cut_cycles(parents: dict[tuple[str, Facet | None], str]) -> None:
+    """A keyword that would be its own ancestor becomes a root."""
     for term, facet in list(parents):
-        above: str | None = term
-        for _ in range(MAX_DEPTH):
-            if (above := parents.get((above or "", facet))) in (None, term):
-                break
-        if above is not None:
+        above: list[str] = []
+        while (parent := parents.get((above[-1] if above else term, facet))) and parent not in (term, *above):
+            above.append(parent)
+            if len(above) == MAX_DEPTH:
+                raise VocabularyTooLarge(f"“{tag_of(term):.60}” is more than {MAX_DEPTH} levels deep")
+        if parent == term:
             del parents[term, facet]
 
 

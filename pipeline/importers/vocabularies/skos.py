@@ -1,37 +1,66 @@
 """SKOS concept schemes, in Turtle, N-Triples or RDF/XML."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
 from lxml import etree
-from rdflib import Graph, Literal
-from rdflib.namespace import SKOS
+from rdflib import Graph, Literal, Namespace
+from rdflib.namespace import RDF, RDFS, SKOS
 from rdflib.term import Node
 
 from pipeline.core.categories import Facet
 from pipeline.core.cleaning import one_line
 from pipeline.core.errors import ClassTagError
 from pipeline.core.keyword_paths import FACET_HEADINGS
-from pipeline.importers.streams import read_bytes, read_text
-from pipeline.importers.vocabularies.seeds import Keyword
+from pipeline.importers.encodings import decoded
+from pipeline.importers.streams import read_bytes
+from pipeline.importers.vocabularies.seeds import MAX_KEYWORDS, Keyword, VocabularyTooLarge
 
 # It would log every odd URI, with a traceback.
 logging.getLogger("rdflib").setLevel(logging.ERROR)
+_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
+_GETTY = Namespace("http://vocab.getty.edu/ontology#")
+_ISO = Namespace("http://purl.org/iso25964/skos-thes#")
+_CONCEPT = re.compile(rb"(?: a \w+:|<\w+:|core#)Concept\b")
+_CLOSING = re.compile(rb"</(?:\w+:)?prefLabel")
+_LANGUAGE = re.compile(rb"""(?:"@|lang=["'])([a-zA-Z-]+)""")
 
 
 def read_skos(path: Path, *, xml: bool) -> list[Keyword]:
     """JSON-LD is not read, because its parser fetches the addresses that a file names."""
+    data = read_bytes(path)
+    if _rough_size(data) > MAX_KEYWORDS:
+        raise VocabularyTooLarge
     try:
-        graph = Graph().parse(
-            data=_expanded(read_bytes(path)) if xml else read_text(path), format="xml" if xml else "ttl"
-        )
-    except ClassTagError:
-        raise
+        graph = Graph().parse(data=_expanded(data) if xml else decoded(data), format="xml" if xml else "ttl")
     except Exception as error:  # rdflib raises almost anything on damaged files
         raise ClassTagError(f"{path} cannot be read as SKOS: {one_line(str(error)):.200}") from error
+    _add_plain_forms(graph)
     return keywords_of(graph)
+
+
+def _rough_size(data: bytes) -> int:
+    """At least so many concepts, told without the minutes that parsing takes. Each has one label a language."""
+    closing = len(_CLOSING.findall(data))
+    labels = (data.count(b"prefLabel") - closing) // (2 if b"literalForm" in data else 1)
+    # A label that names no language may be one more.
+    return max(len(_CONCEPT.findall(data)), labels // (1 + len(set(_LANGUAGE.findall(data))))) - 1
+
+
+def _add_plain_forms(graph: Graph) -> None:
+    """Large thesauri give labels as resources, or only by RDF's own property, and have kinds of `broader`."""
+    for name in ("prefLabel", "altLabel", "hiddenLabel"):
+        for concept, label in list(graph.subject_objects(_XL[name] / _XL.literalForm)):
+            graph.add((concept, SKOS[name], label))
+    for concept in [one for one in graph.subjects(RDF.type, SKOS.Concept) if (one, SKOS.prefLabel, None) not in graph]:
+        for label in list(graph.objects(concept, RDFS.label)):
+            graph.add((concept, SKOS.prefLabel, label))
+    for kind in (_GETTY.broaderPreferred, _ISO.broaderGeneric, _ISO.broaderPartitive, _ISO.broaderInstantial):
+        for concept, parent in list(graph.subject_objects(kind)):
+            graph.add((concept, SKOS.broader, parent))
 
 
 def _expanded(data: bytes) -> bytes:

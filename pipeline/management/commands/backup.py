@@ -4,8 +4,6 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.utils import timezone
-
 from pipeline.core.errors import ClassTagError
 from pipeline.management.base import ClassTagCommand, progress_bar
 
@@ -17,10 +15,10 @@ class Command(ClassTagCommand):
         parser.add_argument("path", type=Path, metavar="PATH", help="the file to write, or a folder to put it in")
 
     def handle(self, *args: Any, path: Path, **options: Any) -> None:
-        from pipeline.library.backup import back_up
+        from pipeline.library.backup import back_up, dated_name
 
         if path.is_dir():
-            path /= f"classtag-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
+            path /= dated_name()
         if path.exists() and not path.is_file():
             raise ClassTagError(f"{path} is a pipe or a device, and a backup needs a file.")
         try:
