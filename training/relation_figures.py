@@ -14,9 +14,8 @@ from pipeline.core.rulings import Action, Ruling
 from pipeline.core.terms import normalise, tag_term
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.evaluation.labels import RelationLabel
-from pipeline.evaluation.scores import share
+from pipeline.evaluation.scores import Outcomes, ShownRelation, relation_outcomes, relation_score
 from pipeline.ontology.best import best_vocabulary
-from pipeline.ontology.forest import line
 from pipeline.ontology.library_features import LibraryFeatures
 from pipeline.ontology.thresholds import Thresholds
 from training.relation_fitting import PairExamples
@@ -24,9 +23,6 @@ from training.relation_fitting import PairExamples
 FOLDS = 5
 EVIDENCE = ("co-occurrence", "geography", "category", "wordnet", "words")
 DECISIONS, REPLAYS = 300, 5
-
-Outcomes = Counter[tuple[str, str]]
-"""How many labels of each verdict were "asserted", "merged" or "left"."""
 
 
 def cross_validate(library_features: LibraryFeatures, examples: PairExamples, labels: Sequence[RelationLabel]) -> str:
@@ -82,16 +78,10 @@ def replay(library_features: LibraryFeatures, examples: PairExamples, labels: Se
 
 
 def outcomes(vocabulary: Vocabulary, labels: Sequence[RelationLabel]) -> Outcomes:
-    concepts = {term: concept.id for concept in vocabulary.concepts for term in concept.terms}
-    trees = [{r.child: r.parent for r in vocabulary.relations if r.confident and r.facet == facet} for facet in Facet]
-
-    def outcome(label: RelationLabel) -> str:
-        parent, child = (concepts.get(_term(tag), tag) for tag in (label.parent, label.child))
-        if parent == child:
-            return "merged"
-        return "asserted" if any(parent in line(child, tree) for tree in trees) else "left"
-
-    return Counter((outcome(label), label.verdict) for label in labels)
+    concept_of = {term: concept.id for concept in vocabulary.concepts for term in concept.terms}
+    concepts = {tag: concept_of.get(_term(tag), "") for label in labels for tag in (label.parent, label.child)}
+    links = (ShownRelation(r.parent, r.child, r.facet) for r in vocabulary.relations if r.confident)
+    return relation_outcomes(labels, concepts, links)
 
 
 def _rulings(label: RelationLabel, vocabulary: Vocabulary) -> Iterator[Ruling]:
@@ -115,12 +105,8 @@ def _errors(found: Outcomes) -> int:
 
 
 def _summary(found: Outcomes) -> str:
-    def figures(got: str, verdict: str) -> str:
-        given = sum(count for key, count in found.items() if key[0] == got)
-        due = sum(count for key, count in found.items() if key[1] == verdict)
-        return f"{share(found[got, verdict], given):.2f} / {share(found[got, verdict], due):.2f}"
-
-    return f"relations {figures('asserted', 'correct')}, synonyms {figures('merged', 'synonym')}"
+    score = relation_score(found, shown=0)
+    return f"relations {score.precision} / {score.recall}, synonyms {score.synonym_precision} / {score.synonym_recall}"
 
 
 def _outside(fold: int, label: RelationLabel) -> bool:

@@ -22,6 +22,7 @@ from training.relation_figures import ablation, calibration, cross_validate, rep
 from training.relation_fitting import LibraryView, collect
 
 OWN_LABELS = Path(__file__).parent / "relation-labels.tsv"
+PLACE_LABELS = Path(__file__).parent / "place-labels.tsv"
 SAMPLES = (1000, 12_000)  # photos
 PROLIFIC_OWNERS = 3
 
@@ -39,13 +40,21 @@ def main() -> None:
     first, *others = map(read_library, arguments.library)
     seen = [*views(first), *((sample(corpus, max(SAMPLES)), 0.5) for corpus in others)]
     settings = [LibraryView(library_features_of(photos), weight) for photos, weight in seen]
-    examples = collect(settings, relation_labels(OWN_LABELS) + further)
+    examples = collect(settings, own_labels(further) + further)
     arguments.output.write_bytes(msgspec.json.encode(examples.fit()))
     print(*ablation(examples), *calibration(examples), sep="\n")
     if further:
         for line in replay(settings[0].library_features, examples, further):
             print(line)
         print("Cross-validated:", cross_validate(settings[0].library_features, examples, further))
+
+
+def own_labels(further: list[RelationLabel]) -> list[RelationLabel]:
+    """Whether a tag is a place is not looked up for the children of `further`, which would leak into the folds."""
+    tested = {label.child for label in further}
+    rows = (line.split("\t") for line in PLACE_LABELS.read_text("utf-8").splitlines()[1:])
+    places = [RelationLabel("", tag, "correct" if place == "yes" else "wrong") for tag, place in rows]
+    return relation_labels(OWN_LABELS) + [label for label in places if label.child not in tested]
 
 
 def relation_labels(path: Path) -> list[RelationLabel]:

@@ -39,6 +39,14 @@ class Reading(Struct, frozen=True, omit_defaults=True, gc=False):
     senses: tuple[Sense, ...] = ()
 
 
+class Extent(Struct, frozen=True, array_like=True, gc=False):
+    """A circle outside which no photo is of a place."""
+
+    lat: float
+    lon: float
+    km: float
+
+
 class Concept(Struct, frozen=True, omit_defaults=True, gc=False):
     id: str  # one of `terms`
     label: str
@@ -46,6 +54,8 @@ class Concept(Struct, frozen=True, omit_defaults=True, gc=False):
     category: Category | None = None
     seeded: bool = False  # it comes from WordNet, GeoNames or the calendar, so its label gives no tag away
     aliases: tuple[str, ...] = ()  # further names that search should know
+    extent: Extent | None = None  # of a place that GeoNames lacks
+    mentions: str = ""  # the term of the region or country in its name, if its photos were taken there
 
 
 class Relation(Struct, frozen=True, omit_defaults=True, gc=False):

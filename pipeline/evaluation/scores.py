@@ -7,10 +7,14 @@ from msgspec import Struct
 
 from pipeline.core.categories import Category
 from pipeline.evaluation.labels import CategoryLabel, RelationLabel, TagLabel
+from pipeline.ontology.forest import line
 
 # An answer outside these classes counts as no answer.
 TAG_CLASSES = frozenset(Category) - {Category.OTHER, Category.NOISE}
 ARTICLE_CLASSES = TAG_CLASSES - {Category.PHENOMENON}
+
+Outcomes = Counter[tuple[str, str]]
+"""How many labelled pairs were "asserted", "merged" or "left", by their verdict."""
 
 
 class Score(Struct, frozen=True):
@@ -58,30 +62,31 @@ def score_bands(answers: Iterable[tuple[TagLabel, str | None]]) -> dict[str, Sco
 def score_relations(
     pairs: Sequence[RelationLabel], concepts: Mapping[str, str], links: Sequence[ShownRelation]
 ) -> RelationScore:
+    return relation_score(relation_outcomes(pairs, concepts, links), len(links))
+
+
+def relation_outcomes(
+    pairs: Iterable[RelationLabel], concepts: Mapping[str, str], links: Iterable[ShownRelation]
+) -> Outcomes:
     """A pair is asserted if its parent stands above its child, at any depth, in one facet."""
     trees = defaultdict[str, dict[str, str]](dict)
     for link in links:
         trees[link.facet][link.child] = link.parent
-    asserted, merged = Counter[str](), Counter[str]()
-    for pair in pairs:
-        parent, child = concepts.get(pair.parent), concepts.get(pair.child)
-        if parent and parent == child:
-            merged[pair.verdict] += 1
-        elif parent and child and any(_stands_above(parent, child, tree) for tree in trees.values()):
-            asserted[pair.verdict] += 1
-    labelled = Counter(pair.verdict for pair in pairs)
-    return RelationScore(
-        precision=share(asserted["correct"], asserted.total()),
-        recall=share(asserted["correct"], labelled["correct"]),
-        synonym_precision=share(merged["synonym"], merged.total()),
-        synonym_recall=share(merged["synonym"], labelled["synonym"]),
-        relations_shown=len(links),
-    )
+
+    def outcome(parent: str | None, child: str | None) -> str:
+        if not (parent and child):
+            return "left"
+        if parent == child:
+            return "merged"
+        return "asserted" if any(parent in line(child, tree) for tree in trees.values()) else "left"
+
+    return Counter((outcome(concepts.get(pair.parent), concepts.get(pair.child)), pair.verdict) for pair in pairs)
 
 
-def _stands_above(ancestor: str, concept: str, parents: Mapping[str, str]) -> bool:
-    while concept in parents:
-        concept = parents[concept]
-        if concept == ancestor:
-            return True
-    return False
+def relation_score(outcomes: Outcomes, shown: int) -> RelationScore:
+    def figures(outcome: str, verdict: str) -> tuple[float, float]:
+        given = sum(count for key, count in outcomes.items() if key[0] == outcome)
+        due = sum(count for key, count in outcomes.items() if key[1] == verdict)
+        return share(outcomes[outcome, verdict], given), share(outcomes[outcome, verdict], due)
+
+    return RelationScore(*figures("asserted", "correct"), *figures("merged", "synonym"), shown)

@@ -9,7 +9,7 @@ from pipeline.core.corpus import Corpus
 from pipeline.core.filings import Filings, Ground
 from pipeline.core.terms import tag_term
 from pipeline.core.vocabulary import Concept, Reading, Vocabulary
-from pipeline.filing.places import file_by_position
+from pipeline.filing.places import PlaceFiler
 from pipeline.filing.tags import file_by_tags
 from pipeline.ontology.compounds import compound_photos
 from pipeline.ontology.dates import dated_photos
@@ -23,7 +23,8 @@ class Filer:
         self._method = vocabulary.method
         self._concept_of = {term: concept.id for concept in vocabulary.concepts for term in concept.terms}
         self._ambiguous = [reading for reading in vocabulary.readings if reading.senses]
-        self._compounds = [term for term in self._concept_of if term.startswith(("words:", "sense:"))]
+        self._compounds = [term for term in self._concept_of if term.startswith("words:")]
+        self._places = PlaceFiler(vocabulary)
 
     def knows(self, tag: str) -> bool:
         return tag_term(tag) in self._concept_of
@@ -43,9 +44,10 @@ class Filer:
         parts = [Filings.under(term, rows, Ground.TAG) for term, rows in senses if term in self._concept_of]
         if self._method == Method.BEST:
             parts += [Filings.under(term, rows, Ground.TAG) for term, rows in compound_photos(corpus, self._compounds)]
-            parts.append(file_by_position(corpus, added))
             for path, rows in dated_photos(corpus):
                 added.plant(path)
                 parts.append(Filings.under(path.seeds[0].term, rows, Ground.DATE))
         filings = file_by_tags(corpus, Filings.join(parts))
+        if self._method == Method.BEST:
+            filings = self._places.file(corpus, filings, added)
         return replace(filings, concepts=list(added.concepts.values()), relations=added.relations)

@@ -1,10 +1,16 @@
 """Filing photos under their tags."""
 
-import numpy as np
+from dataclasses import replace
 
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
 from pipeline.core.filings import Filings, Ground
-from pipeline.core.terms import tag_of, tag_term
+from pipeline.core.terms import sense_term, tag_of, tag_term
+from pipeline.core.vocabulary import Concept
+from pipeline.ontology.draft import VocabularyBuilder
 
 
 def file_by_tags(corpus: Corpus, others: Filings) -> Filings:
@@ -16,3 +22,24 @@ def file_by_tags(corpus: Corpus, others: Filings) -> Filings:
     plain[np.searchsorted(rows * len(corpus.tags) + corpus.uses.indices, elsewhere)] = False
     terms = list(map(tag_term, corpus.tags))
     return Filings.join([Filings.of(terms, rows[plain], corpus.uses.indices[plain], 1, Ground.TAG), others])
+
+
+def set_aside(filings: Filings, chosen: NDArray[np.bool_], added: VocabularyBuilder) -> Filings:
+    """Takes the chosen filings out of their branches. A tag's go to a sense in no facet, and it still finds them."""
+    terms, aside = list(filings.terms), np.full(len(filings.terms), -1, np.int32)
+    for number in np.unique(filings.term[chosen]).tolist():
+        if tag := tag_of(filings.terms[number]):
+            aside[number] = len(terms)
+            terms.append(other := sense_term(tag, Category.OTHER))
+            if other not in added.concept_of:
+                added.add(Concept(other, tag, (other,), Category.OTHER))
+    term = np.where(chosen, aside[filings.term], filings.term)
+    kept = term >= 0
+    return replace(
+        filings,
+        terms=terms,
+        row=filings.row[kept],
+        term=term[kept],
+        score=filings.score[kept],
+        ground=filings.ground[kept],
+    )

@@ -21,11 +21,13 @@ from pipeline.ontology.lessons import synonym_lessons
 from pipeline.ontology.library_features import LibraryFeatures
 from pipeline.ontology.model import RelationModel
 from pipeline.ontology.nodes import TermGroup
+from pipeline.ontology.placehood import placehood, propose_places
 from pipeline.ontology.reasons import Explainer
 from pipeline.ontology.relating import Relater
 from pipeline.ontology.synonyms import propose_synonyms
 from pipeline.ontology.thresholds import CandidateLimits, Thresholds
 from pipeline.ontology.trees import WORTH_ASKING
+from pipeline.ontology.whereabouts import extents, mentions
 
 
 def best_vocabulary(
@@ -45,7 +47,8 @@ def best_vocabulary(
     groups = group_terms(library_features.terms, synonyms, sameness)
     features, homes = library_features.concepts(groups, fan_out, part(progress, 0.2, 0.5))
     scope = CandidateLimits.of(thresholds, len(library_features.corpus), library_features.community)
-    within = propose_containment(features, homes, scope)
+    places = placehood(features, propose_places(features, homes), model.place)
+    within = propose_containment(features, homes, places, scope)
     progress(0.6)
     kinds = propose_kinds(features, scope)
     progress(0.75)
@@ -58,6 +61,10 @@ def best_vocabulary(
     for concept, term in compound_terms(library_features.terms, features):
         features.nodes[concept].terms.append(term)
     concepts = {id: _concept(id, node) for id, node in zip(ids, features.nodes, strict=True)}
+    for index, extent in extents(features, ids, relations):
+        concepts[ids[index]] = replace(concepts[ids[index]], extent=extent)
+    for index, term in mentions(features, homes):
+        concepts[ids[index]] = replace(concepts[ids[index]], mentions=term)
     wanted = _with_ancestors({id for id, node in zip(ids, features.nodes, strict=True) if _has_photos(node)}, relations)
     shelves = dict(_shelves(features, ids, {relation.parent for relation in relations if relation.child in wanted}))
     # A seeded heading with nothing under it is not shown, but is kept for the decisions that name it.

@@ -1,8 +1,4 @@
-"""Terms that stand for some of a tag's photos, or for two tags together.
-
-words:san francisco       the photos with every one of these tags: a name that was split as it was typed
-sense:4975802:portland    the photos with this tag that were taken near this other place of its name
-"""
+"""Terms that stand for two tags together: `words:san francisco` is a name that was split as it was typed."""
 
 from collections.abc import Iterable, Iterator
 from functools import reduce
@@ -11,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.core.corpus import Corpus
-from pipeline.core.terms import tag_of, tag_term
-from pipeline.knowledge.gazetteer import gazetteer
+from pipeline.core.terms import tag_term
 from pipeline.knowledge.places import distance_km, unit_vectors
 from pipeline.ontology.concept_features import ConceptFeatures, as_pairs
 from pipeline.ontology.toponyms import DAY_TRIP_KM
@@ -22,9 +17,6 @@ REJOINED = 0.6  # the share of a word's photos that must have the rest of the na
 
 def compound_terms(terms: ConceptFeatures, concepts: ConceptFeatures) -> Iterator[tuple[int, str]]:
     """Each such term that the library calls for, with the number of its concept."""
-    for node in terms.nodes:
-        for place in map(gazetteer().place, node.namesakes):
-            yield concepts.number[place.term], f"sense:{place.term.removeprefix('geo:')}:{tag_of(node.terms[0])}"
     yield from {term: (concept, term) for concept, term in _split_names(terms, concepts)}.values()
 
 
@@ -48,23 +40,15 @@ def _split_names(terms: ConceptFeatures, concepts: ConceptFeatures) -> Iterator[
 
 def compound_photos(corpus: Corpus, terms: Iterable[str]) -> Iterator[tuple[str, NDArray[np.int32]]]:
     """The rows of those of `terms` that are compounds."""
-    parts = {}
-    for term in terms:
-        kind, _, rest = term.partition(":")
-        if kind == "words" or (kind == "sense" and not rest[0].islower()):
-            tags = rest.split() if kind == "words" else [tag_of(term) or ""]
-            if all(tag in corpus.tag_index for tag in tags):
-                parts[term] = tags
+    split = {term: term.removeprefix("words:").split() for term in terms if term.startswith("words:")}
+    parts = {term: tags for term, tags in split.items() if all(tag in corpus.tag_index for tag in tags)}
     wanted = dict.fromkeys(tag for tags in parts.values() for tag in (*tags, *_whole_names(corpus, tags)))
     postings = corpus.uses[:, [corpus.tag_index[tag] for tag in wanted]].tocsc()
     rows_of = dict(zip(wanted, np.split(postings.indices, postings.indptr[1:-1]), strict=False))
     for term, tags in parts.items():
         rows = reduce(_common, sorted((rows_of[tag] for tag in tags), key=len)).astype(np.int32)
-        if term.startswith("words:"):
-            whole = np.concatenate([rows[:0], *(rows_of[name] for name in _whole_names(corpus, tags))])
-            yield term, _near_whole_name(corpus, rows, whole)
-        else:
-            yield term, _near_namesake(corpus, rows, term)
+        whole = np.concatenate([rows[:0], *(rows_of[name] for name in _whole_names(corpus, tags))])
+        yield term, _near_whole_name(corpus, rows, whole)
 
 
 def _whole_names(corpus: Corpus, words: list[str]) -> list[str]:
@@ -85,11 +69,3 @@ def _near_whole_name(corpus: Corpus, rows: NDArray[np.int32], whole: NDArray[np.
 
 def _common(few: NDArray[np.int32], many: NDArray[np.int32]) -> NDArray[np.int32]:
     return few[many[many.searchsorted(few).clip(max=len(many) - 1)] == few]
-
-
-def _near_namesake(corpus: Corpus, rows: NDArray[np.int32], term: str) -> NDArray[np.int32]:
-    _, key, tag = term.split(":", 2)
-    points, near = unit_vectors(corpus.lat[rows], corpus.lon[rows]), np.zeros(len(rows), bool)
-    for place in (match.place for match in gazetteer().find(tag) if match.place.term == f"geo:{key}"):
-        near = distance_km(points, unit_vectors(place.lat, place.lon)) <= place.radius + DAY_TRIP_KM
-    return rows[near]

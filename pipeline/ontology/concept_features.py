@@ -17,6 +17,7 @@ from pipeline.knowledge.places import distance_km
 from pipeline.ontology.anchors import is_common_word
 from pipeline.ontology.model import Evidence
 from pipeline.ontology.nodes import TermGroup
+from pipeline.ontology.place_names import mentioned_places
 from pipeline.ontology.word_senses import SITES
 from pipeline.usage.footprints import Footprints, measure_footprints
 from pipeline.usage.shares import Usage, measure_usage
@@ -85,6 +86,11 @@ class ConceptFeatures:
     @cached_property
     def place(self) -> Column:
         return self.column(lambda node: node.place, int)
+
+    @cached_property
+    def mention(self) -> Column:
+        """The place whose name is part of each node's."""
+        return np.fromiter(mentioned_places(self.nodes), int)
 
     @cached_property
     def named(self) -> Column:

@@ -15,12 +15,13 @@ from pipeline.core.vocabulary import Placements, Reading
 from pipeline.ontology.anchors import anchor_nodes
 from pipeline.ontology.concept_features import Column, ConceptFeatures
 from pipeline.ontology.concepts import concept_nodes
-from pipeline.ontology.containment import Homes, find_homes
 from pipeline.ontology.draft import SeedPath
 from pipeline.ontology.headings import headings
+from pipeline.ontology.homes import Homes, PhotoPlaces
+from pipeline.ontology.initials import spell_out_initials
 from pipeline.ontology.lessons import imported_pairs
 from pipeline.ontology.nodes import TermGroup, term_nodes
-from pipeline.ontology.positions import lineage, locate, place_path
+from pipeline.ontology.positions import lineage, place_path
 from pipeline.ontology.toponyms import resolve_places, widen
 from pipeline.usage.contributors import contributors
 from pipeline.usage.signatures import signatures
@@ -33,7 +34,7 @@ class LibraryFeatures:
     community: bool  # the contributors are owners
     uses: csr_array  # photos × terms
     terms: ConceptFeatures
-    photo_places: Column
+    photo_places: PhotoPlaces
 
     @classmethod
     def of(
@@ -47,13 +48,14 @@ class LibraryFeatures:
     ) -> Self:
         contributor, community = contributors(corpus)
         nodes, uses = term_nodes(corpus, readings, senses)
+        spell_out_initials(nodes)
         terms = ConceptFeatures.of(nodes, uses, corpus, contributor, fan_out, progress)
         credits = signatures(corpus, terms.usage, [node.name for node in nodes], community)
         anchor_nodes(nodes, terms.usage, uses, credits)
         resolve_places(nodes, terms.usage, terms.footprints)
         _widen_imported_parents(rulings, nodes)
         progress(1)
-        return cls(corpus, contributor, community, uses, terms, locate(corpus.lat, corpus.lon))
+        return cls(corpus, contributor, community, uses, terms, PhotoPlaces.of(corpus, nodes, uses))
 
     def concepts(
         self, groups: list[list[int]], fan_out: FanOut = in_turn, progress: Progress = silent
@@ -67,11 +69,11 @@ class LibraryFeatures:
         uses = csr_array(columns, shape=(len(self.corpus), len(nodes)))
         uses.sum_duplicates()
         features = ConceptFeatures.of(nodes, uses, self.corpus, self.contributor, fan_out, progress)
-        return features, find_homes(features, self.photo_places)
+        return features, Homes.of(features.usage, self.photo_places)
 
     def _unnamed_seeds(self, nodes: list[TermGroup]) -> list[TermGroup]:
-        places = {*np.unique(self.photo_places).tolist(), *(node.place for node in nodes)}
-        places |= {place for node in self.terms.nodes for place in node.namesakes}
+        places = {*np.unique(self.photo_places.place).tolist(), *(node.place for node in nodes)}
+        places |= {node.within for node in nodes}
         above = sorted({place.index for index in places if index >= 0 for place in lineage(index)})
         dates = (path for node in nodes if node.seed and node.place < 0 for path in _upwards(node.seed))
         paths = [(place_path(index), index) for index in above] + [(path, -1) for path in (*headings().paths, *dates)]

@@ -63,6 +63,7 @@ class Judge(Struct, frozen=True):
 
 class RelationModel(Struct, frozen=True):
     same: Judge  # do two terms mean one thing?
+    place: Judge  # is a name that of one particular place?
     within: Judge  # does one place lie in another?
     kind: Judge  # is one thing a kind or an instance of another?
 

@@ -11,10 +11,11 @@ from pipeline.ontology.headings import ascent
 from pipeline.ontology.nodes import TermGroup
 
 # Words that a place's name is written with or without.
-_DESIGNATIONS = {"the", "of", "and", "national", "natl", "nat", "state", "park", "parks", "np", "nps", "nm", "sp"}
+_DESIGNATIONS = {"the", "of", "and", "national", "state", "park", "parks"}
 _DESIGNATIONS |= {"nationalpark", "statepark", "monument", "preserve", "mount", "el", "la", "le", "de", "di", "del"}
 _DECIMAL = re.compile(r"\d[.,/]\d")
 _SHORT_FORMS = {"mt": "mount", "mtn": "mountain", "mtns": "mountain", "st": "saint", "ft": "fort", "pt": "point"}
+_SHORT_FORMS |= {"nat": "national", "natl": "national"}
 
 
 def spelling(node: TermGroup) -> str:

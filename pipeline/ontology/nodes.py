@@ -44,7 +44,7 @@ class TermGroup:
     guess: Category | None = None  # its category, or else the likeliest
     anchor: Anchor | None = None
     place: int = -1  # in the gazetteer
-    namesakes: tuple[int, ...] = ()  # other places of its name, in which some of its photos were taken
+    within: int = -1  # the place there that `broader` names
     seed: SeedPath | None = None  # the seeded concept that it is
 
 

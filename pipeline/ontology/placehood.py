@@ -1,20 +1,17 @@
-"""Signs that a name is, or is not, that of one particular place."""
-
-import re
+"""Signs that a name is, or is not, that of one particular place. That its photos gather is only one of them."""
 
 import numpy as np
 
 from pipeline.core.categories import Category
-from pipeline.knowledge.wordnet import wordnet
-from pipeline.ontology.concept_features import Column, ConceptFeatures
-from pipeline.ontology.headings import ascent
+from pipeline.knowledge.gazetteer import gazetteer
+from pipeline.knowledge.places import Level, distance_km
+from pipeline.ontology import place_words
+from pipeline.ontology.concept_features import CandidatePairs, Column, ConceptFeatures
+from pipeline.ontology.homes import Homes
+from pipeline.ontology.model import Judge
 from pipeline.ontology.nodes import TermGroup
-
-# What a name ends with says whether it is likely to hold other places.
-_AREA = re.compile(
-    "(park|np|islands?|county|valley|mountains|peninsula|desert|forest|wilderness|preserve|district|city|coast|region"
-    "|lakeshore|seashore|basin|range)$"
-)
+from pipeline.ontology.place_names import places_called
+from pipeline.ontology.toponyms import DAY_TRIP_KM
 
 
 def placelike(features: ConceptFeatures) -> Column:
@@ -22,47 +19,94 @@ def placelike(features: ConceptFeatures) -> Column:
     unknown = features.within(None) & ~features.common & (features.gathered > 0.3)
     particular = features.named | ~features.common & (features.gathered > 0.3) | (features.gathered > 0.5)
     located = features.within(Category.LOCATION) & ~features.common
-    heading = features.column(lambda node: (node.seed is not None and node.place < 0) or _in_the_sky(node))
-    return ((features.site & particular) | located | unknown | (features.place >= 0)) & ~heading
+    possible = np.flatnonzero((features.site & particular) | located | unknown | (features.place >= 0))
+    found = np.zeros(len(features.nodes), np.bool_)
+    found[possible] = [not _is_heading_or_star(features.nodes[index]) for index in possible.tolist()]
+    return found
 
 
-def fragments(features: ConceptFeatures) -> tuple[Column, Column]:
+def propose_places(features: ConceptFeatures, homes: Homes) -> CandidatePairs:
+    """The evidence about each name that may be a place and is not in GeoNames, as a pair with itself."""
+    chosen = placelike(features)
+    at = np.flatnonzero(chosen & (features.place < 0))
+    nodes, usage, prints = [features.nodes[index] for index in at.tolist()], features.usage, features.footprints
+    signs = [place_words.signs(node) for node in nodes]
+    fields = place_words.WordSigns._fields
+    words = dict(zip(fields, np.array(signs, float).reshape(len(at), len(fields)).T, strict=True))
+    located, trust, people = features.located[at], features.trust[at], usage.contributors[at].clip(1)
+    location, named, gathered = features.within(Category.LOCATION)[at], features.named[at], features.gathered[at]
+    nouned = np.maximum(words["ends_in_place_noun"], words["opens_with_place_noun"])
+    split, shortened = (column[at] for column in _fragments(features, chosen))
+    source = np.array([node.source for node in nodes], str)
+    evidence = {
+        "bias": np.ones(len(at)),
+        "category: location": location,
+        "category: location, sure": location * (features.confidence[at] - 0.5),
+        "category: natural": features.within(Category.OBJECT)[at],
+        "category: unclassified": features.category[at] == 0,
+        "category: sure": (features.confidence[at] - 0.5) * ~location,
+        "category: named": named,
+        "category: named, with a place noun": named * nouned,
+        "category: by GeoNames": source == "geonames",
+        "category: by Wikipedia": source == "wikipedia",
+        "category: by its use alone": np.isin(source, ("library", "positions", "pattern")),
+        "wordnet: a common word": features.common[at],
+        "wordnet: a known place": np.array([place_words.is_known_place(node) for node in nodes]),
+        **{f"words: {name.replace('_', ' ')}": column for name, column in words.items()},
+        "words: a place noun after a rare word": nouned * (1 - words["everyday_words"]),
+        "words: half a name": split,
+        "words: a shortened name": shortened,
+        "words: holds a place's name": features.mention[at] >= 0,
+        "words: a place's name and no place noun": (features.mention[at] >= 0) * (1 - nouned),
+        "words: says where it lies": np.array([node.within >= 0 for node in nodes]),
+        "geography: no positions": ~located,
+        "geography: gathered": gathered,
+        "geography: gathered, with a place noun": gathered * nouned,
+        "geography: gathered, everyday words": gathered * words["everyday_words"],
+        "geography: a spot": np.exp(-prints.core[at] / 2) * located * (trust - 1 / 3),
+        "geography: scattered": features.scattered[at],
+        "geography: in several countries": 1 - homes.unity(Level.COUNTRY)[at],
+        "geography: in several regions": 1 - homes.unity(Level.REGION)[at],
+        "geography: a town nearby has its name": _near_namesake(features, at) * ~features.common[at],
+        "co-occurrence: contributors": trust,
+        "co-occurrence: many contributors": np.log10(people).clip(0, 2.5) * named,
+        "co-occurrence: one contributor": people == 1,
+        "co-occurrence: one contributor, no place noun": (people == 1) * (1 - nouned),
+        "co-occurrence: among many tags": np.log10(usage.shares.sum(axis=1)[at].clip(1)) - 1,
+    }
+    return CandidatePairs(at, at, evidence)
+
+
+def placehood(features: ConceptFeatures, proposals: CandidatePairs, judge: Judge) -> Column:
+    """For each node, the probability that it is one particular place."""
+    chances = (features.place >= 0).astype(float)
+    chances[proposals.first] = judge.probabilities(proposals.evidence, proposals.first, proposals.second, {})
+    return chances
+
+
+def _is_heading_or_star(node: TermGroup) -> bool:
+    return node.place < 0 and (node.seed is not None or place_words.is_in_the_sky(node))
+
+
+def _fragments(features: ConceptFeatures, chosen: Column) -> tuple[Column, Column]:
     """How often each word comes with the other half of a name (`san` `diego`), and with a name that has it in it."""
-    names = {node.name for node in features.nodes if len(node.words) > 1}
+    names = {node.name for node in features.nodes if len(node.words) > 1 or node.place >= 0}
     x, y = features.usage.companions(0.2)
-    single = features.column(lambda node: only_one_word(node) and node.place < 0) & placelike(features)
+    single = features.column(place_words.is_one_word) & chosen & (features.place < 0)
     x, y = x[single[y]], y[single[y]]
     shares = features.usage.share(x, y)
     joined = features.each(lambda a, b: a.name + b.name in names or b.name + a.name in names, x, y)
-    inside = features.each(lambda a, b: b.name in a.words and len(a.words) > 1, x, y)
+    inside = features.each(lambda a, b: len(a.words) > 1 and b.name in a.words, x, y)
     split, shortened = np.zeros((2, len(features.nodes)))
     np.maximum.at(split, y, shares * joined)
     np.maximum.at(shortened, y, shares * inside)
     return split, shortened
 
 
-def only_one_word(node: TermGroup) -> bool:
-    """Not so for a short name that its full name has merged with."""
-    return len(node.words) == 1 and not any(
-        term.startswith(f"tag:{node.name}") and len(term) > len(node.name) + 8 for term in node.terms
-    )
-
-
-def is_area(node: TermGroup) -> bool:
-    kinds = node.anchor.synset.hypernyms if node.anchor and node.anchor.synset.instance else ()
-    heads = [*node.words[1:][-1:], *(wordnet().synset(kind).lemmas[0] for kind in kinds)]
-    return any(map(_AREA.search, heads))
-
-
-def _in_the_sky(node: TermGroup) -> bool:
-    heading = node.anchor and not node.anchor.head and ascent(node.anchor.synset)[1]
-    return bool(heading and heading.seeds[-1].term == "wn:skyandweather")
-
-
-def known_place(node: TermGroup) -> bool:
-    return bool(node.anchor and node.anchor.synset.instance and not node.anchor.head)
-
-
-def described(node: TermGroup) -> bool:
-    """Its first word is an adjective: `beautiful beach`, but also `Grand Wash`."""
-    return len(node.words) > 1 and bool(wordnet().senses(node.words[0], "a"))
+def _near_namesake(features: ConceptFeatures, at: Column) -> Column:
+    found = np.zeros(len(at), np.bool_)
+    for number in np.flatnonzero(features.located[at]).tolist():
+        if towns := [match.place.index for match in places_called(features.nodes[at[number]].name)]:
+            km = distance_km(gazetteer().centres(np.array(towns)), features.footprints.centre[at[number]])
+            found[number] = km.min() < DAY_TRIP_KM
+    return found

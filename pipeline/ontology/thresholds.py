@@ -30,6 +30,7 @@ class CandidateLimits(NamedTuple):
     min_contributors: int
     large: bool = False
     asked_from: int = 1  # contributors; moderators are not asked about rarer concepts
+    min_place_contributors: int = 1  # one visitor is enough to tell where a place is
 
     @classmethod
     def of(cls, thresholds: Thresholds, photos: int, community: bool) -> "CandidateLimits":
@@ -41,6 +42,7 @@ class CandidateLimits(NamedTuple):
             thresholds.min_owners or (2 if large and community else 1),
             large,
             3 if large else 2 if photos >= 200 else 1,
+            thresholds.min_owners or 1,
         )
 
     def sure(self, features: ConceptFeatures) -> Column:
@@ -57,6 +59,9 @@ class CandidateLimits(NamedTuple):
 
     def covers(self, features: ConceptFeatures) -> Column:
         return (features.usage.photos >= self.min_photos) & (features.usage.contributors >= self.min_contributors)
+
+    def covers_places(self, features: ConceptFeatures) -> Column:
+        return (features.usage.photos >= self.min_photos) & (features.usage.contributors >= self.min_place_contributors)
 
 
 def _is_word(node: TermGroup) -> bool:

@@ -2,35 +2,43 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import accumulate
+from dataclasses import replace
 
 import numpy as np
 
+from pipeline.classify import lexicon
 from pipeline.core.categories import Category
 from pipeline.knowledge.gazetteer import gazetteer
-from pipeline.knowledge.places import Level, Match, Place, distance_km, unit_vectors
+from pipeline.knowledge.places import Level, Match, Place, unit_vectors
 from pipeline.ontology.anchors import is_common_word
 from pipeline.ontology.nodes import TermGroup
+from pipeline.ontology.place_names import places_called, qualified_places
 from pipeline.ontology.positions import lineage, place_path
+from pipeline.ontology.word_senses import SITES
 from pipeline.usage.footprints import Footprints
 from pipeline.usage.shares import Usage
 
-NAMESAKES = 40  # looked at, the likeliest first
 CITY = 20_000  # people; photographers name a city from a day trip away, a village only when they are in it
 DAY_TRIP_KM = 120
 FAMOUS = 150_000  # a town that its bare name is taken to mean
+
+Support = dict[int, float]
+"""For each place, how often a tag's companions name it or something in it."""
 
 
 def resolve_places(nodes: list[TermGroup], usage: Usage, footprints: Footprints) -> None:
     """Positions decide where there are any. The other tags follow their companions, or else fame."""
     waiting = {}
     for index, node in enumerate(nodes):
-        if node.guess != Category.LOCATION or not (matches := _matches(node)):
+        if node.guess != Category.LOCATION:
+            continue
+        plain = places_called(node.english or node.name)
+        if not (matches := plain or qualified_places(node.words)):
             continue
         if footprints.contributors[index] > 0 and (place := _by_position(index, matches, footprints, node)):
             _assign(node, place)
-            node.namesakes = tuple(_namesakes(index, node, place, footprints))
+        elif not plain and _explicit(node, matches):
+            _assign(node, matches[0].place)
         elif is_common_word(node.name) and not (_famous(matches[0], node) or node.named):
             continue
         elif footprints.contributors[index] < 3:
@@ -40,16 +48,16 @@ def resolve_places(nodes: list[TermGroup], usage: Usage, footprints: Footprints)
     known = {index: node.place for index, node in enumerate(nodes) if node.place >= 0}
     known |= {index: matches[0].place.index for index, matches in waiting.items() if _famous(matches[0], nodes[index])}
     for index, matches in waiting.items():
-        if place := _by_companions(
-            nodes[index], matches, _support(index, usage, known), footprints.contributors[index] >= 3
-        ):
+        elsewhere = footprints.contributors[index] > min(2.9, usage.contributors[index] / 2)
+        if place := _by_companions(nodes[index], matches, _support(index, usage, known), elsewhere):
             _assign(nodes[index], place)
+    _resolve_broader(nodes, usage, footprints)
 
 
 def widen(node: TermGroup) -> None:
     """Read the node as the place of its name that holds the place it was read as, if there is one."""
     above = lineage(node.place)[1:]
-    for match in [match for match in _matches(node) if match.place in above][:1]:
+    for match in [match for match in places_called(node.english or node.name) if match.place in above][:1]:
         _assign(node, match.place)
 
 
@@ -57,24 +65,27 @@ def _assign(node: TermGroup, place: Place) -> None:
     node.place, node.seed, node.anchor = lineage(place.index)[0].index, place_path(place.index), None
 
 
-def _matches(node: TermGroup) -> list[Match]:
-    found = gazetteer().find(node.english or node.name)[:NAMESAKES] or list(_qualified(node))
-    if len(node.name) <= 3 and node.name.isascii():  # GeoNames lists airport codes as names of towns
-        return [match for match in found if match.place.level < Level.COUNTY or match.place.population > 5_000_000]
-    return found
+def _resolve_broader(nodes: list[TermGroup], usage: Usage, footprints: Footprints) -> None:
+    """The town in a catalogue's `Richmond, Richmond Bridge`, which need not be a tag itself."""
+    known = {index: node.place for index, node in enumerate(nodes) if node.place >= 0}
+    for index, node in enumerate(nodes):
+        if node.broader and node.place < 0 and node.named and node.guess in SITES:
+            town = replace(node, name=node.broader, category=Category.LOCATION)
+            if not (matches := places_called(node.broader)):
+                continue
+            if footprints.contributors[index]:
+                place = _by_position(index, matches, footprints, town)
+            else:
+                place = _by_companions(town, matches, _support(index, usage, known), elsewhere=False)
+            node.within = lineage(place.index)[0].index if place else -1
 
 
-def _qualified(node: TermGroup) -> Iterator[Match]:
-    """Names such as `portland oregon`, `portlandor`, `oregonor` and `washington state`."""
-    for cut in sorted({*accumulate(map(len, node.words[:-1][:6])), max(len(node.name) - 2, 4)}):
-        name, qualifier = node.name[:cut], node.name[cut:]
-        wider = {match.place for match in gazetteer().find(qualifier)[:3] if match.place.level <= Level.REGION}
-        if len(qualifier) == 2:  # a country's code is too easily the end of a word
-            wider = {place for place in wider if place.level == Level.REGION}
-        level = {"state": Level.REGION, "province": Level.REGION, "city": Level.TOWN}.get(qualifier)
-        for match in gazetteer().find(name)[:NAMESAKES] if wider or level else ():
-            if match.place.level == level or wider.intersection(lineage(match.place.index)):
-                yield match
+def _explicit(node: TermGroup, matches: list[Match]) -> bool:
+    """`natchez mississippi` needs no more evidence, but `old town maine` and `sand wi` do."""
+    spelt_out = len(node.words) > 1 and len(node.words[-1]) > 2 and not is_common_word(node.words[-1])
+    place = matches[0].place
+    distinct = matches[0].primary and place.level != Level.COUNTY and not is_common_word(place.name)
+    return node.category == Category.LOCATION and spelt_out and distinct
 
 
 def _by_position(index: int, matches: list[Match], footprints: Footprints, node: TermGroup) -> Place | None:
@@ -100,19 +111,6 @@ def _by_position(index: int, matches: list[Match], footprints: Footprints, node:
     return fitting[0] if fitting else None
 
 
-def _namesakes(index: int, node: TermGroup, chosen: Place, footprints: Footprints) -> Iterator[int]:
-    """Other places of the very name, far from the chosen one and from each other, where it is also used."""
-    found = [chosen]
-    for match in gazetteer().find(node.name)[:5] if node.terms[0].startswith("tag:") else ():
-        place, centre = match.place, unit_vectors(match.place.lat, match.place.lon)
-        if not match.primary or place.population < CITY or lineage(place.index)[0] != place:
-            continue
-        gaps = (distance_km(centre, unit_vectors(other.lat, other.lon)) - other.radius for other in found)
-        if min(gaps) > place.radius + 2 * DAY_TRIP_KM and footprints.near(index, centre, place.radius + 10) > 0:
-            found.append(place)
-            yield place.index
-
-
 def _famous(match: Match, node: TermGroup) -> bool:
     place = match.place
     if node.category != Category.LOCATION or (len(node.name) <= 2 and node.name not in ("uk", "us")):
@@ -120,12 +118,11 @@ def _famous(match: Match, node: TermGroup) -> bool:
     if place.level <= Level.COUNTRY:
         return True
     large = place.population >= FAMOUS * (1 if match.primary else 2)
-    return large and place.level != Level.COUNTY and not is_common_word(node.name)
+    return large and (match.primary or place.level != Level.COUNTY) and not is_common_word(node.name)
 
 
-def _support(index: int, usage: Usage, known: dict[int, int]) -> dict[int, float]:
-    """For each place, how often the tag's companions name it or something in it."""
-    support: dict[int, float] = defaultdict(float)
+def _support(index: int, usage: Usage, known: dict[int, int]) -> Support:
+    support: Support = defaultdict(float)
     span = slice(*usage.shares.indptr[index : index + 2])
     for companion, share in zip(usage.shares.indices[span].tolist(), usage.shares.data[span].tolist(), strict=True):
         if companion != index and companion in known:
@@ -134,7 +131,7 @@ def _support(index: int, usage: Usage, known: dict[int, int]) -> dict[int, float
     return support
 
 
-def _by_companions(node: TermGroup, matches: list[Match], support: dict[int, float], elsewhere: bool) -> Place | None:
+def _by_companions(node: TermGroup, matches: list[Match], support: Support, elsewhere: bool) -> Place | None:
     """`elsewhere` says that its photos were not taken in any of these places, so that fame is not enough."""
 
     def backing(place: Place) -> float:
@@ -158,5 +155,20 @@ def _by_companions(node: TermGroup, matches: list[Match], support: dict[int, flo
     needed = 0.45 if unlikely or is_common_word(node.name) else 0.2
     backed = node.category == Category.LOCATION and backing(best.place) >= needed
     plain = best.primary or best.place.level < Level.COUNTY or best.place.population >= CITY
-    famous = _famous(best, node) and (not elsewhere or best.place.level <= Level.COUNTRY)
-    return best.place if (backed and plain) or famous else None
+    doubted = elsewhere or _contradicted(best.place, support)
+    evident = (_famous(best, node) or _unique(node, matches)) and (not doubted or best.place.level <= Level.COUNTRY)
+    return best.place if (backed and plain) or evident else None
+
+
+def _unique(node: TermGroup, matches: list[Match]) -> bool:
+    """A small town needs no company if nothing else has its name: no other place, word or surname."""
+    word = node.name in lexicon.foreign_costs() or node.name in lexicon.surnames() or is_common_word(node.name)
+    sure = node.category == Category.LOCATION and node.confidence >= 0.7 and len(node.name) >= 7
+    return sure and matches[0].primary and len({match.place.parent for match in matches}) == 1 and not word
+
+
+def _contradicted(place: Place, support: Support) -> bool:
+    """Its companions mostly name another country, as those of `angeles` do not name the Philippines."""
+    countries = {index: share for index, share in support.items() if gazetteer().place(index).level == Level.COUNTRY}
+    own = max(countries.get(above.index, 0) for above in lineage(place.index))
+    return max(countries.values(), default=0) > max(0.4, 5 * own)

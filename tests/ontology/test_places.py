@@ -5,6 +5,7 @@ from pipeline.core.categories import Facet
 from pipeline.core.corpus import Corpus
 from pipeline.core.records import PhotoRecord
 from pipeline.core.rulings import Action, Ruling
+from pipeline.filing.filer import Filer
 from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.places import Level
 from pipeline.ontology.compounds import compound_photos
@@ -26,6 +27,12 @@ def test_the_gazetteer_knows_other_names(name, level, found):
     assert (level, found) in [(match.place.level, match.place.name) for match in gazetteer().find(name)[:2]]
 
 
+@pytest.mark.parametrize("term", ["geo:europe", "geo:FR", "geo:FR.28", "geo:GB.ENG.northyorkshire", "geo:2988507"])
+def test_a_place_is_found_by_its_term(term):
+    assert gazetteer().place(gazetteer().index_of(term)).term == term
+    assert gazetteer().index_of(f"{term}99") == -1
+
+
 def test_the_gazetteer_finds_nothing_for_odd_names():
     assert [gazetteer().find(name) for name in ("", "?!", "paris" * 100)] == [[], [], []]
 
@@ -38,11 +45,38 @@ def test_the_right_portland_by_position_then_companions_then_fame(learn, photo, 
     assert learn([photo] * 4).path("portland", Facet.WHERE) == [*USA, region, "Portland"]
 
 
-def test_each_photo_goes_to_its_own_portland(learn):
-    learned = learn([{"tags": "portland"} | OREGON] * 4 + [{"tags": "portland"} | MAINE] * 2)
-    [other] = [term for term in learned.placements if term.startswith("sense:")]
-    assert learned.path(other, Facet.WHERE) == [*USA, "Maine", "Portland"]
-    assert learned.placements[other].tolist() == [4, 5]
+def test_a_position_takes_a_photo_out_of_a_place_that_its_tag_names(learn):
+    learned = learn([{"tags": "portland"} | OREGON] * 4 + [{"tags": "portland oregon"} | MAINE])
+    assert [learned.places_of(row) for row in (0, 4)] == [{(*USA, state, "Portland")} for state in ("Oregon", "Maine")]
+    assert learned.placements["sense:other:portland"].tolist() == [4]  # where a search for the tag finds it
+
+
+@pytest.mark.parametrize(
+    ("tags", "places"),
+    [
+        ("belem", {("South America", "Brazil", "Pará", "Belém")}),
+        ("belem lisbon portugal", {("Europe", "Portugal", "Lisbon Region")}),
+        ("palermo buenosaires", {("South America", "Argentina", "Buenos Aires")}),
+        ("portland maine", {(*USA, "Maine", "Portland")}),
+        ("italy portugal", {("Europe", "Italy"), ("Europe", "Portugal")}),
+    ],
+)
+def test_without_a_position_place_tags_are_read_together(learn, tags, places):
+    library = [{"tags": one} for one in ("belem brazil", "palermo italy", "portland oregon", "buenosaires")] * 8
+    found = learn([{"tags": tags}, *library]).places_of(0)
+    assert {path[: len(next(iter(places)))] for path in found} == places
+
+
+def test_one_photo_is_filed_alone_as_it_is_in_its_library(learn):
+    lake = {"lat": 42.94, "lon": -122.1}
+    odd = [{"tags": "craterlake"} | MAINE, {"tags": "portland maine"}, {"tags": "craterlake italy italia"}]
+    learned = learn([*odd, *[{"tags": "craterlake oregon"} | lake, {"tags": "portland"} | OREGON] * 20])
+    filer = Filer(learned.trained)
+    together = filer.file(learned.corpus)
+    for row in range(4):
+        alone = filer.file(learned.corpus.subset(np.array([row])))
+        assert {alone.terms[n] for n in alone.term} == {together.terms[n] for n in together.term[together.row == row]}
+    assert learned.placements["sense:other:craterlake"].tolist() == [0, 2]
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ from lxml import etree
 
 from pipeline.core.categories import Category
 from pipeline.core.vocabulary import Reading
-from pipeline.wikipedia.experiments import coverage
 from tests.wikis import dump, zembla
+from training.paper_experiments import coverage
 
 
 def test_the_command_writes_tables_and_plots(db, tmp_path, capsys):

@@ -24,8 +24,8 @@ class Command(ClassTagCommand):
         from pipeline.library.loading import load_corpus
         from pipeline.library.stores import tag_model
         from pipeline.models import SiteSettings
-        from pipeline.wikipedia.experiments import coverage, experiment_on_articles
-        from pipeline.wikipedia.reports import report_articles, report_coverage
+        from training.paper_experiments import coverage, experiment_on_articles
+        from training.paper_reports import report_articles, report_coverage
 
         corpus, model = load_corpus(), tag_model(SiteSettings.load().tag_model)
         if not dumps and not corpus.tags:

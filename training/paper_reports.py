@@ -6,7 +6,9 @@ from pathlib import Path
 
 import leather
 
-from pipeline.wikipedia.experiments import (
+from pipeline.wikipedia.structure import Weighting
+from pipeline.wikipedia.svm import PRECISION_FLOORS, HeldOut, Outcome
+from training.paper_experiments import (
     CLASS_PRECISION_FLOOR,
     MOST_ARCS,
     PAPER_CATEGORIES,
@@ -14,8 +16,6 @@ from pipeline.wikipedia.experiments import (
     CoveredShare,
     Trial,
 )
-from pipeline.wikipedia.structure import Weighting
-from pipeline.wikipedia.svm import PRECISION_FLOORS, HeldOut, Outcome
 
 _TRIAL_COLUMNS = ("category arcs", "template arcs", "weighting", "precision", "worst class", "recall", "F1")
 _MEASURES = ("precision", "recall", "f1", "classified", "ambiguous")

@@ -1,0 +1,42 @@
+"""What the stored vocabulary keeps of where a concept's photos were taken, so that one photo can be filed alone."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pipeline.core.categories import Category, Facet
+from pipeline.core.vocabulary import Extent, Relation
+from pipeline.knowledge.gazetteer import gazetteer
+from pipeline.knowledge.places import Level
+from pipeline.ontology.concept_features import ConceptFeatures
+from pipeline.ontology.homes import Homes
+from pipeline.ontology.place_names import mentioned_places
+
+BEYOND_KM = 40  # a mountain is photographed from far away
+BORNE_OUT = 0.8  # of the photos whose place is known
+
+
+def extents(features: ConceptFeatures, ids: list[str], relations: list[Relation]) -> Iterator[tuple[int, Extent]]:
+    """For the places in Where that GeoNames lacks, if their photos have positions."""
+    prints, placed = features.footprints, {r.child for r in relations if r.confident and r.facet == Facet.WHERE}
+    places = np.array([id in placed for id in ids], np.bool_)
+    for index in np.flatnonzero(places & (features.place < 0) & features.located).tolist():
+        x, y, z = prints.centre[index].tolist()
+        lat, lon = np.degrees([np.arcsin(np.clip(z, -1, 1)), np.arctan2(y, x)]).round(3).tolist()
+        yield index, Extent(lat, lon, round(3 * float(prints.radius[index]) + BEYOND_KM))
+
+
+def mentions(features: ConceptFeatures, homes: Homes) -> Iterator[tuple[int, str]]:
+    """The region or country that a name mentions, as `statelibraryofqueensland` does, if its photos bear that out."""
+    mentioned = np.fromiter(mentioned_places(features.nodes, adjectives=True), int)
+    things = ~features.within(Category.ANIMAL, Category.PLANT, Category.FOOD, Category.PERSON) & ~features.common
+    chosen = np.flatnonzero(things & (mentioned >= 0))
+    # With no photo to tell, a proper name that holds the place's own name is believed, but not `french doors`.
+    credible = features.named[chosen] & (features.mention[chosen] >= 0)
+    found = np.full(len(chosen), -1)
+    for level in (Level.COUNTRY, Level.REGION):
+        area = gazetteer().at_level(mentioned[chosen], level)
+        borne_out = np.where(homes.known[chosen, level] > 0, homes.share(chosen, area.clip(0)) >= BORNE_OUT, credible)
+        found = np.where((area >= 0) & borne_out & ((found >= 0) | (level == Level.COUNTRY)), area, found)
+    for index, area in zip(chosen[found >= 0].tolist(), found[found >= 0].tolist(), strict=True):
+        yield index, gazetteer().place(area).term
