@@ -2,10 +2,12 @@
 
 import os
 import re
+import secrets
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -26,6 +28,23 @@ def _resolved(data: str) -> Path:
 def without_holders(text: str) -> str:
     """The text with each of our copies of users' files called by the name that it came with."""
     return re.sub(rf"{re.escape(str(data_folder()))}/originals/(?:uploads|unpacked)/[^/\s]+/", "", text)
+
+
+@dataclass(frozen=True)
+class VersionFolder:
+    kind: str
+
+    def __getitem__(self, name: str) -> Path:
+        return data_folder() / self.kind / name
+
+    @staticmethod
+    def new_name() -> str:
+        return secrets.token_hex(8)
+
+    def keep_only(self, names: Iterable[str]) -> None:
+        """Also clears what killed runs left half written, so call it only while no other run can be writing."""
+        for path in set((data_folder() / self.kind).glob("*")) - {self[name] for name in names}:
+            shutil.rmtree(path, ignore_errors=True)
 
 
 def cache_folder() -> Path:

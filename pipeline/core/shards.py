@@ -6,9 +6,11 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from importlib import import_module
 from typing import Any, Protocol, TypeVar
 
+from pipeline.core.folders import VersionFolder
 from pipeline.core.processes import CONTEXT, follow_parent
 from pipeline.core.progress import Progress, silent
 
+SHARDS = VersionFolder("shards")  # for the bulk that a job reads and writes
 Job = Callable[..., Any]
 Shard = Mapping[str, Any]
 _J = TypeVar("_J", bound=Job)

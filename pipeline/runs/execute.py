@@ -12,9 +12,10 @@ from django.utils.translation import gettext
 
 from pipeline.core.errors import Cancelled, ClassTagError
 from pipeline.core.progress import Progress, silent
+from pipeline.core.shards import SHARDS
 from pipeline.library.outages import is_lost_database, outage, wait_for_database
 from pipeline.library.run_lock import turn
-from pipeline.library.stores import SHARDS, SNAPSHOTS, TAG_MODELS, VOCABULARIES
+from pipeline.library.stores import SNAPSHOTS, TAG_MODELS, VOCABULARIES
 from pipeline.models import Run, SiteSettings
 from pipeline.runs import stages
 from pipeline.runs.fanout import best_fan_out

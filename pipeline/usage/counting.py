@@ -11,8 +11,7 @@ from scipy.sparse import csr_array, load_npz, save_npz, vstack
 
 from pipeline.core.folders import atomic
 from pipeline.core.progress import Progress
-from pipeline.core.shards import FanOut, in_turn, shard_job
-from pipeline.library.stores import SHARDS
+from pipeline.core.shards import SHARDS, FanOut, in_turn, shard_job
 
 CROWDED = 500  # tags; a photo with more says nothing about any pair of them, and would make millions of pairs
 SHARD_SIZE = 4_000_000  # entries of the sample
