@@ -3,16 +3,18 @@
 from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
-from administration.api.library import Imports, Photos, Sources
+from administration.api.editing import Changes, Photos
+from administration.api.library import Imports, Sources
 from administration.api.people import Invitations, People
 from administration.api.runs import Runs, Settings
-from administration.pages import exports, library, people, preview, runs
+from administration.pages import editing, exports, history, library, people, preview, runs
 
 router = SimpleRouter(use_regex_path=False)
 router.register("runs", Runs, "api-run")
 router.register("imports", Imports, "api-import")
 router.register("sources", Sources, "api-source")
 router.register("photos", Photos, "api-photo")
+router.register("changes", Changes, "api-change")
 router.register("people", People, "api-person")
 router.register("invitations", Invitations, "api-invitation")
 
@@ -30,7 +32,12 @@ urlpatterns = [
     path("admin/export/", exports.exports, name="exports"),
     path("admin/sources/<int:pk>/reimport/", library.reimport, name="reimport"),
     path("admin/sources/<int:pk>/remove/", library.remove_source, name="remove_source"),
-    path("admin/photos/<int:pk>/", library.photo, name="photo"),
+    path("admin/photos/<int:pk>/", editing.photo, name="photo"),
+    path("admin/photos/edit/", editing.edit_many, name="edit_many"),
+    path("admin/photos/complete/", editing.complete, name="complete"),
+    path("admin/removed/", history.removed, name="removed"),
+    path("admin/changes/", history.history, name="history"),
+    path("admin/changes/<int:pk>/undo/", history.undo, name="undo"),
     path("admin/people/", people.people, name="people"),
     path("admin/people/<int:pk>/", people.person, name="person"),
     path("admin/people/<int:pk>/reset-link/", people.reset_link, name="reset_link"),

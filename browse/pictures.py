@@ -25,7 +25,9 @@ _KEEP, _ASK_AGAIN = f"private, max-age={_A_DAY}", "private, no-cache"
 def picture(request: HttpRequest, pk: int, size: str) -> HttpResponseBase:
     if size not in list(Size):
         raise Http404
-    photo = get_object_or_404(Photo.objects.visible(admin=is_admin(request)).only("path", "stamp", "private"), pk=pk)
+    # Admins choose by the picture which removed photos to bring back.
+    photos = Photo.objects.all() if is_admin(request) else Photo.objects.visible(admin=False)
+    photo = get_object_or_404(photos.only("path", "stamp", "private", "removed"), pk=pk)
     if not stored_thumbnail(photo, Size(size)).exists():
         _let_go_of_the_database()
         if size == Size.GRID and (preview := stand_in(photo)):
@@ -35,7 +37,7 @@ def picture(request: HttpRequest, pk: int, size: str) -> HttpResponseBase:
     except NoPicture:
         raise Http404 from None
     # A private picture must not outlast its admin's session.
-    response["Cache-Control"] = _ASK_AGAIN if photo.private else _KEEP
+    response["Cache-Control"] = _ASK_AGAIN if photo.private or photo.removed else _KEEP
     return response
 
 

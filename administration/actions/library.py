@@ -1,4 +1,4 @@
-"""Importing, removing sources, and editing a photo."""
+"""Importing, and removing sources."""
 
 import os
 from collections.abc import Sequence
@@ -16,8 +16,7 @@ from administration.actions.runs import active_runs
 from pipeline.core.errors import ClassTagError
 from pipeline.importers.locations import is_remote, location_of
 from pipeline.importers.options import ImportOptions
-from pipeline.library import editing, removing
-from pipeline.library.edits import retagging
+from pipeline.library import removing
 from pipeline.models import Photo, Run, Source, StatementRow, User
 from pipeline.runs import queue
 
@@ -59,12 +58,3 @@ def remove_source(source: Source, by: User) -> Run:
         raise ClassTagError(_("An import is under way. Wait for it or cancel it, then remove the source."))
     removing.remove_source(source, by)
     return queue.submit(Run.Kind.PUBLISH, by=by)
-
-
-def change_photo(photo: Photo, by: User, tags: Sequence[str] | None = None, removed: bool | None = None) -> Photo:
-    edit = retagging(photo.tag_list, photo.tag_list if tags is None else tags)
-    edit.removed = None if removed == photo.removed else removed
-    with blamed_on("tags"):
-        editing.edit_photos([photo.pk], edit, by)
-    photo.refresh_from_db()
-    return photo

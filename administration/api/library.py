@@ -1,4 +1,4 @@
-"""Imports, sources and photos."""
+"""Imports and sources."""
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
@@ -6,15 +6,14 @@ from rest_framework import mixins
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import BaseSerializer
 
 from accounts.permissions import person
 from administration.actions import library as actions
 from administration.api.base import AdminViewSet, checked
 from administration.api.runs import accepted, starts_a_run
-from administration.serializers.library import ImportSerializer, ManagedPhotoSerializer, SourceSerializer
+from administration.serializers.library import ImportSerializer, SourceSerializer
 from administration.serializers.runs import RunDetailSerializer
-from pipeline.models import Photo, Source
+from pipeline.models import Source
 
 
 class Imports(AdminViewSet):
@@ -45,18 +44,3 @@ class Sources(mixins.ListModelMixin, mixins.RetrieveModelMixin, AdminViewSet):
     def reimport(self, request: Request, pk: int) -> Response:
         """Take in what has changed in a source."""
         return accepted(actions.import_again(self.get_object(), person(request)))
-
-
-class Photos(mixins.RetrieveModelMixin, mixins.UpdateModelMixin, mixins.DestroyModelMixin, AdminViewSet):
-    """Edit a photo's tags, remove it, or bring it back. Counts follow when the run that this starts has ended."""
-
-    queryset = Photo.objects.all()
-    serializer_class = ManagedPhotoSerializer
-
-    def perform_update(self, serializer: BaseSerializer[Photo]) -> None:
-        assert serializer.instance
-        changes = serializer.validated_data
-        actions.change_photo(serializer.instance, person(self.request), changes.get("tag_list"), changes.get("removed"))
-
-    def perform_destroy(self, instance: Photo) -> None:
-        actions.change_photo(instance, person(self.request), removed=True)

@@ -1,4 +1,4 @@
-"""Importing, and editing a photo."""
+"""Importing."""
 
 from django import forms
 from django.conf import settings
@@ -6,7 +6,6 @@ from django.utils.translation import gettext_lazy as _
 
 from administration.forms.base import AdminForm, FilesField, FilesInput, LinesField
 from administration.forms.columns import ColumnsField
-from pipeline.core.records import MAX_TAGS
 
 
 class ImportForm(AdminForm):
@@ -43,13 +42,4 @@ class ImportForm(AdminForm):
         label=_("Drop photos whose whole folder is gone"),
         help_text=_("Otherwise they are kept, in case a disk is only unmounted."),
         required=False,
-    )
-
-
-class PhotoForm(AdminForm):
-    tags = LinesField(
-        label=_("Tags"), help_text=_("Your changes are kept when it is imported again."), most=MAX_TAGS, rows=12
-    )
-    removed = forms.BooleanField(
-        label=_("Removed from the library"), help_text=_("Its file is never touched."), required=False
     )

@@ -1,4 +1,4 @@
-"""Importing, sources, and editing a photo."""
+"""Importing, and sources."""
 
 from django.conf import settings
 from django.contrib import messages
@@ -10,10 +10,10 @@ from django_htmx.middleware import HtmxDetails
 
 from accounts.permissions import person
 from administration.actions import library as actions
-from administration.forms.library import ImportForm, PhotoForm
+from administration.forms.library import ImportForm
 from administration.pages.base import button, form_for, page_with_form, submit
 from administration.pages.runs import to_run
-from pipeline.models import Photo, Source
+from pipeline.models import Source
 
 
 @page_with_form
@@ -42,13 +42,3 @@ def remove_source(request: HttpRequest, pk: int) -> HttpResponse:
     actions.remove_source(source, person(request))
     messages.success(request, _("%(source)s and its photos are removed from the library.") % {"source": source.name})
     return redirect("administration:imports")
-
-
-@page_with_form
-def photo(request: HttpRequest, pk: int) -> HttpResponse:
-    shown = get_object_or_404(Photo, pk=pk)
-    form = form_for(request, PhotoForm, {"tags": shown.tag_list, "removed": shown.removed})
-    if submit(form, actions.change_photo, shown, person(request)):
-        messages.success(request, _("Saved. The trees and their counts follow in a moment."))
-        return redirect("administration:photo", pk)
-    return render(request, "administration/photo.html", {"photo": shown, "form": form})

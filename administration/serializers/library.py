@@ -1,12 +1,9 @@
-"""Imports, sources and photos."""
-
-from typing import Any
+"""Imports and sources."""
 
 from rest_framework import serializers
 
 from administration.serializers.fields import FlatList, TextList
-from pipeline.core.records import MAX_TAGS
-from pipeline.models import Photo, Run, Source
+from pipeline.models import Run, Source
 
 
 class ImportSerializer(serializers.Serializer[Run]):
@@ -23,13 +20,3 @@ class SourceSerializer(serializers.ModelSerializer[Source]):
     class Meta:
         model = Source
         fields = ["id", "kind", "name", "location", "photos"]
-
-
-class ManagedPhotoSerializer(serializers.ModelSerializer[Photo]):
-    tags = TextList(source="tag_list", max_length=MAX_TAGS)
-
-    class Meta:
-        model = Photo
-        fields = ["id", "source", "key", "title", "private", "tags", "removed"]
-        read_only_fields = ["source", "key", "title", "private"]
-        validators: list[Any] = []
