@@ -34,8 +34,10 @@ def submit(kind: Run.Kind, options: msgspec.Struct | None = None, by: User | Non
 
 
 def usual_training() -> TrainOptions:
-    """The last successful training's choices, short of relearning Wikipedia."""
-    last = Run.objects.filter(kind=Run.Kind.TRAIN, status=Run.Status.DONE).first()
+    """The choices of the training that was last run or restored, short of relearning Wikipedia."""
+    last = Run.objects.filter(kind__in=[Run.Kind.TRAIN, Run.Kind.RESTORE], status=Run.Status.DONE).first()
+    if last and last.kind == Run.Kind.RESTORE:
+        last = Run.objects.filter(pk=last.options["run"]).first()
     return msgspec.convert({**(last.options if last else {}), "wikipedia": []}, TrainOptions)
 
 

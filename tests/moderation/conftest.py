@@ -1,5 +1,9 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
+from pipeline.filing.filer import Filer
 from pipeline.models import User
 from tests.moderation import atlas
 
@@ -27,3 +31,17 @@ def birder(served):
 @pytest.fixture
 def boss(served, admin):
     return atlas.Hands(admin)
+
+
+@pytest.fixture
+def doubted(served, library, monkeypatch):
+    """The 25 public photos of a moose are doubtful."""
+    file = Filer.file
+
+    def doubting(self, corpus, *more):
+        filings = file(self, corpus, *more)
+        moose = np.array([term == "tag:moose" for term in filings.terms])[filings.term]
+        return replace(filings, score=np.where(moose, 0.3 + corpus.ids[filings.row] % 100 / 1000, 1))
+
+    monkeypatch.setattr(Filer, "file", doubting)
+    library(vocabulary=atlas.vocabulary())

@@ -13,6 +13,9 @@ ENDPOINTS = [
     ("get", "/moderate/children/", FAMILY, 200),
     ("get", "/moderate/tree/", {"find": "her"}, 200),
     ("get", "/moderate/tree/", {"term": "tag:heron", "find": "bird"}, 200),
+    ("get", "/moderate/photos/", {"term": "tag:moose"}, 200),
+    ("post", "/moderate/photos/", {"kind": "sense", "term": "tag:dog", "verdict": "checked", "photos": "1"}, 302),
+    ("post", "/moderate/unfile/", {"term": "tag:dog", "photos": "1"}, 302),
     ("post", "/moderate/skip/", QUESTION, 302),
     ("post", "/moderate/unskip/", {}, 302),
     ("post", "/moderate/back/", {"step": "Decision-0"}, 302),
@@ -29,6 +32,7 @@ ENDPOINTS = [
     ("delete", "/api/moderation/skips/", {}, 204),
     ("post", "/api/moderation/answers/", QUESTION | {"verdict": "correct"}, 201),
     ("post", "/api/moderation/children/", FAMILY, 200),
+    ("post", "/api/moderation/edits/preview/", RENAME, 200),
     ("post", "/api/moderation/edits/", RENAME, 201),
     ("post", "/api/moderation/undo/", {"person": "{me}"}, 200),
 ]

@@ -1,4 +1,5 @@
 import pytest
+from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from pipeline.core.categories import Facet
@@ -109,3 +110,37 @@ def test_it_works_without_javascript(chromium, visit):
         page.get_by_role("button", name="Denali").click()
         expect(page.get_by_text("Nothing is waiting under these filters")).to_be_visible()
     assert path("moose") == "Usa > Alaska > Denali"
+
+
+def test_a_double_click_answers_one_card(page, visit):
+    visit(page, "/moderate/").get_by_role("button", name="Correct").dblclick(delay=60)
+    expect(page.locator("#outcome")).to_contain_text("Approved Alaska under Usa")
+    asking(page).to_have_text("Does California belong under Usa?")
+    assert verdicts() == ["correct"]
+
+
+def test_an_answer_after_the_sign_in_has_expired_comes_back_with_a_word(page, visit):
+    visit(page, "/moderate/?text=kestrel")
+    Session.objects.all().delete()
+    page.keyboard.press("c")
+    expect(page.get_by_role("alert")).to_contain_text("signed out, so your answer was not saved")
+    asking(page).to_have_text("Does Kestrel belong under Bird?")
+    assert verdicts() == []
+
+
+def test_undo_after_a_lost_race_takes_nothing_back(page, visit, hands, rival):
+    hands.answer("dog > poodle", "correct")
+    visit(page, "/moderate/?text=kestrel")
+    rival.answer("bird > kestrel", "correct")
+    page.keyboard.type("nu")
+    expect(page.locator("#toast")).to_contain_text("nothing here to undo")
+    assert verdicts() == ["correct", "correct"]
+
+
+def test_marking_doubtful_photos_by_keyboard(doubted, page, visit):
+    visit(page, "/moderate/?kind=sense")
+    assert violations(page) == []
+    for key in ("ArrowRight", "Space", "ArrowDown", "Space", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#outcome")).to_contain_text("Checked 24 photos under Moose, and took out 2")
+    expect(page.locator(".screenful li:visible")).to_have_count(1)

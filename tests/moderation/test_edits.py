@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from pipeline.core.categories import Category, Facet
 from tests.moderation.atlas import count, path, visitors_view, vocabulary
@@ -101,3 +102,24 @@ def test_the_second_editor_from_one_page_is_told(hands, rival):
     assert rival.edit("move", "moose", "oregon", seen=seen).status_code == 201
     assert hands.edit("move", "moose", "denali", seen=seen).json()["code"] == "already_decided"
     assert hands.edit("rename", "denali", label="Denali Park", seen=seen).status_code == 201
+
+
+def test_a_new_heading_is_found_by_the_start_of_any_of_its_words(hands):
+    heading = hands.edit("add", "bird", label="Wading birds").json()["term"]
+    assert [hands.get("tree", find=text).json()["found"][0]["concept"]["id"] for text in ("wad", "bir")] == [
+        heading
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("label", "status"), [(" ", 400), ("\u200b\u3164", 400), ("OISEAU", 409), ("Poodle", 201), ("HERON", 201)]
+)
+def test_a_label_can_be_read_and_is_no_siblings(hands, label, status):
+    assert hands.edit("rename", "heron", label=label).status_code == status
+
+
+def test_a_split_is_offered_only_for_several_spellings(hands, library):
+    learned = vocabulary()
+    learned.concepts = [replace(c, terms=(*c.terms, "geo:1")) if c.id == "tag:oregon" else c for c in learned.concepts]
+    library(vocabulary=learned)
+    assert [len(hands.get("concept", term=term).json()["spellings"]) for term in ("tag:oregon", "tag:pdx")] == [0, 2]

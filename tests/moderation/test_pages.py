@@ -65,3 +65,75 @@ def test_an_undo_leads_back_only_within_the_site(hands):
     made = hands.answer("dog > poodle", "correct").json()
     undone = hands.client.post("/moderate/undo/", {"decisions": made["id"], "next": "//elsewhere.example/"})
     assert undone.url == "/moderate/history/"
+
+
+def move_form(hands, term, find, seen):
+    page = document(hands.client.get("/moderate/tree/", {"term": term, "find": find, "seen": seen}))
+    return {field.name: field.value for field in page.xpath("//*[@class='match']//input")} | {"action": "move"}
+
+
+@pytest.mark.parametrize(
+    "meanwhile", [("move", "moose", "oregon"), ("merge", "moose", "oregon"), ("merge", "denali", "oregon")]
+)
+def test_a_search_for_the_parent_does_not_hide_what_happened_since_the_page_opened(hands, rival, meanwhile):
+    opened = document(hands.client.get("/moderate/tree/", {"term": "tag:moose"}))
+    [seen] = opened.xpath("//form[@hx-get]/input[@name='seen']/@value")
+    fields = move_form(hands, "tag:moose", "denali", seen)
+    rival.edit(*meanwhile)
+    fields = fields if "denali" in meanwhile else move_form(hands, "tag:moose", "denali", seen)
+    page = document(hands.client.post("/moderate/edit/", fields, follow=True))
+    assert "has changed since you looked. rival decided" in text_of(page)
+    assert not hands.user.decisions.exists()
+
+
+def test_an_answer_about_a_concept_that_was_merged_meanwhile_moves_no_other(hands, rival):
+    rival.edit("merge", "kestrel", "dog")
+    assert "merged into Dog. rival decided" in hands.answer("bird > kestrel", "correct").json()["detail"]
+
+
+@pytest.mark.parametrize("script", [{"wanted": 0}, {}])
+def test_a_lost_race_offers_no_undo(hands, rival, script):
+    hands.answer("dog > poodle", "correct")
+    rival.answer("bird > kestrel", "correct")
+    lost = relation("bird > kestrel") | {"verdict": "noise"} | script
+    page = document(hands.client.post("/moderate/answer/", lost, follow=True))
+    assert ("was not saved" in text_of(page), page.xpath("//input[@name='step']")) == (True, [])
+
+
+def test_an_edit_that_moves_many_photos_says_how_many_first(hands, monkeypatch):
+    monkeypatch.setattr("moderation.views.concept.MANY_PHOTOS", 20)
+    edit = {"action": "move", "term": "tag:moose", "other": "tag:oregon"}
+    assert hands.post("edits/preview", **edit).json() == {
+        "summary": "Moved Moose under Oregon",
+        "photos": 25,
+        "branches": [{"label": "Oregon", "before": 2, "after": 27}, {"label": "Alaska", "before": 29, "after": 24}],
+    }
+    page = document(hands.client.post("/moderate/edit/", edit))
+    assert ("This moves 25 photos" in text_of(page), Decision.objects.count()) == (True, 0)
+    again = {field.name: field.value for field in page.xpath("//main//input")} | {"confirmed": "true"}
+    hands.client.post("/moderate/edit/", again)
+    hands.client.post("/moderate/edit/", {"action": "rename", "term": "tag:moose", "label": "Elk"})
+    hands.client.post("/moderate/edit/", {"action": "move", "term": "tag:denali", "other": "tag:oregon"})
+    assert Decision.objects.count() == 3
+
+
+def test_n_is_never_the_key_of_a_category(hands):
+    page = document(hands.client.get("/moderate/", {"kind": "category"}))
+    keys = " ".join(page.xpath("//article//*/@aria-keyshortcuts")).split()
+    assert ("n" in keys, len(keys)) == (False, len(set(keys)))
+
+
+def test_the_history_is_searched_and_shows_the_words_of_reports(hands, client):
+    client.post("/report/", {"term": "tag:moose", "text": "Ein Elch ist kein Ort"})
+    editor = document(hands.client.get("/moderate/tree/", {"term": "tag:moose"}))
+    [form] = editor.xpath("//form[.//*[@class='reported']]")
+    assert "Ein Elch ist kein Ort" in text_of(form)
+    closing = {field.name: field.value for field in form.xpath(".//input")} | {"verdict": "fixed"}
+    assert hands.client.post("/moderate/answer/", closing).url == "/moderate/tree/?term=tag%3Amoose"
+    hands.edit("rename", "bird", label="Vögel")
+    assert [hands.history(text=text) for text in ("ELCH", "VÖGEL renamed", "owl")] == [
+        ["Closed a report on Moose as fixed"],
+        ["Renamed Bird to Vögel"],
+        [],
+    ]
+    assert "Ein Elch ist kein Ort" in text_of(document(hands.client.get("/moderate/history/", {"text": "moose"})))

@@ -1,3 +1,5 @@
+import lxml.html
+
 from moderation import reports
 from pipeline.models import Report
 
@@ -32,3 +34,14 @@ def test_reports_are_limited_by_concept_and_by_sender(client, served):
     assert send(client, "One more", "tag:dog") == 429
     assert send(client, "One more", "tag:moose", REMOTE_ADDR="127.0.0.2") == 429
     assert send(client, "One more", "tag:dog", REMOTE_ADDR="127.0.0.2") == 204
+
+
+def test_a_refused_report_comes_back_in_its_form(client, served, monkeypatch):
+    monkeypatch.setattr(reports, "AN_HOUR", 0)
+    for term, text, status in (
+        ("tag:moose", "<b>Too many", 429),
+        ("tag:gone", "Gone", 404),
+        ("tag:moose", "x" * 1001, 400),
+    ):
+        refused = client.post("/report/", {"term": term, "text": text})
+        assert (refused.status_code, lxml.html.fromstring(refused.text).xpath("//textarea/text()")) == (status, [text])

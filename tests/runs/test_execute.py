@@ -75,6 +75,7 @@ def test_an_earlier_training_is_restored_over_todays_photos(photos):
     add_photos([["new"]])
     run_now(Run.Kind.RESTORE, RestoreOptions(run=first.pk))
     assert (shown(), everything().select().count, SiteSettings.load().vocabulary) == (trees, 301, first.vocabulary)
+    assert queue.usual_training() == PAPER
 
 
 def test_a_cancelled_run_leaves_the_site_as_it_was(photos):
