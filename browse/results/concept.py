@@ -11,6 +11,7 @@ from browse.visit import Link, Visit
 from pipeline.core.categories import Category, Facet
 from pipeline.index.filters import Under
 from pipeline.index.results import Node, Order, Status, Tally
+from pipeline.wording import worded
 
 _CHILDREN = 40
 _SPELLINGS = 40
@@ -97,7 +98,7 @@ def _classification(visit: Visit, term: str) -> Classification | None:
         return None
     senses = (sense for sense in reading.senses if term.startswith(f"sense:{sense.category}:"))
     answer = next(senses, reading)
-    return Classification(reading.tag, answer.category, answer.confidence, reading.source, answer.reason)
+    return Classification(reading.tag, answer.category, answer.confidence, reading.source, worded(answer.reason))
 
 
 def _relative(visit: Visit, concept: Node, count: int) -> Relative:
@@ -116,7 +117,7 @@ def _standing(visit: Visit, concept: Node, facet: Facet) -> Standing:
         more_children=children.more,
         status=edge.status if edge else None,
         confidence=edge.confidence if edge else None,
-        reasons=list(edge.reasons) if edge else [],
+        reasons=list(map(worded, edge.reasons)) if edge else [],
     )
 
 

@@ -10,6 +10,7 @@ from browse.query.state import Query, View
 from browse.tiles import Tile, picture_url, tile_of, web_address
 from browse.visit import Link, Visit
 from pipeline.core.categories import Facet
+from pipeline.core.filings import Ground
 from pipeline.index.attributes import FILE_NAME, Attribute
 from pipeline.index.filters import Area, Has
 from pipeline.index.results import Filing, Node
@@ -29,6 +30,8 @@ class Crumb(Struct):
     inferred: bool
     url: str
     concept_url: str
+    score: float | None  # from 0 to 1: how surely the photo belongs here; none if only a concept below puts it here
+    ground: Ground | None  # what puts it here
 
 
 class Paths(Struct):
@@ -120,14 +123,20 @@ def _nearby(visit: Visit, photo: Photo) -> Link | None:
 
 
 def _paths(visit: Visit, filings: list[Filing]) -> Paths:
-    tags = {filing.concept.id: list(filing.tags) for filing in filings}
+    filed = {filing.concept.id: filing for filing in filings}
     concept_path = visit.path("concept")
 
     def crumb(concept: Node, facet: Facet | None = None) -> Crumb:
-        own = tags.get(concept.id, [])
-        photos_url = visit.url(Query((step_for(concept, facet),)))
+        filing = filed.get(concept.id)
         return Crumb(
-            concept.label, concept.id, own, not own, photos_url, visit.url(Query(), concept_path, term=concept.id)
+            label=concept.label,
+            term=concept.id,
+            tags=list(filing.tags) if filing else [],
+            inferred=not (filing and filing.tags),
+            url=visit.url(Query((step_for(concept, facet),))),
+            concept_url=visit.url(Query(), concept_path, term=concept.id),
+            score=round(filing.score, 2) if filing else None,
+            ground=filing.ground if filing else None,
         )
 
     def longest(facet: Facet) -> list[list[Crumb]]:

@@ -11,7 +11,8 @@ from pipeline.classify.companions import companion_evidence
 from pipeline.classify.concentration import popularity_evidence, space_evidence, time_evidence
 from pipeline.classify.cues import Candidate, cue_evidence, weigh_senses
 from pipeline.classify.dictionary import dictionary_evidence
-from pipeline.classify.evidence import CATEGORIES, COLUMN, TagEvidence
+from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, TagEvidence
+from pipeline.classify.habits import settled_by_habit
 from pipeline.classify.model import TagClassifier
 from pipeline.classify.patterns import pattern_evidence
 from pipeline.classify.phrases import Phrase, read_phrases
@@ -53,6 +54,7 @@ class Case:
     phrases: list[Phrase]
     evidence: TagEvidence
     candidates: dict[int, list[Candidate]] = field(default_factory=dict)
+    settled: dict[int, Clue] = field(default_factory=dict)  # tags that the model is not asked about
 
 
 def from_words(spellings: Sequence[str], model: TagModel, progress: Progress = silent) -> Case:
@@ -67,7 +69,9 @@ def from_words(spellings: Sequence[str], model: TagModel, progress: Progress = s
 def with_photos(case: Case, library: LibraryUsage) -> Case:
     corpus, usage = library.corpus, library.usage
     evidence = popularity_evidence(usage, library.by_owner) | time_evidence(corpus, usage)
-    return Case(case.phrases, case.evidence | evidence | space_evidence(corpus, usage, case.phrases))
+    evidence |= space_evidence(corpus, usage, case.phrases)
+    settled = settled_by_habit(corpus, usage, case.phrases, library.by_owner)
+    return Case(case.phrases, case.evidence | evidence, settled=settled)
 
 
 def with_other_tags(case: Case, library: LibraryUsage, model: TagClassifier, decided: Mapping[str, Category]) -> Case:
@@ -80,7 +84,8 @@ def with_other_tags(case: Case, library: LibraryUsage, model: TagClassifier, dec
     beliefs = Beliefs(corpus.spellings, shares, weights, ruled)
     candidates = weigh_senses(corpus, library.contributor, case.phrases, beliefs)
     evidence = relative_evidence(case.phrases, beliefs) | companion_evidence(case.phrases, library.usage, beliefs)
-    return Case(case.phrases, case.evidence | evidence | cue_evidence(candidates, len(case.phrases)), candidates)
+    evidence |= cue_evidence(candidates, len(case.phrases))
+    return replace(case, evidence=case.evidence | evidence, candidates=candidates)
 
 
 def _sample(corpus: Corpus) -> Corpus:

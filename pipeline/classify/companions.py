@@ -6,11 +6,12 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from pipeline.classify.evidence import COLUMN, Clue, Signal, TagEvidence, collect_votes, described
+from pipeline.classify.evidence import COLUMN, Clue, Signal, TagEvidence, collect_votes
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.relatives import Beliefs, columns_of, incidence
 from pipeline.classify.splitting import PARTICLES
 from pipeline.core.categories import Category
+from pipeline.core.reasons import Reason, because
 from pipeline.usage.shares import Usage
 
 
@@ -24,7 +25,7 @@ def companion_evidence(phrases: Sequence[Phrase], usage: Usage, beliefs: Beliefs
     signals = {}
     for name, weights in {"companions": shares.data, "close companions": shares.data * np.sqrt(loyalty)}.items():
         links = csr_array((weights, shares.indices, shares.indptr), shape=shares.shape)
-        signals[name] = _company(links, beliefs, "It is used beside tags such as")
+        signals[name] = _company(links, beliefs, because("It is used beside tags such as “{tag}”, which is {kind}."))
     short = [row for row, phrase in enumerate(phrases) if 2 <= len(phrase.key) <= 6]
     spelled_out = [
         (row, other)
@@ -32,7 +33,9 @@ def companion_evidence(phrases: Sequence[Phrase], usage: Usage, beliefs: Beliefs
         for other in columns_of(shares, row).tolist()
         if _abbreviates(phrases[row].key, phrases[other])
     ]
-    signals["initials"] = _company(incidence(spelled_out, shares.shape), beliefs, "It seems to stand for")
+    signals["initials"] = _company(
+        incidence(spelled_out, shares.shape), beliefs, because("It seems to stand for “{tag}”, which is {kind}.")
+    )
     return TagEvidence(signals | {"fragment": _fragments(phrases, shares)})
 
 
@@ -43,13 +46,15 @@ def _fragments(phrases: Sequence[Phrase], shares: csr_array) -> Signal:
 
     def clues_of(row: int) -> Iterator[Clue]:
         word = phrases[row].key
-        for other in columns_of(shares, row).tolist() if word in halves else ():
+        for other in columns_of(shares, row).tolist():
             key = phrases[other].key
             if name := names.get((word, key)) or names.get((key, word)):
-                reason = f"It mostly comes with “{phrases[other].typed}”, as a piece of “{name}”"
+                reason = because(
+                    "It mostly comes with “{tag}”, as a piece of “{name}”.", tag=phrases[other].typed, name=name
+                )
                 yield Clue(Category.NOISE, shares[row, other], reason, "library")
 
-    return collect_votes(range(len(phrases)), clues_of)
+    return collect_votes(range(len(phrases)), clues_of, (row for row, one in enumerate(phrases) if one.key in halves))
 
 
 def _abbreviates(key: str, phrase: Phrase) -> bool:
@@ -60,13 +65,12 @@ def _abbreviates(key: str, phrase: Phrase) -> bool:
     return key in ("".join(word[:1] for word in words), "".join(word[:2] for word in words[:2]))
 
 
-def _company(links: csr_array, beliefs: Beliefs, lead: str) -> Signal:
+def _company(links: csr_array, beliefs: Beliefs, wording: Reason) -> Signal:
     votes = links @ beliefs.shares / (links.sum(axis=1)[:, None] + 0.2)
 
     def explain(row: int, category: Category) -> Clue:
         others, weights = columns_of(links, row), links.data[links.indptr[row] : links.indptr[row + 1]]
         example = others[np.argmax(weights * beliefs.shares[others, COLUMN[category]] ** 2)]
-        reason = f"{lead} “{beliefs.tags[example]}”, which is {described(category)}"
-        return Clue(category, 1, reason, "library")
+        return beliefs.clue(wording, example, category)
 
     return Signal(votes.astype(np.float16), explain)

@@ -11,6 +11,7 @@ from pipeline.classify.phrases import Phrase
 from pipeline.classify.references import place_described
 from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
+from pipeline.core.reasons import because
 from pipeline.knowledge.gazetteer import unit_vectors
 from pipeline.usage.footprints import measure_footprints
 from pipeline.usage.shares import Usage
@@ -40,14 +41,14 @@ def space_evidence(corpus: Corpus, usage: Usage, phrases: Sequence[Phrase]) -> T
     trust *= min(widest / (3 * LOCAL_KM), 1)
 
     def gathered(row: int) -> Iterator[Clue]:
-        if trust[row] and prints.radius[row] < LOCAL_KM:
-            reason = f"Most of its photos were taken within {max(prints.radius[row], 1):.0f} km of one spot"
-            yield Clue(Category.LOCATION, trust[row], reason, "positions")
+        km = max(prints.radius.item(row), 1)
+        reason = because("Most of its photos were taken within {km:.0f} km of one spot.", km=km)
+        yield Clue(Category.LOCATION, trust[row], reason, "positions")
 
     def taken_there(row: int) -> Iterator[Clue]:
         for place in (match.place for match in phrases[row].places if prints.contributors[row]):
             if share := prints.near(row, unit_vectors(place.lat, place.lon), place.radius + NEARBY_KM):
-                reason = f"Its photos were taken in or near {place_described(place)}"
+                reason = because("Its photos were taken in or near {place}.", place=place_described(place))
                 yield Clue(Category.LOCATION, share, reason, "geonames")
 
     rows = range(len(phrases))
@@ -58,9 +59,11 @@ def space_evidence(corpus: Corpus, usage: Usage, phrases: Sequence[Phrase]) -> T
         "spread of the core": trust * np.log10(prints.core + 1) / 3,
         "pinpoint": trust / (1 + prints.core / 3),
     }
-    return TagEvidence(
-        {"gathers in space": collect_votes(rows, gathered), "taken there": collect_votes(rows, taken_there)}, facts
-    )
+    signals = {
+        "gathers in space": collect_votes(rows, gathered, np.flatnonzero((trust > 0) & (prints.radius < LOCAL_KM))),
+        "taken there": collect_votes(rows, taken_there, (row for row in rows if phrases[row].places)),
+    }
+    return TagEvidence(signals, facts)
 
 
 def time_evidence(corpus: Corpus, usage: Usage) -> TagEvidence:
@@ -77,9 +80,9 @@ def time_evidence(corpus: Corpus, usage: Usage) -> TagEvidence:
     seasonal = np.abs(mean(np.exp(2j * np.pi * years)))
 
     def gathered(row: int) -> Iterator[Clue]:
-        if trust[row] > 0.6 and days[row] < BRIEF_DAYS:
-            for category in (Category.TIME, Category.ACT):
-                yield Clue(category, trust[row], "Its photos all date from a few weeks", "dates")
+        for category in (Category.TIME, Category.ACT):
+            yield Clue(category, trust[row], because("Its photos all date from a few weeks."), "dates")
 
     facts = {"trust in dates": trust, "duration": trust * np.log10(days + 1) / 3, "seasonal": trust**2 * seasonal}
-    return TagEvidence({"gathers in time": collect_votes(range(len(trust)), gathered)}, facts)
+    brief = np.flatnonzero((trust > 0.6) & (days < BRIEF_DAYS))
+    return TagEvidence({"gathers in time": collect_votes(range(len(trust)), gathered, brief)}, facts)

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, TagEvidence, collect_votes
 from pipeline.classify.homonyms import Homonym, homonyms
-from pipeline.classify.meanings import Meaning, nouns
+from pipeline.classify.meanings import Meaning, meanings, nouns
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.relatives import Beliefs
 from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
+from pipeline.core.reasons import because
 from pipeline.core.text import squash
 from pipeline.knowledge.gazetteer import Level, Place, gazetteer
 from pipeline.knowledge.wordnet import Synset, wordnet
@@ -51,7 +52,8 @@ def weigh_senses(
     index, postings = _CueIndex(phrases, beliefs), corpus.uses.T.tocsr()
     weighed: dict[int, list[Candidate]] = {}
     for tag, phrase in enumerate(phrases):
-        senses = homonyms(phrase)
+        if not (senses := homonyms(phrase) if meanings(phrase.name) else []):
+            continue
         rows = postings.indices[postings.indptr[tag] : postings.indptr[tag + 1]]
         if len(senses) < 2 or not len(rows):
             continue
@@ -74,12 +76,14 @@ def weigh_senses(
 
 def cue_evidence(candidates: dict[int, list[Candidate]], size: int) -> TagEvidence:
     def clues_of(tag: int) -> Iterator[Clue]:
-        for candidate in candidates.get(tag, ()):
+        for candidate in candidates[tag]:
             if candidate.contributors:
-                reason = f"Its photos point to this sense: {candidate.homonym.definition}"
+                reason = because(
+                    "Its photos point to this sense: {definition}.", definition=candidate.homonym.definition
+                )
                 yield Clue(candidate.homonym.category, candidate.support, reason, "library")
 
-    return TagEvidence({"cued sense": collect_votes(range(size), clues_of)})
+    return TagEvidence({"cued sense": collect_votes(range(size), clues_of, candidates)})
 
 
 class _CueIndex:

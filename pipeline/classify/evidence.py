@@ -2,23 +2,42 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from functools import cache
+from itertools import chain
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.core.categories import Category
+from pipeline.core.reasons import Reason, because
 
 CATEGORIES = tuple(Category)
 COLUMN = {category: column for column, category in enumerate(CATEGORIES)}
 
 _T = TypeVar("_T")
+_DESCRIBED = {
+    Category.ACT: because("an activity"),
+    Category.ANIMAL: because("an animal"),
+    Category.ARTIFACT: because("a made thing"),
+    Category.FOOD: because("food"),
+    Category.GROUP: because("a group"),
+    Category.LOCATION: because("a place"),
+    Category.OBJECT: because("a natural object"),
+    Category.PERSON: because("a person"),
+    Category.PLANT: because("a plant"),
+    Category.SUBSTANCE: because("a substance"),
+    Category.TIME: because("a time"),
+    Category.PHENOMENON: because("a natural phenomenon"),
+    Category.OTHER: because("a quality or an idea"),
+    Category.NOISE: because("noise"),
+}
 
 
 class Clue(NamedTuple):
     category: Category
     weight: float  # from 0 to 1
-    reason: str
+    reason: Reason
     source: str
 
 
@@ -41,40 +60,53 @@ class TagEvidence:
         return TagEvidence(self.signals | other.signals, self.facts | other.facts)
 
 
-def collect_votes(subjects: Sequence[_T], clues_of: Callable[[_T], Iterable[Clue]]) -> Signal:
-    """Only the votes are kept: the few reasons that get shown are worked out again."""
+def collect_votes(
+    subjects: Sequence[_T], clues_of: Callable[[_T], Iterable[Clue]], rows: Iterable[int] | None = None
+) -> Signal:
+    """Only the votes are kept: the few reasons that get shown are worked out again.
+
+    `rows` are the only ones that may have clues, if that is known.
+    """
+    cells, weights = [], []
+    for row in range(len(subjects)) if rows is None else rows:
+        for clue in clues_of(subjects[row]):
+            cells.append(row * len(CATEGORIES) + COLUMN[clue.category])
+            weights.append(clue.weight)
+    voted, cell = np.unique(np.array(cells, np.intp), return_inverse=True)
     votes = np.zeros((len(subjects), len(CATEGORIES)), np.float16)
-    for row, subject in enumerate(subjects):
-        for clue in clues_of(subject):
-            votes[row, COLUMN[clue.category]] += clue.weight
+    votes.flat[voted] = np.bincount(cell, weights).clip(max=1)
 
     def explain(row: int, category: Category) -> Clue:
         return max((clue for clue in clues_of(subjects[row]) if clue.category == category), key=lambda c: c.weight)
 
-    return Signal(votes.clip(max=1), explain)
+    return Signal(votes, explain)
 
 
 def note(subjects: Sequence[_T], observe: Callable[[_T], dict[str, float]]) -> dict[str, NDArray[Any]]:
-    facts: dict[str, NDArray[Any]] = {}
-    for row, subject in enumerate(subjects):
-        for name, value in observe(subject).items():
-            if value:
-                if name not in facts:
-                    facts[name] = np.zeros(len(subjects), np.float16)
-                facts[name][row] = value
-    return facts
+    """`observe` gives the same facts of every subject, in the same order."""
+    names = list(observe(subjects[0])) if subjects else []
+    values = chain.from_iterable(observe(subject).values() for subject in subjects)
+    table = np.fromiter(values, np.float32, len(subjects) * len(names)).astype(np.float16)
+    return dict(zip(names, table.reshape(len(subjects), len(names)).T.copy(), strict=True))
 
 
-def described(category: Category) -> str:
+class Distinct(Generic[_T]):
+    """Subjects that many tags share, such as head nouns, so that each is looked at once."""
+
+    def __init__(self, subjects: Iterable[_T]) -> None:
+        numbers: dict[_T, int] = {}
+        self._number = np.array([numbers.setdefault(subject, len(numbers)) for subject in subjects], np.intp)
+        self._subjects = list(numbers)
+
+    def votes(self, clues_of: Callable[[_T], Iterable[Clue]]) -> Signal:
+        signal, number = collect_votes(self._subjects, clues_of), self._number
+        explain = cache(signal.explain)
+        return Signal(signal.votes[number], lambda row, category: explain(number.item(row), category))
+
+    def facts(self, observe: Callable[[_T], dict[str, float]]) -> dict[str, NDArray[Any]]:
+        return {name: values[self._number] for name, values in note(self._subjects, observe).items()}
+
+
+def described(category: Category) -> Reason:
     """For use in a sentence: `which is …`."""
-    return {
-        Category.ACT: "an activity",
-        Category.ANIMAL: "an animal",
-        Category.ARTIFACT: "a made thing",
-        Category.FOOD: "food",
-        Category.LOCATION: "a place",
-        Category.OBJECT: "a natural object",
-        Category.PHENOMENON: "a natural phenomenon",
-        Category.OTHER: "a quality or an idea",
-        Category.NOISE: "noise",
-    }.get(category, f"a {category}")
+    return _DESCRIBED[category]

@@ -10,6 +10,7 @@ from pipeline.classify.meanings import Meaning, nouns
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.references import fame, place_described
 from pipeline.core.categories import Category
+from pipeline.core.reasons import Reason
 from pipeline.core.text import squash
 from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.places import Place, distance_km, unit_vectors
@@ -42,7 +43,7 @@ class Homonym:
         return Category.LOCATION if self.place else self.meaning.category
 
     @property
-    def definition(self) -> str:
+    def definition(self) -> Reason | str:
         if self.place and squash(self.place.name) == squash(self.meaning.lemma):
             return place_described(self.place)
         return self.meaning.definition

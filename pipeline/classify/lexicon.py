@@ -1,21 +1,23 @@
 """General knowledge of words: how common they are, which are people's names, and the lists in `data/`."""
 
+import gzip
+import json
 import tomllib
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
 from pipeline.core.categories import Category
+from pipeline.core.reasons import Reason
 from pipeline.core.text import squash
 from pipeline.knowledge.wordnet import wordnet
 
 DATA = Path(__file__).parent / "data"
-LOCALES = ("de_DE", "fr_FR", "es_ES", "it_IT", "pt_PT", "nl_NL")
+NAMES = DATA / "names.json.gz"
+LANGUAGES = ("de", "fr", "es", "it", "pt", "nl")
 RAREST = 7.6  # the cost of the rarest English words kept; below it the list is mostly typing errors
-_ENGLISH_TOO = frozenset({"mars", "mayo", "augustus"})  # foreign months
 
 Position = Literal["whole", "head", "opener", "anywhere"]
 
@@ -26,7 +28,7 @@ class WordList(Struct, frozen=True):
     Its words stand under the position in a tag at which they tell its kind; `_` joins the words of a phrase.
     """
 
-    description: str
+    description: Reason
     category: Category
     source: str
 
@@ -36,7 +38,7 @@ def listed() -> dict[Position, dict[str, list[WordList]]]:
     """For each position, the kinds that a squashed word there speaks for."""
     kinds: dict[Position, dict[str, list[WordList]]] = {position: {} for position in get_args(Position)}
     for description, table in (_toml("photography") | _toml("kinds")).items():
-        kind = WordList(description, Category(table["category"]), table.get("source", "words"))
+        kind = WordList(Reason(description), Category(table["category"]), table.get("source", "words"))
         for position, words in kinds.items():
             for word in table.get(position, "").split():
                 words.setdefault(squash(word), []).append(kind)
@@ -47,10 +49,7 @@ def listed() -> dict[Position, dict[str, list[WordList]]]:
 def translations() -> dict[str, str]:
     """From a squashed foreign word to English."""
     english = {squash(word): meaning for meaning, words in _toml("translations").items() for word in words.split()}
-    months = "january february march april may june july august september october november december"
-    for provider in _providers("date_time", LOCALES):
-        english |= dict(zip(map(squash, provider.MONTH_NAMES.values()), months.split(), strict=True))
-    return {word: meaning for word, meaning in english.items() if word != meaning and word not in _ENGLISH_TOO}
+    return {word: meaning for word, meaning in english.items() if word != meaning}
 
 
 @cache
@@ -63,8 +62,8 @@ def english_costs() -> dict[str, float]:
 def foreign_costs() -> dict[str, float]:
     """Each word's least cost in the other languages, with its accents and without."""
     costs: dict[str, float] = {}
-    for locale in LOCALES:
-        for word, cost in _costs(locale[:2], "small").items():
+    for language in LANGUAGES:
+        for word, cost in _costs(language, "small").items():
             for form in (word,) if word.isascii() else (word, squash(word)):
                 if cost < costs.get(form, RAREST):
                     costs[form] = cost
@@ -77,30 +76,26 @@ def genera() -> frozenset[str]:
     return frozenset(name[5:] for name in wordnet().names() if name.startswith("genus") and len(name) > 8)
 
 
-@cache
 def first_names() -> frozenset[str]:
-    providers = _providers("person", ("en", "en_US", "en_GB", *LOCALES))
-    return frozenset(squash(name) for provider in providers for name in provider.first_names)
+    return _names()["first names"]
 
 
-@cache
 def usual_first_names() -> frozenset[str]:
-    providers = _providers("person", ("en_US", "en_GB"))
-    return frozenset(squash(name) for provider in providers for name in provider.first_names)
+    return _names()["usual first names"]
+
+
+def surnames() -> frozenset[str]:
+    return _names()["surnames"]
 
 
 @cache
-def surnames() -> frozenset[str]:
-    providers = _providers("person", ("en", "en_US", "en_GB", "en_IE", "en_NZ", *LOCALES))
-    return frozenset(squash(name) for provider in providers for name in provider.last_names)
+def _names() -> dict[str, frozenset[str]]:
+    """Squashed, as `training/names.py` packs them."""
+    return {kind: frozenset(names) for kind, names in json.loads(gzip.decompress(NAMES.read_bytes())).items()}
 
 
 def _toml(name: str) -> dict[str, Any]:
     return tomllib.loads((DATA / f"{name}.toml").read_text("utf-8"))
-
-
-def _providers(topic: str, locales: tuple[str, ...]) -> list[Any]:
-    return [import_module(f"faker.providers.{topic}.{locale}").Provider for locale in locales]
 
 
 def _costs(language: str, size: str) -> dict[str, float]:

@@ -1,12 +1,11 @@
 """A word's senses in WordNet, each with the category that a photographer would give it."""
 
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from pipeline.core.categories import Category
 from pipeline.knowledge.wordnet import PartOfSpeech, Synset, wordnet
 
-CACHED = 1 << 19  # above a large library's tags, which are read in several passes
 _PARTS_OF_SPEECH: dict[PartOfSpeech, float] = {"n": 1, "a": 1, "v": 0.15, "r": 0.3}  # tags are seldom verbs
 _BY_CLASS = {"noun.event": Category.ACT, "noun.process": Category.PHENOMENON}
 # Where WordNet's class is not what a photographer would say, or is only `noun.Tops`.
@@ -48,9 +47,13 @@ class Meaning(NamedTuple):
         return self.lemma[0].isupper()
 
 
-@lru_cache(CACHED)
 def meanings(name: str) -> tuple[Meaning, ...]:
     """Every sense of a word or of its base forms, nouns first and commonest first."""
+    return _meanings(name) if wordnet().may_have(name) else ()
+
+
+@cache
+def _meanings(name: str) -> tuple[Meaning, ...]:
     inflectable = name in wordnet() or name.endswith(("ed", "ing", "er", "est"))
     found = [
         (sense, weight * (sense.count + 1 / rank) ** 0.7)
@@ -75,6 +78,7 @@ def is_kind_of(name: str, kind: str) -> bool:
     return any(above.id in kinds for sense in wordnet().lookup(name) for above in wordnet().ancestors(sense.synset))
 
 
+@cache
 def _category(synset: Synset) -> Category:
     if synset.lexname in ("noun.Tops", "noun.group", "noun.state", "noun.communication", "noun.object"):
         for above in (synset, *wordnet().ancestors(synset)):

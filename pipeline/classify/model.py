@@ -15,7 +15,7 @@ from pipeline.classify.lexicon import DATA
 
 WEIGHTS = DATA / "weights.npz"
 PREFERENCE = 0.4  # among acceptable categories, how far being the likeliest best one counts
-_BATCH = 1024
+_BATCH = 256  # its hidden units then fit in the processor's cache
 
 
 class Inputs(NamedTuple):
@@ -35,15 +35,16 @@ class Chances(NamedTuple):
 
 
 def inputs(evidence: TagEvidence, signals: NDArray[Any], facts: NDArray[Any], rows: NDArray[Any]) -> Inputs:
-    votes = np.zeros((len(rows), len(CATEGORIES), len(signals)), np.float32)
-    known = np.zeros((len(rows), len(facts)), np.float32)
-    for column, name in enumerate(signals):
+    votes = np.zeros((len(signals), len(rows), len(CATEGORIES)), np.float16)
+    known = np.zeros((len(facts), len(rows)), np.float32)
+    for number, name in enumerate(signals):
         if name in evidence.signals:
-            votes[:, :, column] = evidence.signals[name].votes[rows]
-    for column, name in enumerate(facts):
+            votes[number] = evidence.signals[name].votes.take(rows, axis=0)
+    for number, name in enumerate(facts):
         if name in evidence.facts:
-            known[:, column] = evidence.facts[name][rows]
-    return Inputs(votes, np.hstack([votes.max(axis=1), known]))
+            known[number] = evidence.facts[name].take(rows)
+    by_tag = votes.transpose(1, 2, 0).astype(np.float32, order="C")
+    return Inputs(by_tag, np.hstack([by_tag.max(axis=1), known.T]))
 
 
 @dataclass(frozen=True)
@@ -78,14 +79,12 @@ class TagClassifier:
         logits = np.maximum(hidden, 0, out=hidden) @ self.output_weights + self.output_biases
         return Chances(*np.moveaxis(expit(logits), -1, 0))
 
-    def influence(self, evidence: TagEvidence, chosen: NDArray[Any]) -> NDArray[Any]:
-        """Tags × signals: what each one's vote adds to the log odds of the chosen category, to first order."""
-        parts = []
+    def influence(self, evidence: TagEvidence, chosen: NDArray[Any]) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+        """In batches of tags × signals: the votes for the chosen category, and what each adds to its log odds."""
         for rows, batch in self._batches(evidence, len(chosen)):
             votes = batch.votes[np.arange(len(rows)), chosen[rows]]
             hidden = votes @ self.vote_weights + batch.facts @ self.fact_weights + self.category_weights[chosen[rows]]
-            parts.append(votes * (((hidden > 0) * self.output_weights[:, 0]) @ self.vote_weights.T))
-        return np.concatenate(parts)
+            yield votes, votes * (((hidden > 0) * self.output_weights[:, 0]) @ self.vote_weights.T)
 
     def _batches(self, evidence: TagEvidence, size: int) -> Iterator[tuple[NDArray[Any], Inputs]]:
         for rows in np.array_split(np.arange(size), size // _BATCH + 1):

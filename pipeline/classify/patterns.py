@@ -1,7 +1,7 @@
 """What a tag's form says: dates, gear, Latin names, people's names, machine tags and listed words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
@@ -13,7 +13,10 @@ from pipeline.classify.meanings import nouns
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.species import species_clues
 from pipeline.core.categories import Category
-from pipeline.ontology.dates import named_date
+from pipeline.core.reasons import because
+from pipeline.knowledge.calendar import written_date
+
+UNFAMILIAR = 8  # the cost of a word that has no frequency
 
 _YEAR = r"(1[5-9]|20)\d\d"
 _OTHER_DATES = re.compile(
@@ -31,18 +34,24 @@ _ADDRESS = re.compile(r"^(www|http)|[©@]|\w{6}(com|org)$")
 
 
 def pattern_evidence(phrases: Sequence[Phrase]) -> TagEvidence:
+    def rows(possible: Callable[[Phrase], object]) -> list[int]:
+        return [row for row, phrase in enumerate(phrases) if possible(phrase)]
+
+    first_names, listed = lexicon.first_names(), {word for words in lexicon.listed().values() for word in words}
+    alone, several = rows(lambda one: one.name.replace(" ", "") in listed), rows(lambda one: len(one.words) > 1)
+    numbered = rows(lambda one: not one.key.isalpha())
     signals = {
-        "date": collect_votes(phrases, _date),
-        "gear": collect_votes(phrases, _gear),
+        "date": collect_votes(phrases, _date, rows(lambda one: len(one.words) < 2 or not one.key.isalpha())),
+        "gear": collect_votes(phrases, _gear, numbered),
         "code": collect_votes(phrases, _code),
-        "machine tag": collect_votes(phrases, _machine_tag),
+        "machine tag": collect_votes(phrases, _machine_tag, rows(lambda one: one.machine)),
         "species": collect_votes(phrases, species_clues),
-        "personal name": collect_votes(phrases, _personal_name),
-        "listed": collect_votes(phrases, partial(_listed_alone, ["whole", "anywhere"])),
-        "listed generic": collect_votes(phrases, partial(_listed_alone, ["head"])),
-        "listed head": collect_votes(phrases, partial(_listed, "head")),
-        "listed opener": collect_votes(phrases, partial(_listed, "opener")),
-        "listed anywhere": collect_votes(phrases, partial(_listed, "anywhere")),
+        "personal name": collect_votes(phrases, _personal_name, rows(lambda one: first_names.intersection(one.words))),
+        "listed": collect_votes(phrases, partial(_listed_alone, ["whole", "anywhere"]), alone),
+        "listed generic": collect_votes(phrases, partial(_listed_alone, ["head"]), alone),
+        "listed head": collect_votes(phrases, partial(_listed, "head"), several),
+        "listed opener": collect_votes(phrases, partial(_listed, "opener"), several),
+        "listed anywhere": collect_votes(phrases, partial(_listed, "anywhere"), several),
     }
     return TagEvidence(signals, note(phrases, _shape))
 
@@ -51,40 +60,42 @@ def _date(phrase: Phrase) -> Iterator[Clue]:
     key = phrase.key
     if phrase.words and phrase.words[0] in lexicon.translations():
         key = lexicon.translations()[phrase.words[0]] + "".join(phrase.words[1:])
-    if named_date(key) or _OTHER_DATES.fullmatch(key):
-        yield Clue(Category.TIME, 1, "It is written as a date", "date")
+    if written_date(key) or _OTHER_DATES.fullmatch(key):
+        yield Clue(Category.TIME, 1, because("It is written as a date."), "date")
 
 
 def _gear(phrase: Phrase) -> Iterator[Clue]:
     if _SETTING.fullmatch(phrase.key):
-        yield Clue(Category.OTHER, 1, "It is written as a camera setting", "pattern")
+        yield Clue(Category.OTHER, 1, because("It is written as a camera setting."), "pattern")
     elif has_make_and_model(phrase.key):
-        yield Clue(Category.ARTIFACT, 1, "It is written as the make and model of a camera or a lens", "camera")
+        yield Clue(
+            Category.ARTIFACT, 1, because("It is written as the make and model of a camera or a lens."), "camera"
+        )
     elif _LENS.search(phrase.key):
-        yield Clue(Category.ARTIFACT, 1, "It is written as a lens or a film size", "camera")
+        yield Clue(Category.ARTIFACT, 1, because("It is written as a lens or a film size."), "camera")
     elif _CAMERA_MODEL.fullmatch(phrase.key) and not (phrase.words[0].isalpha() and nouns(phrase.words[0])):
-        yield Clue(Category.ARTIFACT, 0.5, "It is written as a camera model", "camera")
+        yield Clue(Category.ARTIFACT, 0.5, because("It is written as a camera model."), "camera")
 
 
 def _code(phrase: Phrase) -> Iterator[Clue]:
     if _ADDRESS.search(phrase.typed.lower()):
-        yield Clue(Category.NOISE, 1, "It looks like a web address or a signature", "pattern")
+        yield Clue(Category.NOISE, 1, because("It looks like a web address or a signature."), "pattern")
     elif _COUNTER.fullmatch(phrase.key):
-        yield Clue(Category.NOISE, 1, "It numbers one person's days or pictures", "pattern")
+        yield Clue(Category.NOISE, 1, because("It numbers one person's days or pictures."), "pattern")
     elif phrase.key.isdigit():
-        yield Clue(Category.NOISE, 0.7, "It is a bare number", "pattern")
+        yield Clue(Category.NOISE, 0.7, because("It is a bare number."), "pattern")
     elif len(phrase.key) <= 2 and phrase.key.isascii() and not phrase.opaque:
-        yield Clue(Category.NOISE, 0.4, "It is too short to be a word", "pattern")
+        yield Clue(Category.NOISE, 0.4, because("It is too short to be a word."), "pattern")
 
 
 def _machine_tag(phrase: Phrase) -> Iterator[Clue]:
     if phrase.opaque:
-        yield Clue(Category.NOISE, 1, "It is a machine tag, written by a program for programs", "machine tag")
+        yield Clue(Category.NOISE, 1, because("It is a machine tag, written by a program for programs."), "machine tag")
     elif phrase.machine.startswith("geo:"):
-        yield Clue(Category.LOCATION, 1, "It is a machine tag that names a place", "machine tag")
+        yield Clue(Category.LOCATION, 1, because("It is a machine tag that names a place."), "machine tag")
     elif phrase.machine:
         for category in (Category.ANIMAL, Category.PLANT):
-            yield Clue(category, 0.5, "It is a machine tag that names a living thing", "species")
+            yield Clue(category, 0.5, because("It is a machine tag that names a living thing."), "species")
 
 
 def _personal_name(phrase: Phrase) -> Iterator[Clue]:
@@ -93,61 +104,56 @@ def _personal_name(phrase: Phrase) -> Iterator[Clue]:
     first, last = phrase.words[0], phrase.words[-1]
     weight = 1 if first in lexicon.usual_first_names() else 0.5
     if len(phrase.words) == 1:
-        yield Clue(Category.PERSON, weight, "It is a first name", "names")
+        yield Clue(Category.PERSON, weight, because("It is a first name."), "names")
     elif last in lexicon.surnames() or all(meaning.proper for meaning in nouns(last)):
-        yield Clue(
-            Category.PERSON, weight, f"It reads as a person's name, with the first name {first.title()}", "names"
-        )
+        reason = because("It reads as a person's name, with the first name {name}.", name=first.title())
+        yield Clue(Category.PERSON, weight, reason, "names")
 
 
 def _listed(position: Position, phrase: Phrase) -> Iterator[Clue]:
     """A listed word within a longer tag."""
-    words, core = phrase.words, phrase.core
-    if len(words) < 2:
-        return
-    kinds = lexicon.listed()[position]
+    words, kinds = phrase.words, lexicon.listed()[position]
     if position == "head":
-        compound = "".join(core[-2:])
+        compound = "".join(phrase.core[-2:])
         tried = [compound if compound in kinds else lexicon.translations().get(phrase.head, phrase.head)]
     elif position == "opener":
-        tried = list(core[:1])
+        tried = list(phrase.core[:1])
     else:
         tried = [*words, *map("".join, pairwise(words))]
     for word in tried:
         for kind in kinds.get(word, ()):
-            yield Clue(kind.category, 1, f"“{word}” marks it as {kind.description}", kind.source)
+            reason = because("“{word}” marks it as {kind}.", word=word, kind=kind.description)
+            yield Clue(kind.category, 1, reason, kind.source)
 
 
 def _listed_alone(positions: Sequence[Position], phrase: Phrase) -> Iterator[Clue]:
     for position in positions:
         for kind in lexicon.listed()[position].get(phrase.name.replace(" ", ""), ()):
-            yield Clue(kind.category, 1, f"It commonly names {kind.description}", kind.source)
+            yield Clue(kind.category, 1, because("It commonly names {kind}.", kind=kind.description), kind.source)
 
 
 def _shape(phrase: Phrase) -> dict[str, float]:
     key, words = phrase.key, phrase.words
     english, foreign = lexicon.english_costs(), lexicon.foreign_costs()
-
-    def familiarity(word: str, costs: dict[str, float]) -> float:
-        return (8 - costs.get(word, 8)) / 5
-
+    costs = [english.get(word, UNFAMILIAR) for word in words]
+    gains = [cost - foreign.get(word, UNFAMILIAR) for word, cost in zip(words, costs, strict=True)]
     return {
         "length": min(len(key), 30) / 15,
         "short": len(key) <= 4,
         "one word": len(words) == 1,
         "many words": min(max(len(words) - 2, 0), 4) / 2,
         "sound": phrase.sound,
-        "has digits": any(map(str.isdigit, key)),
-        "ends in a year": len(words) > 1 and bool(re.fullmatch(_YEAR, words[-1])),
+        "has digits": not key.isalpha() and any(map(str.isdigit, key)),
+        "ends in a year": len(words) > 1 and words[-1].isdigit() and bool(re.fullmatch(_YEAR, words[-1])),
         "ends in ing": key.endswith("ing"),
         "ends in s": key.endswith("s"),
         "begins with the": words[:1] == ("the",),
         "has a preposition": len(phrase.core) < len(words) - (words[:1] == ("the",)),
         "other script": not key.isascii(),
         "translated": bool(phrase.english),
-        "english": familiarity(key, english),
-        "foreign": max((familiarity(word, foreign) - familiarity(word, english) for word in words), default=0),
-        "rarest word": min((familiarity(word, english) for word in words), default=0),
+        "english": (UNFAMILIAR - english.get(key, UNFAMILIAR)) / 5,
+        "foreign": max(gains, default=0) / 5,
+        "rarest word": (UNFAMILIAR - max(costs, default=UNFAMILIAR)) / 5,
         "surname": bool(words) and words[-1] in lexicon.surnames(),
         "opens with a name": len(words) > 1 and (words[0] in lexicon.surnames() or words[0] in lexicon.first_names()),
     }

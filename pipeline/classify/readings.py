@@ -7,28 +7,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.classify.best import Case
-from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, described
+from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, Signal, described
 from pipeline.classify.labels import is_named, label_of
 from pipeline.classify.model import TagClassifier
 from pipeline.classify.senses import other_senses, prevailing_sense
 from pipeline.core.categories import Category
+from pipeline.core.reasons import Reason, because, sentences
 from pipeline.core.vocabulary import Reading
 
 THRESHOLD = 0.5  # below it the model abstains
 CLEAR_VOTE = 0.2  # a fainter one is not given as a reason
+MOST_CLUES = 4
 _TELLING_SOURCES = ("camera", "species", "date")  # the trees treat these tags apart, so they outrank other sources
 
 
 def give_readings(tags: Sequence[str], case: Case, model: TagClassifier) -> Iterator[Reading]:
-    chosen, confidences = _choose(tags, case, model)
-    influence = model.influence(case.evidence, chosen)
+    chosen, confidences = _choose(case, model)
+    strongest = _strongest_signals(case, model, chosen)
+    signals = [case.evidence.signals.get(name) for name in model.signals]
     gathering = case.evidence.signals.get("gathers in space")
+    gathered = (gathering.votes.max(axis=1) > 0.4).tolist() if gathering else [False] * len(tags)
     for row, (tag, phrase) in enumerate(zip(tags, case.phrases, strict=True)):
-        guess, confidence = CATEGORIES[chosen[row]], round(float(confidences[row]), 3)
+        guess, confidence = CATEGORIES[chosen.item(row)], round(confidences.item(row), 3)
         category = guess if confidence >= THRESHOLD else None
-        clues = _clues(case, model, row, guess, influence[row])
+        heard = [signals[column] for column in strongest[row].tolist() if column >= 0]
+        clues = [case.settled[row]] if row in case.settled else _clues(heard, row, guess)
         source = next((clue.source for clue in clues if clue.source in _TELLING_SOURCES), "")
-        named = is_named(phrase, guess, gathering is not None and bool(gathering.votes[row].max() > 0.4))
+        named = is_named(phrase, guess, gathered[row])
         label = label_of(phrase, category, named, source == "camera")
         yield Reading(
             tag,
@@ -42,40 +47,49 @@ def give_readings(tags: Sequence[str], case: Case, model: TagClassifier) -> Iter
             english=phrase.english,
             named=named,
             broader=phrase.broader,
-            senses=tuple(other_senses(label, guess, case.candidates.get(row, ()))) if category else (),
+            senses=tuple(other_senses(label, guess, case.candidates[row]))
+            if category and row in case.candidates
+            else (),
         )
 
 
-def _choose(tags: Sequence[str], case: Case, model: TagClassifier) -> tuple[NDArray[Any], NDArray[Any]]:
+def _choose(case: Case, model: TagClassifier) -> tuple[NDArray[Any], NDArray[Any]]:
     """Each tag's column, and the confidence in it."""
-    chances = model.chances(case.evidence, len(tags))
+    chances = model.chances(case.evidence, len(case.phrases))
     chosen = chances.choice
-    confidences = chances.right[np.arange(len(tags)), chosen]
-    for row in range(len(tags)):
-        if sense := prevailing_sense(CATEGORIES[chosen[row]], case.candidates.get(row, ())):
+    confidences = chances.right[np.arange(len(chosen)), chosen]
+    for row, candidates in case.candidates.items():
+        if sense := prevailing_sense(CATEGORIES[chosen[row]], candidates):
             chosen[row] = COLUMN[sense.homonym.category]
             confidences[row] = max(chances.right[row, chosen[row]], min(sense.support, sense.confidence))
+    for row, clue in case.settled.items():
+        chosen[row], confidences[row] = COLUMN[clue.category], clue.weight
     return chosen, confidences
 
 
-def _clues(case: Case, model: TagClassifier, row: int, category: Category, influence: NDArray[Any]) -> list[Clue]:
-    """The clues that moved the model most, one from each source. The library's hearsay comes last."""
+def _strongest_signals(case: Case, model: TagClassifier, chosen: NDArray[Any]) -> NDArray[Any]:
+    """For each tag, the few that moved the model most and voted clearly, as its columns; -1 where there are fewer."""
+    found = []
+    for votes, pulls in model.influence(case.evidence, chosen):
+        columns = np.argsort(-pulls, axis=1, kind="stable")[:, :MOST_CLUES]
+        votes, pulls = np.take_along_axis(votes, columns, axis=1), np.take_along_axis(pulls, columns, axis=1)
+        found.append(np.where((pulls > (0.1 * pulls[:, :1]).clip(0)) & (votes >= CLEAR_VOTE), columns, -1))
+    return np.concatenate(found)
+
+
+def _clues(signals: list[Signal | None], row: int, category: Category) -> list[Clue]:
+    """One from each source. The library's hearsay comes last."""
     clues: dict[str, Clue] = {}
-    pulls = influence.tolist()
-    least = max(0.1 * max(pulls), 0)
-    strongest = sorted((at for at, pull in enumerate(pulls) if pull > least), key=pulls.__getitem__, reverse=True)
-    for column in strongest[:4]:
-        signal = case.evidence.signals[model.signals[column]]
-        if signal.votes[row, COLUMN[category]] >= CLEAR_VOTE:
-            clue = signal.explain(row, category)
-            clues.setdefault(clue.source, clue)
+    for signal in filter(None, signals):
+        clue = signal.explain(row, category)
+        clues.setdefault(clue.source, clue)
     return sorted(clues.values(), key=lambda clue: clue.source == "library")
 
 
-def _reason(english: str, clues: list[Clue], category: Category | None, guess: Category) -> str:
-    sentences = [clue.reason for clue in clues[:2]]
+def _reason(english: str, clues: list[Clue], category: Category | None, guess: Category) -> Reason:
+    said, kind = [clue.reason for clue in clues[:2]], described(guess)
     if category is None:
-        sentences = [f"It may be {described(guess)}, but the evidence is too weak or too divided", *sentences[:1]]
-    elif not sentences:
-        sentences = [f"No reference work places it, and tags of its form and use are mostly {described(guess)}"]
-    return " ".join(f"{sentence}." for sentence in [f"It means “{english}”"] * bool(english) + sentences)
+        said = [because("It may be {kind}, but the evidence is too weak or too divided.", kind=kind), *said[:1]]
+    elif not said:
+        said = [because("No reference work places it, and tags of its form and use are mostly {kind}.", kind=kind)]
+    return sentences(because("It means “{word}”.", word=english), *said) if english else sentences(*said)

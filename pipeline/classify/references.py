@@ -1,35 +1,56 @@
 """What Wikipedia and GeoNames say of a tag."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import log10
 
 import numpy as np
 
-from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, Signal, TagEvidence, collect_votes, described, note
+from pipeline.classify.evidence import (
+    CATEGORIES,
+    COLUMN,
+    Clue,
+    Distinct,
+    Signal,
+    TagEvidence,
+    collect_votes,
+    described,
+    note,
+)
 from pipeline.classify.phrases import Phrase
 from pipeline.core.categories import Category
+from pipeline.core.reasons import Reason, because
 from pipeline.knowledge.gazetteer import Level, Match, Place, gazetteer
 from pipeline.wikipedia.model import TagModel
 from pipeline.wikipedia.names import CLASSES
 
 _BATCH = 20_000
+_CITY = because("a city")
+_LEVELS = {
+    Level.CONTINENT: because("a continent"),
+    Level.COUNTRY: because("a country"),
+    Level.REGION: because("a region"),
+    Level.COUNTY: because("a county"),
+    Level.TOWN: because("a town"),
+}
 
 
 def reference_evidence(phrases: Sequence[Phrase], model: TagModel) -> TagEvidence:
     signals = {
-        "article": collect_votes(phrases, _article),
+        "article": collect_votes(phrases, _article, (row for row, one in enumerate(phrases) if one.article)),
         "title": _titles(phrases, model),
-        "place": collect_votes(phrases, _place),
-        "qualified place": collect_votes(phrases, _qualified_place),
+        "place": collect_votes(phrases, _place, (row for row, one in enumerate(phrases) if one.places)),
+        "qualified place": Distinct(one.words[1:][-2:] for one in phrases).votes(_qualified_place),
     }
     return TagEvidence(signals, note(phrases, _standing))
 
 
-def place_described(place: Place) -> str:
+def place_described(place: Place) -> Reason:
     """`Portland, a town in Oregon`."""
-    within = f" in {gazetteer().place(place.parent).name}" if place.parent >= 0 else ""
-    city = place.level == Level.TOWN and place.population >= 100_000
-    return f"{place.name}, a {'city' if city else place.level.name.lower()}{within}"
+    kind = _CITY if place.level == Level.TOWN and place.population >= 100_000 else _LEVELS[place.level]
+    if place.parent < 0:
+        return because("{name}, {kind}", name=place.name, kind=kind)
+    return because("{name}, {kind} in {area}", name=place.name, kind=kind, area=gazetteer().place(place.parent).name)
 
 
 def fame(match: Match) -> float:
@@ -39,10 +60,11 @@ def fame(match: Match) -> float:
 
 def _article(phrase: Phrase) -> Iterator[Clue]:
     if article := phrase.article:
-        for category, share in article.shares.items():
-            reason = f"On Wikipedia it leads to “{article.title}”"
-            if category != next(iter(article.shares)):
-                reason = f"On Wikipedia it can name {described(category)}"
+        for rank, (category, share) in enumerate(article.shares.items()):
+            if rank:
+                reason = because("On Wikipedia it can name {kind}.", kind=described(category))
+            else:
+                reason = because("On Wikipedia it leads to “{title}”.", title=article.title)
             yield Clue(category, share, reason, "wikipedia")
 
 
@@ -56,39 +78,43 @@ def _titles(phrases: Sequence[Phrase], model: TagModel) -> Signal:
     votes[[not phrase.words for phrase in phrases]] = 0
 
     def explain(row: int, category: Category) -> Clue:
-        return Clue(category, 1, f"Wikipedia titles with these words mostly name {described(category)}", "wikipedia")
+        reason = because("Wikipedia titles with these words mostly name {kind}.", kind=described(category))
+        return Clue(category, 1, reason, "wikipedia")
 
     return Signal(votes, explain)
 
 
 def _place(phrase: Phrase) -> Iterator[Clue]:
     if match := max(phrase.places, key=lambda match: fame(match) + 0.2 * match.primary, default=None):
-        lead = "GeoNames has" if match.primary else "In GeoNames it is another name of"
-        yield Clue(Category.LOCATION, fame(match), f"{lead} {place_described(match.place)}", "geonames")
+        if match.primary:
+            reason = because("GeoNames has {place}.", place=place_described(match.place))
+        else:
+            reason = because("In GeoNames it is another name of {place}.", place=place_described(match.place))
+        yield Clue(Category.LOCATION, fame(match), reason, "geonames")
 
 
-def _qualified_place(phrase: Phrase) -> Iterator[Clue]:
+def _qualified_place(last_words: tuple[str, ...]) -> Iterator[Clue]:
     """`moabutah`, `northernarizona`: the last words name a region or a country."""
-    words = phrase.words
-    for start in range(max(len(words) - 2, 1), len(words)):
-        for match in gazetteer().find("".join(words[start:]))[:3]:
-            if match.place.level <= Level.REGION and (match.primary or match.place.term.startswith("geo:US")):
-                reason = f"It ends in the name of {place_described(match.place)}"
-                yield Clue(Category.LOCATION, 1 if match.primary else 0.5, reason, "geonames")
-                return
+    for start in range(len(last_words)):
+        if match := _area_called("".join(last_words[start:])):
+            reason = because("It ends in the name of {place}.", place=place_described(match.place))
+            yield Clue(Category.LOCATION, 1 if match.primary else 0.5, reason, "geonames")
+            return
+
+
+@lru_cache(1 << 14)
+def _area_called(name: str) -> Match | None:
+    areas = (match for match in gazetteer().find(name)[:3] if match.place.level <= Level.REGION)
+    return next((match for match in areas if match.primary or match.place.term.startswith("geo:US")), None)
 
 
 def _standing(phrase: Phrase) -> dict[str, float]:
     article, places = phrase.article, phrase.places
-    facts = {
-        "usual place name": any(match.primary for match in places),
-        "large area": any(match.place.level <= Level.REGION for match in places),
+    return {
+        "usual place name": bool(places) and any(match.primary for match in places),
+        "large area": bool(places) and any(match.place.level <= Level.REGION for match in places),
         "namesakes": len(places) / 10,
-    }
-    if article is None:
-        return dict(facts)
-    return facts | {
-        "links": log10(article.links + 1) / 3,
-        "article read": article.known,
-        "capitalised link": article.capitalised,
+        "links": log10(article.links + 1) / 3 if article else 0,
+        "article read": bool(article and article.known),
+        "capitalised link": bool(article and article.capitalised),
     }

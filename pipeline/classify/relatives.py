@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from pipeline.classify.evidence import COLUMN, Clue, Signal, TagEvidence, descri
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.spelling import near_forms
 from pipeline.core.categories import Category
+from pipeline.core.reasons import Reason, because
 
 MOST_TYPED = 5000  # tags that others may be misspellings of
 
@@ -28,49 +30,63 @@ class Beliefs:
     weights: NDArray[Any]  # how much each tag's word counts with its relatives
     decided: NDArray[np.bool_]  # by a moderator
 
+    def clue(self, wording: Reason, example: int, category: Category) -> Clue:
+        """`wording` has gaps for the example's `tag` and its `kind`."""
+        values = ("tag", self.tags[example]), ("kind", described(category))
+        return Clue(category, 1, Reason(wording.sentence, values), "library")
+
 
 def relative_evidence(phrases: Sequence[Phrase], beliefs: Beliefs) -> TagEvidence:
+    cores, several = [phrase.core for phrase in phrases], [len(phrase.words) > 1 for phrase in phrases]
+    plain = ["".join([word for word in one.words if word != "the" and not word.isdigit()]) for one in phrases]
+
     def last_word(row: int) -> Iterable[str]:
-        return phrases[row].core[-1:]
+        return cores[row][-1:]
 
     def head(row: int) -> Iterable[str]:
-        return last_word(row) if phrases[row].head else ()
+        return cores[row][-1:] if several[row] else ()
 
     def key(row: int) -> Iterable[str]:
         return [phrases[row].key] if len(phrases[row].key) > 3 else ()
 
     def beginnings(row: int) -> Iterable[str]:
-        words = phrases[row].words
-        return ["".join(words[:end]) for end in range(1, min(len(words), 6))]
+        return accumulate(phrases[row].words[:-1][:5])
 
     def first_word(row: int) -> Iterable[str]:
-        return phrases[row].core[:1] if phrases[row].head else ()
+        return cores[row][:1] if several[row] else ()
 
     def plain_forms(row: int) -> Iterable[str]:
-        phrase = phrases[row]
-        words = [word for word in phrase.words if word != "the" and not word.isdigit()]
-        return ["".join(words).removesuffix("s")] if any(words) else ()
+        return [plain[row].removesuffix("s")] if plain[row] else ()
+
+    def slips(row: int) -> Iterable[str]:
+        key = phrases[row].key
+        return near_forms(key) if not phrases[row].written and (key[0:1], len(key)) in within_a_slip else ()
 
     popular = set(np.argsort(-beliefs.weights, kind="stable")[:MOST_TYPED].tolist())
-    pools: dict[str, tuple[Keys, Keys, str]] = {
-        "same head": (head, last_word, "It ends like"),
-        "same opener": (first_word, first_word, "It begins like"),
-        "longer form": (key, beginnings, "It may be short for"),
-        "same words": (plain_forms, plain_forms, "It is another form of"),
+    within_a_slip = {(phrases[row].key[:1], len(phrases[row].key) + more) for row in popular for more in (-1, 0, 1)}
+    pools: dict[str, tuple[Keys, Keys, Reason]] = {
+        "same head": (head, last_word, because("It ends like “{tag}”, which is {kind}.")),
+        "same opener": (first_word, first_word, because("It begins like “{tag}”, which is {kind}.")),
+        "longer form": (key, beginnings, because("It may be short for “{tag}”, which is {kind}.")),
+        "same words": (plain_forms, plain_forms, because("It is another form of “{tag}”, which is {kind}.")),
         "misspelling": (
-            lambda row: () if phrases[row].written else near_forms(phrases[row].key),
+            slips,
             lambda row: near_forms(phrases[row].key) if row in popular and phrases[row].sound else (),
-            "It is spelled almost as",
+            because("It is spelled almost as “{tag}”, which is {kind}."),
         ),
     }
     signals = {name: _pool(beliefs, *pool) for name, pool in pools.items()}
     decisions = replace(beliefs, weights=beliefs.decided / 2)
-    signals["decided head"] = _pool(decisions, head, last_word, "Moderators have decided on tags that end like")
-    signals["decided words"] = _pool(decisions, plain_forms, plain_forms, "Moderators have decided on")
+    signals["decided head"] = _pool(
+        decisions, head, last_word, because("Moderators have decided on tags that end like “{tag}”, which is {kind}.")
+    )
+    signals["decided words"] = _pool(
+        decisions, plain_forms, plain_forms, because("Moderators have decided on “{tag}”, which is {kind}.")
+    )
     return TagEvidence(signals, {"second reading": np.ones(len(phrases))})
 
 
-def _pool(beliefs: Beliefs, asks: Keys, offers: Keys, lead: str) -> Signal:
+def _pool(beliefs: Beliefs, asks: Keys, offers: Keys, wording: Reason) -> Signal:
     """Each tag hears the other tags that offer a key which it asks for."""
     size, numbers = len(beliefs.tags), dict[str, int]()
     offered = [
@@ -78,7 +94,7 @@ def _pool(beliefs: Beliefs, asks: Keys, offers: Keys, lead: str) -> Signal:
         for row in np.flatnonzero(beliefs.weights).tolist()
         for key in offers(row)
     ]
-    asked = [(row, numbers[key]) for row in range(size) if numbers for key in asks(row) if key in numbers]
+    asked = [(row, numbers[key]) for row in range(size if numbers else 0) for key in asks(row) if key in numbers]
     offering, asking = (incidence(pairs, (size, len(numbers))) for pairs in (offered, asked))
     said = np.column_stack([beliefs.shares, np.ones(size)]) * beliefs.weights[:, None]
     heard = (asking @ (offering.T @ said) - asking.multiply(offering).sum(axis=1)[:, None] * said).clip(0)
@@ -94,7 +110,7 @@ def _pool(beliefs: Beliefs, asks: Keys, offers: Keys, lead: str) -> Signal:
         column = COLUMN[category]
         others = [other for key in columns_of(asking, row).tolist() for other in loudest(key, column)]
         example = max(others, key=lambda other: said[other, column] * (other != row))
-        return Clue(category, 1, f"{lead} “{beliefs.tags[example]}”, which is {described(category)}", "library")
+        return beliefs.clue(wording, example, category)
 
     return Signal((heard[:, :-1] / (heard[:, -1:] + 0.5)).astype(np.float16), explain)
 

@@ -9,6 +9,7 @@ from pipeline.classify.evidence import described
 from pipeline.classify.homonyms import place_called, unrelated
 from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
+from pipeline.core.reasons import because
 from pipeline.core.terms import sense_term
 from pipeline.core.vocabulary import Placements, Reading, Sense
 
@@ -45,8 +46,11 @@ def other_senses(label: str, category: Category, candidates: Sequence[Candidate]
         ):
             cues = {tag: rival.cues.get(tag, 0) - usual_cues.get(tag, 0) for tag in rival.cues | usual_cues}
             example = max(rival.cues, key=cues.__getitem__, default="")
-            where = f"Beside tags such as “{example}”" if example else "On photos taken there"
-            reason = f"{where} it is {described(kind)}: {rival.homonym.definition}."
+            said = {"kind": described(kind), "definition": rival.homonym.definition}
+            if example:
+                reason = because("Beside tags such as “{tag}” it is {kind}: {definition}.", tag=example, **said)
+            else:
+                reason = because("On photos taken there it is {kind}: {definition}.", **said)
             yield Sense(kind, label, round(rival.confidence, 3), reason, {tag: cue for tag, cue in cues.items() if cue})
 
 

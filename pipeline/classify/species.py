@@ -10,6 +10,7 @@ from pipeline.classify.evidence import Clue
 from pipeline.classify.meanings import nouns
 from pipeline.classify.phrases import Phrase
 from pipeline.core.categories import Category
+from pipeline.core.reasons import because
 
 LIVING = (Category.ANIMAL, Category.PLANT)
 UNKNOWN_GENUS = 0.4  # the vote for each kingdom
@@ -24,13 +25,13 @@ _RARE = 5.3  # the cost in English above which a word may be an epithet
 def species_clues(phrase: Phrase) -> Iterator[Clue]:
     if genus := _known_genus(phrase):
         category = nouns(f"genus{genus}")[0].category
-        yield Clue(category, 1, f"It is a Latin name in the {category} genus {genus.title()}", "species")
+        yield Clue(category, 1, because("It is a Latin name in the genus {genus}.", genus=genus.title()), "species")
     elif rank := _RANK.fullmatch(phrase.key):
         category = Category.ANIMAL if rank["animal"] else Category.PLANT
-        yield Clue(category, 0.8, f"It ends as the Latin names of {category} families and orders do", "species")
+        yield Clue(category, 0.8, because("It ends as the Latin names of families and orders do."), "species")
     elif _looks_latin(phrase):
         for category in LIVING:
-            yield Clue(category, UNKNOWN_GENUS, "It looks like the Latin name of a species", "species")
+            yield Clue(category, UNKNOWN_GENUS, because("It looks like the Latin name of a species."), "species")
 
 
 def binomial(phrase: Phrase) -> str:

@@ -31,3 +31,8 @@ def because_of_count(singular: str, plural: str, /, count: int, **values: str | 
 def verbatim(text: str) -> Reason:
     """Text that is shown as it is, such as a visitor's own words."""
     return Reason("{text}", (("text", text),))
+
+
+def sentences(first: Reason, *more: Reason) -> Reason:
+    """Whole sentences, one after another."""
+    return Reason("{first} {rest}", (("first", first), ("rest", sentences(*more)))) if more else first

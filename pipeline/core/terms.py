@@ -13,8 +13,6 @@ however the concepts are merged or split.
 
 import unicodedata
 
-from pipeline.core.categories import Category
-
 SEEN = "seen:"
 
 ADDED = "added:"
@@ -34,8 +32,9 @@ def tag_term(tag: str) -> str:
     return f"tag:{tag}"
 
 
-def sense_term(tag: str, category: Category) -> str:
-    return f"sense:{category}:{tag}"
+def sense_term(tag: str, sense: str) -> str:
+    """`sense` is a category, or the id of a sense in WordNet."""
+    return f"sense:{sense}:{tag}"
 
 
 def seen_term(name: str) -> str:

@@ -10,6 +10,8 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from pipeline.core.categories import Category, Facet, Method
+from pipeline.core.reasons import Reason
+from pipeline.core.scoring import Scoring
 
 
 class Sense(Struct, frozen=True, omit_defaults=True):
@@ -18,7 +20,7 @@ class Sense(Struct, frozen=True, omit_defaults=True):
     category: Category
     label: str
     confidence: float
-    reason: str
+    reason: Reason | str
     cues: dict[str, float] = {}  # companion tags, and how far each speaks for this sense
 
 
@@ -30,7 +32,7 @@ class Reading(Struct, frozen=True, omit_defaults=True, gc=False):
     category: Category | None = None  # None is an abstention
     confidence: float = 0.0  # in `category`, or else in `guess`
     source: str = ""
-    reason: str = ""
+    reason: Reason | str = ""
     guess: Category | None = None  # the likeliest category where it abstains
     words: tuple[str, ...] = ()  # the tag, split
     english: str = ""  # the translation of a foreign word
@@ -67,7 +69,7 @@ class Relation(Struct, frozen=True, omit_defaults=True, gc=False):
     source: str  # "induced", or the seed that it comes from: "geonames", "wordnet", "calendar"
     confidence: float
     confident: bool
-    reasons: tuple[str, ...] = ()
+    reasons: tuple[Reason | str, ...] = ()
 
     @property
     def seeded(self) -> bool:
@@ -80,7 +82,7 @@ class Merge(Struct, frozen=True, omit_defaults=True, gc=False):
     concept: str
     into: str
     confidence: float
-    reasons: tuple[str, ...] = ()
+    reasons: tuple[Reason | str, ...] = ()
 
 
 class Vocabulary(Struct):
@@ -93,6 +95,7 @@ class Vocabulary(Struct):
     merges: list[Merge] = []
     # The concept that lists a category's concepts which have no parent; without one they are roots.
     shelves: dict[Category, str] = {}
+    scoring: Scoring = Scoring()
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True)
@@ -101,7 +104,9 @@ class Vocabulary(Struct):
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls(**{name: cls.load_part(folder, name) for name in cls.__struct_fields__})
+        """Release 0.1.0 stored no scoring."""
+        parts = [name for name in cls.__struct_fields__ if name != "scoring" or (folder / "scoring.msgpack").exists()]
+        return cls(**{name: cls.load_part(folder, name) for name in parts})
 
     @classmethod
     def load_part(cls, folder: Path, name: str) -> Any:

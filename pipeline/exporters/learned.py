@@ -61,7 +61,7 @@ def tag_rows(catalogue: Catalogue) -> Iterator[TagRow]:
             confidence=round(reading.confidence, 4),
             source=reading.source,
             photos=entry.photos,
-            reason=reading.reason,
+            reason=str(reading.reason),
         )
 
 

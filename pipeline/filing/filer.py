@@ -4,13 +4,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pipeline.classify.senses import assign_senses
-from pipeline.core.categories import Method
+from pipeline.core.categories import Facet, Method, facet_of
 from pipeline.core.corpus import Corpus
-from pipeline.core.filings import Filings, Ground
+from pipeline.core.filings import SHOWN, Filings, Ground
+from pipeline.core.sightings import Sightings
 from pipeline.core.terms import tag_term
 from pipeline.core.vocabulary import Concept, Reading, Vocabulary
 from pipeline.filing.places import PlaceFiler
-from pipeline.filing.tags import file_by_tags
+from pipeline.filing.scores import Scorer
+from pipeline.filing.sight import file_by_sight, weigh_tags
+from pipeline.filing.tags import file_by_tags, set_aside
 from pipeline.ontology.compounds import compound_photos
 from pipeline.ontology.dates import dated_photos
 from pipeline.ontology.draft import VocabularyBuilder
@@ -24,12 +27,12 @@ class Filer:
         self._concept_of = {term: concept.id for concept in vocabulary.concepts for term in concept.terms}
         self._ambiguous = [reading for reading in vocabulary.readings if reading.senses]
         self._compounds = [term for term in self._concept_of if term.startswith("words:")]
-        self._places = PlaceFiler(vocabulary)
+        self._places, self._scorer = PlaceFiler(vocabulary), Scorer(vocabulary.scoring)
 
     def knows(self, tag: str) -> bool:
         return tag_term(tag) in self._concept_of
 
-    def file(self, corpus: Corpus, readings: Iterable[Reading] = ()) -> Filings:
+    def file(self, corpus: Corpus, readings: Iterable[Reading] = (), sightings: Sightings | None = None) -> Filings:
         """A photo's filings do not depend on which other photos are filed with it.
 
         `readings` may give a label and a category to tags that the vocabulary has not met.
@@ -49,5 +52,11 @@ class Filer:
                 parts.append(Filings.under(path.seeds[0].term, rows, Ground.DATE))
         filings = file_by_tags(corpus, Filings.join(parts))
         if self._method == Method.BEST:
-            filings = self._places.file(corpus, filings, added)
+            shelved = [one.id for one in added.concepts.values() if facet_of(one.category) == Facet.WHAT]
+            filings = self._scorer.scored(corpus, self._places.file(corpus, filings, added), shelved)
+        if sightings:
+            filings = weigh_tags(corpus, filings, sightings)
+        filings = set_aside(filings, filings.score < SHOWN, added)
+        if sightings:
+            filings = file_by_sight(corpus, filings, sightings)
         return replace(filings, concepts=list(added.concepts.values()), relations=added.relations)

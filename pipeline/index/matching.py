@@ -42,8 +42,7 @@ def match(outline: VisibleTree, one: Filter, rows: Rows) -> Rows:
         case Only(term):
             return NOTHING if (concept := outline.find(term)) is None else rows & outline.own_rows(concept)
         case Tagged(text):
-            concepts = _senses(outline, text) or _namesake(outline, text)
-            return _either(_both(outline, rows, concept) for concept in concepts)
+            return _either(_both(outline, rows, concept) for concept in tagged_concepts(outline, text))
         case Dates():
             return rows & outline.date_ranges.get(one, partial(dates.rows_dated, outline))
         case Area():
@@ -70,6 +69,10 @@ def called(outline: VisibleTree, phrase: str) -> list[int]:
         lambda names: names.inflected(phrase)
     ).tolist()
     return sorted(concepts, key=lambda concept: (not outline.offered[concept], -outline.sets.bounds[concept], concept))
+
+
+def tagged_concepts(outline: VisibleTree, text: str) -> list[int]:
+    return _senses(outline, text) or _namesake(outline, text)
 
 
 def _senses(outline: VisibleTree, text: str) -> list[int]:

@@ -8,12 +8,13 @@ import numpy as np
 
 from pipeline.core.errors import ClassTagError
 from pipeline.index.bitmaps import Rows, every
+from pipeline.index.ranking import Ranking
 from pipeline.index.results import Order, PhotoPage
 from pipeline.index.snapshot import UNDATED, Snapshot
 from pipeline.index.storage import Array
 
-_WINDOW = 2048  # photos whose owners are mixed at once
-_COVER_CANDIDATES = 24
+_WINDOW = 2048  # photos that are put in order at once
+_COVER_CANDIDATES = 200
 
 
 class BadCursor(ClassTagError):
@@ -21,11 +22,11 @@ class BadCursor(ClassTagError):
         super().__init__("This cursor does not come from a page in this order.")
 
 
-def page(snapshot: Snapshot, rows: Rows, order: Order, cursor: str | None, size: int) -> PhotoPage:
+def page(snapshot: Snapshot, rows: Rows, ranking: Ranking, order: Order, cursor: str | None, size: int) -> PhotoPage:
     """In date order the cursor names the last photo seen, so it keeps its place when the library changes."""
     if order == Order.RELEVANCE:
         start = _parse(cursor, r"(\d{1,12})")[0] if cursor else 0
-        ids = snapshot.ids[_relevant(snapshot, rows, start, size)].tolist()
+        ids = snapshot.ids[_relevant(snapshot, rows, ranking, start, size)].tolist()
         return PhotoPage(ids, str(start + size) if start + size < len(rows) else None)
     last = _parse(cursor, r"(\d{1,18})-(\d{1,18})") if cursor else None
     found = (_newest if order == Order.NEWEST else _oldest)(snapshot, rows, last, size + 1)
@@ -35,19 +36,10 @@ def page(snapshot: Snapshot, rows: Rows, order: Order, cursor: str | None, size:
     return PhotoPage(ids, f"{-snapshot.age.item(found[size - 1])}-{ids[-1]}" if len(found) > size else None)
 
 
-def covers(snapshot: Snapshot, rows: Rows, limit: int) -> Array:
-    """A few rows from all over the selection."""
+def covers(snapshot: Snapshot, rows: Rows, ranking: Ranking, limit: int) -> Array:
+    """The best few of a sample from all over the selection."""
     pictured = rows if len(snapshot.pictured) == len(snapshot) else rows & snapshot.pictured or rows
-    return _mixed(snapshot, every(pictured, 0, max(1, len(pictured) // max(limit, _COVER_CANDIDATES))))[:limit]
-
-
-def turns(owners: Array) -> Array:
-    """For each entry, how many earlier ones have the same owner."""
-    order = owners.argsort(kind="stable")
-    grouped = owners[order]
-    result = np.empty(len(owners), np.intp)
-    result[order] = np.arange(len(owners)) - grouped.searchsorted(grouped)
-    return result
+    return ranking.best_first(every(pictured, 0, max(1, len(pictured) // max(limit, _COVER_CANDIDATES))))[:limit]
 
 
 def _parse(cursor: str, pattern: str) -> list[int]:
@@ -105,7 +97,7 @@ def _with_tail(
     return rows[np.lexsort((snapshot.ids.take(rows) * direction, sortable(snapshot.age.take(rows))))[:size]].tolist()
 
 
-def _relevant(snapshot: Snapshot, rows: Rows, start: int, size: int) -> Array:
+def _relevant(snapshot: Snapshot, rows: Rows, ranking: Ranking, start: int, size: int) -> Array:
     """Photos with pictures first. They are dealt into windows like cards, so that each spans the whole selection."""
     found = [np.empty(0, np.int32)]
     for tier in (rows & snapshot.pictured, rows - snapshot.pictured):
@@ -114,15 +106,9 @@ def _relevant(snapshot: Snapshot, rows: Rows, start: int, size: int) -> Array:
         for window in range(windows):
             length = len(range(window, count, windows))
             if start < length:
-                found.append(_mixed(snapshot, every(tier, window, windows))[start : start + size])
+                found.append(ranking.best_first(every(tier, window, windows))[start : start + size])
                 size -= len(found[-1])
             if not size:
                 return np.concatenate(found)
             start = max(start - length, 0)
     return np.concatenate(found)
-
-
-def _mixed(snapshot: Snapshot, rows: Array) -> Array:
-    """Every owner's best photo, then every owner's second best, and so on."""
-    rows = rows[snapshot.rank[rows].argsort(kind="stable")]
-    return rows[turns(snapshot.owner[rows]).argsort(kind="stable")]

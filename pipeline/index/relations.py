@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import msgspec
 
+from pipeline.core.reasons import Reason
 from pipeline.index.outline import VisibleTree
 from pipeline.index.results import Edge
 from pipeline.index.snapshot import FACETS
 
-_Grounds = tuple[str, float, tuple[str, ...]]
+_Grounds = tuple[str, float, tuple[Reason | str, ...]]
 _BY_DECISION: _Grounds = ("decision", 1.0, ())
 
 

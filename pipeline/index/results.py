@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from pipeline.core.categories import Category, Facet
 from pipeline.core.filings import Ground
+from pipeline.core.reasons import Reason
 from pipeline.core.vocabulary import Reading
 from pipeline.index.filters import Area, Dates
 
@@ -112,4 +113,4 @@ class Edge(Struct, frozen=True, gc=False):
     status: Status
     confidence: float
     shown: bool
-    reasons: tuple[str, ...] = ()
+    reasons: tuple[Reason | str, ...] = ()

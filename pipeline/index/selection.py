@@ -13,6 +13,7 @@ from pipeline.index.filters import WORLD, Area, Filter, Under
 from pipeline.index.matching import match, match_all
 from pipeline.index.names import Names
 from pipeline.index.outline import VisibleTree
+from pipeline.index.ranking import Ranking
 from pipeline.index.results import AreaCount, ConceptCount, DateCounts, Order, PhotoPage, Tally, Top
 from pipeline.index.snapshot import FACETS
 from pipeline.index.storage import Array
@@ -21,12 +22,13 @@ from pipeline.index.storage import Array
 class Selection:
     """Every count is exact: it is the `count` of this selection narrowed by the thing counted."""
 
-    def __init__(self, outline: VisibleTree, rows: Rows) -> None:
-        self._outline, self._snapshot, self._rows = outline, outline.snapshot, rows
+    def __init__(self, outline: VisibleTree, rows: Rows, filters: tuple[Filter, ...] = ()) -> None:
+        """`filters` are those that gave the rows, which the default order goes by."""
+        self._outline, self._snapshot, self._rows, self._filters = outline, outline.snapshot, rows, filters
         self.count = len(rows)
 
     def narrow(self, *filters: Filter) -> "Selection":
-        return Selection(self._outline, match_all(self._outline, filters, self._rows))
+        return Selection(self._outline, match_all(self._outline, filters, self._rows), self._filters + filters)
 
     def count_of(self, one: Filter) -> int:
         return len(match(self._outline, one, self._rows))
@@ -92,7 +94,7 @@ class Selection:
 
     def page(self, order: Order = Order.NEWEST, cursor: str | None = None, size: int = 60) -> PhotoPage:
         """Raises `BadCursor`."""
-        return paging.page(self._snapshot, self._rows, order, cursor, size)
+        return paging.page(self._snapshot, self._rows, Ranking(self._outline, self._filters), order, cursor, size)
 
     def ids(self) -> Array:
         """The database keys of all, the newest first."""
@@ -101,9 +103,10 @@ class Selection:
         return ids[np.lexsort((ids, snapshot.age[rows]))] if snapshot.tail else ids
 
     def covers(self, term: str, limit: int = 4) -> list[int]:
-        """The keys of a few of this concept's photos here, by different owners if there are any."""
+        """The keys of this concept's best few photos here, by different owners if there are any."""
         rows = match(self._outline, Under(term), self._rows)
-        return self._snapshot.ids[paging.covers(self._snapshot, rows, limit)].tolist()
+        ranking = Ranking(self._outline, (*self._filters, Under(term)))
+        return self._snapshot.ids[paging.covers(self._snapshot, rows, ranking, limit)].tolist()
 
     def timeline(self, max_bars: int = 120) -> DateCounts:
         return dates.timeline(self._outline, self._rows, max_bars)

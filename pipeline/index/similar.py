@@ -7,7 +7,7 @@ from pyroaring import BitMap
 
 from pipeline.index.bitmaps import rows_of
 from pipeline.index.outline import VisibleTree
-from pipeline.index.paging import turns
+from pipeline.index.ranking import turns
 from pipeline.index.storage import Array
 
 _CONCEPTS = 24

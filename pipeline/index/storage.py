@@ -71,11 +71,16 @@ class Lists:
 
     def gather(self, indexes: Array) -> tuple[Array, Array]:
         """The items of these lists, end to end, and the length of each list."""
+        positions, lengths = self.positions(indexes)
+        return self.items.take(positions), lengths
+
+    def positions(self, indexes: Array) -> tuple[Array, Array]:
+        """Like `gather`, but with the items' positions."""
         starts = self.starts.take(indexes)
         lengths = self.starts[1:].take(indexes) - starts
         positions = (starts - lengths.cumsum() + lengths).repeat(lengths)
         positions += np.arange(len(positions))
-        return self.items.take(positions), lengths
+        return positions, lengths
 
     def transposed(self, size: int) -> "Lists":
         """For each number below `size`, the lists that hold it."""

@@ -31,6 +31,9 @@ _RULES = {
     "r": (),
 }
 _ENDINGS = {pos: [rule.split(">") for rule in rules] for pos, rules in _RULES.items()}
+_ALL_ENDINGS = {  # by their last letter
+    last: [rule for rules in _ENDINGS.values() for rule in rules if rule[0].endswith(last)] for last in "sndgrt"
+}
 _LAST_LETTERS = {pos: tuple(ending for ending, _ in rules) for pos, rules in _ENDINGS.items()}
 
 
@@ -83,6 +86,7 @@ class WordNet:
 
     def __init__(self, folder: Path) -> None:
         self._index = msgspec.msgpack.decode((folder / "index.msgpack").read_bytes(), type=_SenseIndex)
+        self._irregular = {form[1:] for form in self._index.irregular}
         self._lexnames = (folder / "lexnames").read_text("ascii").split()[1::3]
         self._data = {pos: _mapped(folder / name) for pos, name in _DATA_FILES.items()}
         self._synsets: dict[str, Synset] = {}
@@ -91,6 +95,14 @@ class WordNet:
 
     def __contains__(self, name: str) -> bool:
         return squash(name) in self._index.senses
+
+    def may_have(self, name: str) -> bool:
+        """A quick test, passed by every lemma and every inflection of one, and by few other names."""
+        key, known = squash(name), self._index.senses
+        if key in known or key in self._irregular:
+            return True
+        rules = _ALL_ENDINGS.get(key[-1:], ())
+        return any(key.endswith(ending) and key.removesuffix(ending) + base in known for ending, base in rules)
 
     def names(self) -> Iterable[str]:
         """Every squashed lemma, of any part of speech."""

@@ -9,7 +9,6 @@ from pipeline.core.filings import Filings
 from pipeline.core.sightings import Sightings
 from pipeline.core.vocabulary import Reading, Vocabulary
 from pipeline.filing.filer import Filer
-from pipeline.filing.sight import file_by_sight, weigh_tags
 from pipeline.library.stores import tag_model
 from pipeline.models import SiteSettings
 from pipeline.wikipedia.model import TagModel
@@ -27,10 +26,7 @@ class LibraryFiler:
         if unread := [typed for tag, typed in unmet.items() if tag not in self._readings]:
             self._readings |= {one.tag: one for one in classify_texts(unread, self._tag_model, self._method)}
         readings = [self._readings[tag] for tag in unmet]
-        filings = self._filer.file(corpus, readings)
-        if sightings:
-            filings = file_by_sight(corpus, weigh_tags(corpus, filings, sightings), sightings)
-        return replace(filings, readings=readings, sightings=sightings)
+        return replace(self._filer.file(corpus, readings, sightings), readings=readings, sightings=sightings)
 
     @cached_property
     def _tag_model(self) -> TagModel:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pipeline.core.categories import Method
+from pipeline.core.reasons import because
 from pipeline.core.terms import normalise, tag_term
 from pipeline.core.vocabulary import Reading, Vocabulary
 from pipeline.library.serving import Served, current
@@ -30,11 +31,12 @@ def _learned(served: Served, tag: str) -> Reading | None:
     if concept and catalogue.category_is_decided(concept.id):
         decided = {"category": concept.category, "confidence": 1.0, "source": "decision", "guess": None}
         return replace(
-            own or Reading(tag, tag), tag=tag, label=concept.label, reason="A moderator decided so.", **decided
+            own or Reading(tag, tag), tag=tag, label=concept.label, reason=because("A moderator decided so."), **decided
         )
     if concept is None or own is None or not own.reason:
         return None
     main = catalogue.reading(concept.id) or own
     if own.category != concept.category == main.category:
-        return replace(main, tag=tag, label=concept.label, reason=f"It means the same as “{main.tag}”. {main.reason}")
+        reason = because("It means the same as “{tag}”. {reason}", tag=main.tag, reason=main.reason)
+        return replace(main, tag=tag, label=concept.label, reason=reason)
     return replace(own, tag=tag, label=concept.label)

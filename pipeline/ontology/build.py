@@ -1,6 +1,6 @@
 """From classified tags to concepts and trees."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -9,8 +9,10 @@ from pipeline.core.corpus import Corpus
 from pipeline.core.progress import Progress, part, silent
 from pipeline.core.rulings import Ruling
 from pipeline.core.shards import FanOut, in_turn
-from pipeline.core.vocabulary import Placements, Reading, Vocabulary
+from pipeline.core.vocabulary import Placements, Reading, Relation, Vocabulary
 from pipeline.ontology.best import best_vocabulary
+from pipeline.ontology.draft import seeded_relation
+from pipeline.ontology.headings import headings
 from pipeline.ontology.library_features import LibraryFeatures
 from pipeline.ontology.model import shipped_model
 from pipeline.ontology.paper import paper_vocabulary
@@ -37,4 +39,13 @@ def build_vocabulary(
     learned = best_vocabulary(
         library_features, shipped_model(), thresholds, rulings, previous, fan_out, part(progress, 0.3, 1)
     )
-    return replace(learned, readings=readings)
+    return replace(learned, readings=readings, relations=[*learned.relations, *_second_parents(learned)])
+
+
+def _second_parents(vocabulary: Vocabulary) -> Iterator[Relation]:
+    """A sunset is a time of day and a sky. It goes under the nearest heading that the library has for the second."""
+    concept_of = {term: concept.id for concept in vocabulary.concepts if concept.seeded for term in concept.terms}
+    for path in headings().second_paths:
+        child, *above = (concept_of.get(seed.term) for seed in path.seeds)
+        if child and (parent := next(filter(None, above), None)):
+            yield seeded_relation(parent, child, path)

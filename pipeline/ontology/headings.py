@@ -23,6 +23,7 @@ _SOURCES = {Facet.WHAT: "wordnet", Facet.WHEN: "wordnet", Facet.WHERE: "geonames
 @dataclass
 class Headings:
     paths: list[SeedPath] = field(default_factory=list)
+    second_paths: list[SeedPath] = field(default_factory=list)  # of the headings that stand in two facets
     shelves: dict[Category, SeedPath] = field(default_factory=dict)
     by_term: dict[str, int] = field(default_factory=dict)  # each heading's number: its position in `paths`
     by_sense: dict[str, SeedPath] = field(default_factory=dict)  # the heading that is, or holds, each listed sense
@@ -68,7 +69,8 @@ class Headings:
 def headings() -> Headings:
     found, facet = Headings(), Facet.WHAT
     above: list[Seed] = []
-    for line in _text("headings").splitlines():
+    trees, _, second_parents = _text("headings").partition("[also]")
+    for line in trees.splitlines():
         if line.startswith("["):
             facet = Facet(line.strip("[]"))
         elif line:
@@ -80,6 +82,9 @@ def headings() -> Headings:
             seed = Seed(f"{kind}:{shelved or squash(label)}", label, shelved, _synonyms(meant))
             above[(len(line) - len(line.lstrip())) // 2 :] = [seed]
             _add(found, SeedPath(above[::-1], facet, _SOURCES[facet]), meant, list(_senses(held)))
+    for labels in (line.split(": ") for line in second_parents.splitlines() if line):
+        child, parent = (found.paths[found.by_term[f"wn:{squash(label)}"]] for label in labels)
+        found.second_paths.append(parent._replace(seeds=[child.seeds[0], *parent.seeds]))
     kinds, _, openers = _text("kinds").replace("\n ", "").partition("[openers]")
     for (_, synset), word in _listed_words(kinds):
         found.added.setdefault(word, []).append(synset)

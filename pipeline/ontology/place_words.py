@@ -102,6 +102,6 @@ def _root(node: TermGroup) -> str:
 def _noun(word: str, position: lexicon.Position) -> Category | None:
     """The category of the kind of place that the word is a name for, in this position."""
     for kind in lexicon.listed()[position].get(word, ()) if word not in _FOUND_ANYWHERE else ():
-        if kind.category in SITES and kind.source == "words" and "vehicle" not in kind.description:
+        if kind.category in SITES and kind.source == "words" and "vehicle" not in kind.description.sentence:
             return kind.category
     return None

@@ -11,6 +11,7 @@ from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
 from pipeline.core.folders import atomic, data_folder
 from pipeline.core.vocabulary import Reading, Vocabulary
+from pipeline.filing.learning import learn_scoring, with_plain_subjects
 from pipeline.library.serving import current_rulings
 from pipeline.library.stores import READINGS, TAG_MODELS, VOCABULARIES, stored_vocabulary, tag_model
 from pipeline.ontology.build import Thresholds, build_vocabulary
@@ -50,7 +51,7 @@ def learn_wikipedia(job: Job, options: TrainOptions, start: float, end: float) -
 def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: float, end: float) -> Vocabulary:
     rulings = current_rulings()
     thresholds = Thresholds(options.t, options.min_photos, options.min_owners)
-    code = fingerprints.of_code("knowledge", "usage", "wikipedia", "classify", "ontology", "core", "runs")
+    code = fingerprints.of_code("knowledge", "usage", "wikipedia", "classify", "ontology", "filing", "core", "runs")
     name = fingerprints.digest(
         fingerprints.of_corpus(corpus), job.site.tag_model, rulings, options.method, thresholds, code
     )
@@ -62,20 +63,20 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
         lessons = category_lessons(rulings, previous.concepts if previous else ())
         passes = _passes(corpus)
         span = (end - start) / len(passes)
-        learned, readings_used = [], []
+        learned: list[Vocabulary] = []
+        readings_used = []
         for number, (title, photos) in enumerate(passes):
             at = start + number * span
             readings_name, readings = _classify(job, photos, options, lessons, title, at, at + span * 0.45)
             progress = job.stage(f"Growing the trees{title}", at + span * 0.45, at + span)
             senses = assign_senses(photos, readings)
-            learned.append(
-                build_vocabulary(
-                    photos, readings, senses, options.method, thresholds, rulings, previous, job.fan_out, progress
-                )
+            trees = build_vocabulary(
+                photos, readings, senses, options.method, thresholds, rulings, previous, job.fan_out, progress
             )
+            learned.append(trees if learned else learn_scoring(photos, trees))
             readings_used.append(readings_name)
         READINGS.keep_only(readings_used)
-        vocabulary = add_private_tags(*learned) if len(learned) > 1 else learned[0]
+        vocabulary = with_plain_subjects(add_private_tags(*learned)) if len(learned) > 1 else learned[0]
         shutil.rmtree(VOCABULARIES[name], ignore_errors=True)
         with atomic(VOCABULARIES[name]) as folder:
             vocabulary.save(folder)

@@ -68,5 +68,6 @@ def add_private_tags(public: Vocabulary, whole: Vocabulary) -> Vocabulary:
         concepts=list(concepts.values()),
         relations=public.relations + relations,
         merges=public.merges + merges,
+        scoring=public.scoring,
         shelves={category: ids[shelf] for category, shelf in whole.shelves.items() if shelf in ids} | public.shelves,
     )

@@ -37,18 +37,22 @@ class Usage:
 
 def measure_usage(uses: csr_array, contributor: NDArray[np.int32], fan_out: FanOut, progress: Progress) -> Usage:
     """`uses` is photos × columns."""
+    sample, contributors = sample_photos(uses, contributor)
+    telling = sample.copy()
+    telling.data *= (np.diff(uses.indptr) <= CROWDED)[telling.indices]
+    telling.eliminate_zeros()
+    shares = cooccurrences(telling, uses, np.full(uses.shape[1], FLOOR, np.float32), fan_out, progress)
+    return Usage(np.bincount(uses.indices, minlength=uses.shape[1]), contributors, sample, shares)
+
+
+def sample_photos(uses: csr_array, contributor: NDArray[np.int32]) -> tuple[csr_array, NDArray[Any]]:
+    """`Usage.sample` and `Usage.contributors`."""
     by_contributor = np.argsort(contributor, kind="stable").astype(np.int32)
     postings = uses[by_contributor].T.tocsr()
     cuts = [0, *postings.indptr.searchsorted(range(SHARD_SIZE, postings.nnz, SHARD_SIZE)), postings.shape[0]]
     parts = [_sample(postings[start:stop], by_contributor, contributor) for start, stop in pairwise(cuts)]
-    photos = np.diff(postings.indptr)
     del postings
-    sample = vstack([part for part, _ in parts], format="csr")
-    telling = sample.copy()
-    telling.data *= (np.diff(uses.indptr) <= CROWDED)[telling.indices]
-    telling.eliminate_zeros()
-    shares = cooccurrences(telling, uses, np.full(len(photos), FLOOR, np.float32), fan_out, progress)
-    return Usage(photos, np.concatenate([contributors for _, contributors in parts]), sample, shares)
+    return vstack([part for part, _ in parts], format="csr"), np.concatenate([counts for _, counts in parts])
 
 
 def _sample(

@@ -104,7 +104,7 @@ def test_a_label_keeps_marks_and_symbols(text, method):
 def test_a_foreign_word_carries_its_translation():
     reading = read("Nebel")
     assert (reading.tag, reading.english) == ("nebel", "fog")
-    assert reading.reason.startswith("It means “fog”.")
+    assert str(reading.reason).startswith("It means “fog”.")
 
 
 def test_it_abstains_on_gibberish_rather_than_name_a_thing():
@@ -115,7 +115,7 @@ def test_it_abstains_on_gibberish_rather_than_name_a_thing():
 def test_any_text_gets_a_whole_reading(text, method):
     reading = read(text, method)
     assert reading.tag == normalise(text)
-    assert reading.label and reading.reason.endswith(".")
+    assert reading.label and str(reading.reason).endswith(".")
     assert (reading.category is not None) == (THRESHOLD <= reading.confidence <= 1)
 
 

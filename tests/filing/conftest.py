@@ -8,6 +8,7 @@ from pipeline.core.categories import Facet, Method
 from pipeline.core.corpus import Corpus
 from pipeline.core.records import PhotoRecord
 from pipeline.filing.filer import Filer
+from pipeline.filing.learning import learn_scoring
 from pipeline.index.build import build_snapshot
 from pipeline.index.filters import Under
 from pipeline.index.results import Order
@@ -30,7 +31,8 @@ class Trained:
         self.photos, self.corpus = photos, corpus_of(photos)
         readings = classify_tags(self.corpus, TagModel.starter(), method)
         senses = assign_senses(self.corpus, readings)
-        self.vocabulary = build_vocabulary(self.corpus, readings, senses, method, Thresholds())
+        trees = build_vocabulary(self.corpus, readings, senses, method, Thresholds())
+        self.vocabulary = learn_scoring(self.corpus, trees)
         self.filings = Filer(self.vocabulary).file(self.corpus)
         build_snapshot(folder, self.corpus, self.vocabulary, self.filings)
         self.catalogue = Tree(Snapshot(folder), ()).catalogue(False)

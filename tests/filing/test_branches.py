@@ -28,7 +28,7 @@ def library(train):
     ],
 )
 def test_everyday_words_stand_in_real_branches(library, tag, root):
-    path = library.path(tag) or library.path(tag, Facet.WHEN)
+    path = library.path(tag, Facet.WHEN) or library.path(tag)
     assert path[0] == root
     assert not path[-1].startswith("Other ")
 

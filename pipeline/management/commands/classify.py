@@ -35,8 +35,11 @@ class Command(ClassTagCommand):
 
 
 def _record(reading: "Reading") -> str:
-    fields = {name: getattr(reading, name) for name in ("tag", "label", "category", "confidence", "source", "reason")}
-    senses = [{"category": one.category, "confidence": one.confidence, "reason": one.reason} for one in reading.senses]
+    fields = {name: getattr(reading, name) for name in ("tag", "label", "category", "confidence", "source")}
+    fields["reason"] = str(reading.reason)
+    senses = [
+        {"category": one.category, "confidence": one.confidence, "reason": str(one.reason)} for one in reading.senses
+    ]
     return msgspec.json.encode(fields | {"facet": facet_of(reading.category), "senses": senses}).decode()
 
 

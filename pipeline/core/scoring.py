@@ -1,0 +1,37 @@
+"""What a training stores so that any photo's tags can be scored later, one photo at a time."""
+
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+DIMENSIONS = 48
+_STEP = 1 / 50  # of a stored number, which is one byte
+
+
+class Subject(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """A term that stands in a branch of What, or among When's activities and times of day."""
+
+    direction: int  # a row of `Scoring.directions`: the company that its branch keeps
+    odds: float  # the log odds that a photo with this term and no other tag belongs in the branch
+    doubtful: bool = False  # it may mean something else, so a photo in the wrong company is left out
+    others: tuple[str, ...] = ()  # the terms of its tag's other senses, which are subjects too
+
+
+PLAIN = Subject(-1, 1.0)  # for a term whose company has not been learned
+
+
+class Scoring(Struct, frozen=True):
+    tags: list[str] = []  # those that are used widely enough to have a vector
+    vectors: bytes = b""  # a row for each of `tags`; tags that keep the same company point the same way
+    directions: bytes = b""
+    subjects: dict[str, Subject] = {}
+
+
+def packed(rows: NDArray[Any]) -> bytes:
+    return np.rint(rows / _STEP).clip(-127, 127).astype(np.int8).tobytes()
+
+
+def unpacked(data: bytes) -> NDArray[np.float32]:
+    return np.frombuffer(data, np.int8).reshape(-1, DIMENSIONS) * np.float32(_STEP)

@@ -1,0 +1,80 @@
+"""A tag's second senses, such as the crane that lifts: each gets a concept if several contributors' photos mean it."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from pipeline.core.categories import Category
+from pipeline.core.corpus import Corpus
+from pipeline.core.filings import Filings, Ground
+from pipeline.core.reasons import because
+from pipeline.core.scoring import Scoring, Subject
+from pipeline.core.terms import sense_term, tag_term
+from pipeline.core.vocabulary import Concept, Reading, Relation, Vocabulary
+from pipeline.filing.scores import Scorer
+from pipeline.ontology.draft import VocabularyBuilder
+from pipeline.ontology.headings import headings
+from pipeline.ontology.word_senses import Choice
+from pipeline.usage.contributors import contributors
+
+LEAST_CONTRIBUTORS, LEAST_SHARE = 2, 0.15
+
+
+class SecondSense(NamedTuple):
+    reading: Reading
+    choice: Choice
+    subject: Subject
+
+    @property
+    def term(self) -> str:
+        return sense_term(self.reading.tag, self.choice.synset.id)
+
+
+def with_used_senses(corpus: Corpus, vocabulary: Vocabulary, senses: list[SecondSense]) -> Vocabulary:
+    """Tries all the senses on the library's photos, and keeps those that enough of them take."""
+    tags = sorted({sense.reading.tag for sense in senses})
+    uses = corpus.uses[:, [corpus.tag_index[tag] for tag in tags]].tocoo()
+    plain = Filings.of(list(map(tag_term, tags)), uses.row, uses.col, 1, Ground.TAG)
+    tried = Scorer(_having(vocabulary.scoring, senses)).scored(corpus, plain)
+    contributor = contributors(corpus)[0][plain.row]
+    everyone, takers = _contributors(plain, contributor), _contributors(tried, contributor)
+    used = [
+        sense
+        for sense in senses
+        if takers.get(sense.term, 0) >= max(LEAST_CONTRIBUTORS, LEAST_SHARE * everyone[tag_term(sense.reading.tag)])
+    ]
+    added = VocabularyBuilder(known={term: concept.id for concept in vocabulary.concepts for term in concept.terms})
+    for sense in used:
+        _plant(sense, takers[sense.term], added)
+    return replace(
+        vocabulary,
+        concepts=[*vocabulary.concepts, *added.concepts.values()],
+        relations=vocabulary.relations + added.relations,
+        scoring=_having(vocabulary.scoring, used),
+    )
+
+
+def _having(scoring: Scoring, senses: list[SecondSense]) -> Scoring:
+    others: dict[str, tuple[str, ...]] = defaultdict(tuple)
+    for sense in senses:
+        others[tag_term(sense.reading.tag)] += (sense.term,)
+    changed = {term: replace(scoring.subjects[term], others=terms) for term, terms in others.items()}
+    return replace(scoring, subjects=scoring.subjects | changed | {sense.term: sense.subject for sense in senses})
+
+
+def _contributors(filings: Filings, contributor: np.ndarray) -> dict[str, int]:
+    terms = np.unique(filings.term.astype(np.int64) << 32 | contributor) >> 32
+    return dict(zip(filings.terms, np.bincount(terms, minlength=len(filings.terms)).tolist(), strict=True))
+
+
+def _plant(sense: SecondSense, takers: int, added: VocabularyBuilder) -> None:
+    synset, path = sense.choice.synset, headings().paths[sense.choice.heading]
+    category = None if synset.category == Category.OTHER else synset.category
+    added.plant(path)
+    added.add(Concept(sense.term, sense.reading.label, (sense.term,), category))
+    definition = synset.gloss.partition(";")[0].strip()
+    reason = because("On some of its photos the other tags point to this sense: {definition}.", definition=definition)
+    parent, confidence = added.concept_of[path.seeds[0].term], round((takers + 1) / (takers + 2), 3)
+    added.relations.append(Relation(parent, sense.term, path.facet, "wordnet", confidence, True, (reason,)))

@@ -1,0 +1,38 @@
+"""The terms that stand under the headings, each with its topic and how surely it stands there."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pipeline.core.categories import Facet
+from pipeline.core.terms import tag_of
+from pipeline.core.vocabulary import Concept, Relation, Vocabulary
+from pipeline.ontology.headings import headings
+
+SHELVED = 0.6  # how surely a concept that has only a category belongs under that category's root
+
+
+class Standing(NamedTuple):
+    term: str
+    tag: str
+    concept: Concept
+    heading: int  # the nearest above it
+    confidence: float  # of all the relations on the way there
+
+
+def standings(vocabulary: Vocabulary) -> Iterator[Standing]:
+    """Places and dates have none, unless they are things as well: a lake is in Where and in What."""
+    number_of = headings().by_term
+    heading_of = {one.id: number_of[term] for one in vocabulary.concepts for term in one.terms if term in number_of}
+    shown = [relation for relation in vocabulary.relations if relation.confident]
+    placed = {relation.child for relation in shown}
+    above: dict[str, Relation] = {relation.child: relation for relation in shown if relation.facet != Facet.WHERE}
+    for concept in vocabulary.concepts:
+        at, confidence = concept.id, 1.0
+        while at not in heading_of and at in above:
+            at, confidence = above[at].parent, confidence * above[at].confidence
+        if at not in heading_of and concept.category and not concept.seeded and at not in placed:
+            at, confidence = vocabulary.shelves.get(concept.category, ""), confidence * SHELVED
+        if at in heading_of and headings().paths[heading_of[at]].facet != Facet.WHERE:
+            for term in concept.terms:
+                if tag := tag_of(term):
+                    yield Standing(term, tag, concept, heading_of[at], confidence)
