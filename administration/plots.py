@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from math import sqrt
 
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.translation import gettext
+
 from pipeline.core.categories import facet_of
 from pipeline.runs.report import Band, Coverage, TrainingReport, Verdicts
 
@@ -22,7 +25,6 @@ class CoverageBars:
 
 @dataclass(frozen=True)
 class Total:
-    name: str
     ours: float
     wordnet: float
 
@@ -30,6 +32,7 @@ class Total:
 @dataclass(frozen=True)
 class Segment:
     name: str
+    title: str
     start: float
     share: float
 
@@ -55,7 +58,8 @@ class Point:
 
 @dataclass(frozen=True)
 class Plots:
-    totals: list[Total]
+    uses: Total
+    tags: Total
     coverage: list[CoverageBars]
     verdicts: list[VerdictRow]
     points: list[Point]
@@ -63,14 +67,14 @@ class Plots:
 
 def of(report: TrainingReport) -> Plots:
     points = [_point(band) for band in report.bands if band.judged]
-    return Plots(_totals(report), _coverage(report), _verdicts(report.verdicts), points)
+    return Plots(*_totals(report), _coverage(report), _verdicts(report.verdicts), points)
 
 
-def _totals(report: TrainingReport) -> list[Total]:
+def _totals(report: TrainingReport) -> tuple[Total, Total]:
     rows = [row for row in report.coverage if facet_of(row.category)]
     uses = (_percent(sum(r.uses for r in rows), report.uses), _percent(sum(r.wordnet_uses for r in rows), report.uses))
     tags = (_percent(sum(r.tags for r in rows), report.tags), _percent(sum(r.wordnet_tags for r in rows), report.tags))
-    return [Total("tag uses", *uses), Total("distinct tags", *tags)]
+    return Total(*uses), Total(*tags)
 
 
 def _coverage(report: TrainingReport) -> list[CoverageBars]:
@@ -87,19 +91,22 @@ def _coverage(report: TrainingReport) -> list[CoverageBars]:
 def _verdicts(verdicts: Verdicts) -> list[VerdictRow]:
     """Table 1 of Schmitz (2006), under a row of our own. His error column takes in inverted relations."""
     rows = [
-        _row("Schmitz", "1,200+", 51, 21, 5, 23),
+        _row("Schmitz", f"{intcomma(1200)}+", 51, 21, 5, 23),
         _row("Clough et al.", "105", 15, 10, 0.2, 43),
-        _row("Sanderson and Croft", "?", 23, 49, 8, 19),
+        _row("Sanderson & Croft", "?", 23, 49, 8, 19),
     ]
     counts = (verdicts.correct, verdicts.related, verdicts.synonym, verdicts.inverted + verdicts.noise)
     if judged := sum(counts):
-        rows.insert(0, _row("This library", f"{judged:,}", *(round(100 * count / judged) for count in counts)))
+        rows.insert(
+            0, _row(gettext("This library"), intcomma(judged), *(round(100 * count / judged) for count in counts))
+        )
     return rows
 
 
 def _row(name: str, relations: str, *shares: float) -> VerdictRow:
-    columns = ("correct", "related", "same", "error")
-    return VerdictRow(name, relations, [Segment(columns[n], sum(shares[:n]), share) for n, share in enumerate(shares)])
+    titles = gettext("Correct"), gettext("Related"), gettext("Same"), gettext("Error")
+    columns = list(zip(("correct", "related", "same", "error"), titles, strict=True))
+    return VerdictRow(name, relations, [Segment(*columns[n], sum(shares[:n]), share) for n, share in enumerate(shares)])
 
 
 def _point(band: Band) -> Point:

@@ -51,7 +51,7 @@ def chart(timeline: Timeline, photos: int) -> Chart | None:
     ]
     step = next((step for step in _STEPS[timeline.unit] if step >= ceil(len(bars) / _TICKS)), len(bars))
     ticks = [
-        Tick(bar.label.removeprefix("Jan ") if step >= 12 else bar.label, f"{(place + 0.5) * share:.2f}%")
+        Tick(bar.label.rpartition(" ")[2] if step >= 12 else bar.label, f"{(place + 0.5) * share:.2f}%")
         for place, bar in enumerate(bars)
         # A label at the very edge would be cut off.
         if _ordinal(bar, place, timeline.unit) % step == 0 and 4 < (place + 0.5) * share < 96

@@ -2,6 +2,7 @@
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils.translation import gettext
 
 from browse.pages.chart import chart
 from browse.pages.photos import map_of
@@ -85,6 +86,6 @@ def step(request: HttpRequest) -> HttpResponse:
 def suggest(request: HttpRequest) -> HttpResponse:
     visit, given = visit_of(request, Typed)
     found = suggestions(visit, given["typed"], given["limit"])
-    lists = {"In these photos": found.within, "In the whole library": found.concepts}
+    lists = {gettext("In these photos"): found.within, gettext("In the whole library"): found.concepts}
     context = {"found": found, "lists": lists, "narrowing": bool(visit.query.filters)}
     return render(request, "browse/suggestions.html", context)

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator, Mapping
 
+from django.utils.translation import gettext_noop
 from msgspec import Struct
 
 from pipeline.core.categories import Facet
@@ -29,12 +30,16 @@ def changes_between(previous: Vocabulary, current: Vocabulary, photos: Mapping[s
     """`photos` counts each tag's photos. Concepts are matched by their terms, so a new id or label is no change."""
     old, new = _Side(previous, photos), _Side(current, photos)
     found = {
-        "New concepts": [new.example(concept) for concept in new.concepts_not_in(old)],
-        "Concepts that are gone": [old.example(concept) for concept in old.concepts_not_in(new)],
-        "Merged": [new.example(whole, parts, whole.label) for whole, parts in new.concepts_divided_in(old)],
-        "Split": [old.example(whole, whole.label, parts) for whole, parts in old.concepts_divided_in(new)],
-        "In another category": list(_recategorised(old, new)),
-        "Under another parent": list(_moved(old, new)),
+        gettext_noop("New concepts"): [new.example(concept) for concept in new.concepts_not_in(old)],
+        gettext_noop("Concepts that are gone"): [old.example(concept) for concept in old.concepts_not_in(new)],
+        gettext_noop("Merged"): [
+            new.example(whole, parts, whole.label) for whole, parts in new.concepts_divided_in(old)
+        ],
+        gettext_noop("Split"): [
+            old.example(whole, whole.label, parts) for whole, parts in old.concepts_divided_in(new)
+        ],
+        gettext_noop("In another category"): list(_recategorised(old, new)),
+        gettext_noop("Under another parent"): list(_moved(old, new)),
     }
     return [
         Change(title, len(examples), heapq.nlargest(EXAMPLES, examples, key=lambda example: example.photos))
