@@ -3,6 +3,7 @@
 import os
 import sys
 
+from pipeline.core.errors import ClassTagError
 from pipeline.core.folders import data_folder
 
 # Our own commands create the database on first use; these of Django's should too.
@@ -32,7 +33,10 @@ def main() -> None:
         if sys.argv[1] in DJANGO_COMMANDS_ON_DATA:
             from pipeline.management.base import migrate
 
-            migrate()
+            try:
+                migrate()
+            except ClassTagError as error:
+                sys.exit(str(error))
         execute_from_command_line(sys.argv)
 
 

@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
+from django.conf import settings
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from pipeline.core.folders import without_holders
 from pipeline.core.source_kinds import SourceKind
 from pipeline.library.stored_files import holder_of, unpacked_folder
 from pipeline.models import Source
-from pipeline.pictures.originals import original_path, stored_location
+from pipeline.pictures.originals import kept_folder, original_path, stored_location
 
 # Follows a file's location, for each of several sources that the file holds.
 PART = "#source-"
@@ -32,6 +34,12 @@ def location_of(source: Source) -> str | None:
     if source.kind == SourceKind.FLICKR_EXPORT or source.location.endswith(LOOSE) or REPLACED in source.location:
         return None
     return source.location if is_remote(source.location) else str(original_path(source.location.partition(PART)[0]))
+
+
+def watched_sources() -> QuerySet[Source]:
+    """The user's own folders, where they were imported whole."""
+    folders = Source.objects.filter(kind=SourceKind.FOLDER).exclude(location__endswith=LOOSE)
+    return folders.exclude(location__startswith=stored_location(kept_folder())) if settings.WATCH else folders.none()
 
 
 def shown_location(location: str) -> str:

@@ -58,7 +58,7 @@ class ImportedSource:
         self.row = None
 
     def remember(self, options: ImportOptions) -> None:
-        chosen = msgspec.to_builtins(replace(options, locations=[], drop_missing=False))
+        chosen = msgspec.to_builtins(replace(options, locations=[], drop_missing=False, watched=False))
         if self.row and self.row.options != chosen:
             self._update(options=chosen)
 

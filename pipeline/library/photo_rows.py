@@ -5,6 +5,7 @@ from operator import attrgetter
 from typing import Any
 
 import msgspec
+from django.db.models import Max
 
 from pipeline.core.records import FIELDS, FieldType, PhotoRecord
 from pipeline.core.statements import PictureFile
@@ -32,7 +33,7 @@ def insert(photos: Sequence[MergedPhoto]) -> range:
     if not photos:
         return range(0)
     insert_rows(TABLE, _COLUMNS, zip(*_columns(photos), strict=True))
-    last = Photo.objects.values_list("id", flat=True).latest("id")
+    last = Photo.objects.aggregate(last=Max("id"))["last"]
     return range(last - len(photos) + 1, last + 1)
 
 

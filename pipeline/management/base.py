@@ -15,7 +15,8 @@ from msgspec import Struct
 from pipeline.core.errors import ClassTagError, CorruptSnapshot
 from pipeline.core.progress import Progress
 from pipeline.library.outages import outage
-from pipeline.models import Run
+from pipeline.library.ownership import check_database, claim_folder
+from pipeline.models import Run, Source
 
 
 class ClassTagCommand(BaseCommand):
@@ -25,10 +26,11 @@ class ClassTagCommand(BaseCommand):
     """
 
     requires_system_checks: list[str] = []
+    takes_over_the_folder = False  # from whatever database it had
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            migrate()
+            migrate(any_database=self.takes_over_the_folder)
             try:
                 return super().execute(*args, **options)
             except CorruptSnapshot:
@@ -57,11 +59,19 @@ class ClassTagCommand(BaseCommand):
         print(message, file=sys.stderr, flush=True)
 
 
-def migrate() -> None:
+def migrate(*, any_database: bool = False) -> None:
     with FileLock(settings.DATA / "migrate.lock"):
+        if not any_database:
+            check_database()
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
+        if not any_database:
+            claim_folder()
+        if Source.objects.filter(has_statements=False).exists():
+            from pipeline.library.upgrading import upgrade
+
+            upgrade()
 
 
 @contextmanager

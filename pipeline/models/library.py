@@ -16,7 +16,7 @@ class Source(models.Model):
     name = models.TextField()
     # The `ImportOptions` that its table was last read with.
     options = models.JSONField(default=dict, blank=True)
-    # Its file's time, in nanoseconds.
+    # Its file's time, or when its folder was last read, in nanoseconds.
     written = models.BigIntegerField(default=0)
     # The number of the first source that it is a copy or another edition of; 0 if there is none.
     copy_of = models.BigIntegerField(default=0)

@@ -25,8 +25,13 @@ def training_is_due() -> bool:
     if (due := next_training(site)) and due <= timezone.now():
         return True
     imports = Run.objects.filter(kind=Run.Kind.IMPORT, status=Run.Status.DONE)
-    since = last.started_at or last.created_at if last else None
-    return site.train_after_import and (imports.filter(finished_at__gt=since) if since else imports).exists()
+    changes = Change.objects.filter(kind=Change.Kind.IMPORT)
+    if last:
+        since = last.started_at or last.created_at
+        imports, changes = imports.filter(finished_at__gt=since), changes.filter(at__gt=since)
+    # A look at a watched folder may find nothing.
+    counted = imports if changes.exists() else imports.exclude(options__has_key="watched")
+    return site.train_after_import and counted.exists()
 
 
 def pictures_are_due(site: SiteSettings, worker_started: datetime) -> bool:

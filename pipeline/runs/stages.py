@@ -46,7 +46,8 @@ def import_photos(job: Job) -> None:
     options = msgspec.convert(job.run.options, ImportOptions)
     locations, skipped = file_away(options.locations)
     options, results = msgspec.structs.replace(options, locations=locations), ImportResults(refused=skipped)
-    Run.objects.filter(pk=job.run.pk).update(options=msgspec.to_builtins(options))  # for starting it again
+    job.run.options = msgspec.to_builtins(options)  # for starting it again
+    job.run.save(update_fields=["options"])
     try:
         import_all(options, results, lambda name, start, end: job.stage("Importing", 0.7 * start, 0.7 * end, name))
     finally:

@@ -9,15 +9,20 @@ import zlib
 from io import BytesIO
 from xml.sax.saxutils import escape
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image, PngImagePlugin
 from PIL.ExifTags import GPS, IFD, Base
 
+from administration.uploads import store
+from pipeline.core.progress import silent
+from pipeline.importers.locations import location_of
 from pipeline.importers.metadata.packets import NAMESPACES
 from pipeline.importers.options import ImportOptions
-from pipeline.importers.run import import_source
+from pipeline.importers.run import ImportResults, import_all, import_source
+from pipeline.importers.uploads import file_away
 from pipeline.library.editing import edit_photos
 from pipeline.library.edits import Edit, retagging
-from pipeline.models import Photo
+from pipeline.models import Photo, Source
 from tests.importers.heif import heic_bytes
 from tests.support import program
 
@@ -138,3 +143,27 @@ def exiftool(path, *fields):
     subprocess.run(
         [program("exiftool"), "-q", "-m", "-overwrite_original", *(f"-{f}" for f in fields), path], check=True
     )
+
+
+def upload(*paths, **options):
+    """Send the files as the import page does, and import them as its run does."""
+    received = store([SimpleUploadedFile(path.name, path.read_bytes()) for path in paths])
+    locations, skipped = file_away(list(map(str, received)))
+    return run_all(locations, ImportResults(refused=skipped), **options)
+
+
+def run_all(locations, results=None, **options):
+    results = results or ImportResults()
+    import_all(ImportOptions(list(map(str, locations)), **options), results, lambda *stage: silent)
+    return results
+
+
+def import_again(sources=None):
+    for source in list(Source.objects.all()) if sources is None else sources:
+        if location := location_of(source):
+            run(location)
+
+
+def public():
+    """The tags of each photo that a visitor can see."""
+    return sorted(photo.tag_list for photo in Photo.objects.visible(admin=False))

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -28,7 +29,7 @@ from pipeline.library.merging import grounds_for_privacy
 from pipeline.library.statement_rows import StatementStub
 from pipeline.library.stored_files import holder_of
 from pipeline.models import Source
-from pipeline.pictures.originals import original_path
+from pipeline.pictures.originals import original_path, stored_location
 
 # Other archives among pictures are usually copies of them.
 _EXPORT_PART = re.compile(r"takeout-|data-download-|\d+_\w+_part\d+\.zip", re.IGNORECASE)
@@ -37,12 +38,12 @@ _EXPORT_PART = re.compile(r"takeout-|data-download-|\d+_\w+_part\d+\.zip", re.IG
 def import_folder(root: Path, task: ImportTask, progress: Progress, name: str = "") -> None:
     if LIBRARY_OF_ANOTHER.fullmatch(root.name):
         raise ClassTagError(f"{root} is another program's library. Export the pictures with it, and import those.")
-    report = task.report
+    report, started = task.report, time.time_ns()
     folders = scan(root, report, progress)
     pictured = {folder.path for folder in folders if folder.pictures or folder.raw}
     middle = 0.2 if pictured else 1.0
     shots, records, files = _sorted_out(folders, report)
-    _import_files(files, bool(pictured), task, part(progress, 0, middle / 2))
+    _import_files(files, bool(pictured) or task.options.watched, task, part(progress, 0, middle / 2))
     import_records(records, report, part(progress, middle / 2, middle))
     sync = FolderSync(root, shots, report, name, whole=True)
     _read_pictures(sync, task, part(progress, middle, 1))
@@ -53,6 +54,7 @@ def import_folder(root: Path, task: ImportTask, progress: Progress, name: str = 
         return task.options.drop_missing or str(path.parent) in pictured or unwanted
 
     sync.drop_absent(is_deleted)
+    Source.objects.filter(location=stored_location(root)).update(written=started)
     _release_from_deleted_lists(sync.stubs, report)
     if holder_of(root) and takeout_root(root):
         retract_older_takeouts()

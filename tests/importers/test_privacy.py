@@ -1,0 +1,210 @@
+"""Any statement can make a photo private, and only its withdrawal or an admin makes it public again."""
+
+import json
+import shutil
+
+import pytest
+
+from pipeline.core.errors import ClassTagError
+from pipeline.library.editing import edit_photos
+from pipeline.library.edits import Edit
+from pipeline.library.removing import remove_source
+from pipeline.models import Photo, Source
+from tests.importers.making import (
+    import_again,
+    jsonl,
+    only_photo,
+    photos,
+    picture,
+    picture_bytes,
+    public,
+    run,
+    run_all,
+    upload,
+    write,
+    xmp,
+    zipped,
+)
+
+pytestmark = pytest.mark.django_db
+YEAR = "Takeout/Google Photos/Photos from 2019"
+CAT_IS_PRIVATE = "File,Title,Keywords,Private\ncat.jpg,At home,,yes\n"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name in ("cat", "dog"):
+        picture(tmp_path / "pictures" / f"{name}.jpg", name)
+    return tmp_path / "pictures"
+
+
+def only_the_dog_shows():
+    assert (public(), Photo.objects.count()) == ([["dog"]], 2)
+    import_again()
+    assert (public(), Photo.objects.count()) == ([["dog"]], 2)
+
+
+def google_record(**fields):
+    return json.dumps({"title": "a.jpg", "photoTakenTime": {"timestamp": "1560000000"}, **fields})
+
+
+@pytest.mark.parametrize("route", ["", "catalogue.csv"])
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        CAT_IS_PRIVATE,
+        "File,Private\ncat.jpg,yes\n",
+        "File,Private\nCAT.JPG,yes\n",
+        "File,Private\n.\\cat.jpg,yes\n",
+        "ID,File,Private\n1,cat,yes\n",
+        "SourceFile,Private\nC:\\Users\\ana\\Pictures\\cat.jpg,yes\n",
+        "SourceFile,Private\n/Users/ana/Pictures/cat.jpg,yes\n",
+    ],
+)
+def test_a_sheet_added_to_an_imported_folder(folder, sheet, route):
+    run(folder)
+    number = photos()["cat.jpg"].pk
+    write(folder / "catalogue.csv", sheet)
+    assert run(folder / route).problems == []
+    only_the_dog_shows()
+    assert Photo.objects.get(private=True).pk == number
+    write(folder / "catalogue.csv", sheet.replace("yes", "no"))
+    run(folder / route)
+    assert public() == [["cat"], ["dog"]]
+
+
+@pytest.mark.parametrize("kind", ["csv", "jsonl", "json"])
+@pytest.mark.parametrize("order", ["together", "pictures first", "list first", "pictures zipped"])
+def test_pictures_and_their_list_uploaded(folder, tmp_path, kind, order):
+    record = {"id": 1, "tags": [], "path": "cat.jpg", "private": True}
+    text = {"csv": CAT_IS_PRIVATE, "jsonl": json.dumps(record), "json": json.dumps([record])}[kind]
+    listed, pictures = [write(tmp_path / f"list.{kind}", text)], sorted(folder.iterdir())
+    if order == "pictures zipped":
+        pictures = [zipped(tmp_path / "a.zip", {f"all/{path.name}": path.read_bytes() for path in pictures})]
+    for files in {"together": [pictures + listed], "list first": [listed, pictures]}.get(order, [pictures, listed]):
+        upload(*files)
+    only_the_dog_shows()
+
+
+def test_a_corrected_list_uploaded_alone_outlasts_the_one_in_the_zip(folder, tmp_path):
+    members = {path.name: path.read_bytes() for path in folder.iterdir()}
+    archive = zipped(tmp_path / "a.zip", members | {"list.csv": "File,Title,Keywords,Private\ncat.jpg,Tpyo,,no\n"})
+    upload(archive)
+    upload(write(tmp_path / "list.csv", CAT_IS_PRIVATE))
+    upload(archive)
+    only_the_dog_shows()
+    assert Photo.objects.get(private=True).title == "At home"
+
+
+def test_a_private_record_that_may_mean_two_pictures_hides_both(tmp_path):
+    for camera in ("ana", "ben"):
+        picture(tmp_path / "pictures" / camera / "cat.jpg", camera, seed=camera)
+    run(tmp_path / "pictures")
+    assert "is not there" in run(write(tmp_path / "list.csv", CAT_IS_PRIVATE)).problems[0].cause
+    assert public() == []
+    run(write(tmp_path / "list.csv", CAT_IS_PRIVATE.replace("cat.jpg", "ana/cat.jpg")), drop_missing=True)
+    assert public() == [["ben"]]
+
+
+def test_a_record_of_a_raw_file_speaks_for_its_jpeg(folder):
+    write(folder / "cat.CR2", "raw")
+    write(folder / "list.csv", "File,Private\ncat.CR2,yes\n")
+    run(folder)
+    only_the_dog_shows()
+
+
+@pytest.mark.parametrize("change", ["renamed", "moved and retagged", "row deleted", "sheet deleted", "source removed"])
+def test_what_does_not_withdraw_a_wish_for_privacy(folder, change):
+    sheet = write(folder / "list.csv", CAT_IS_PRIVATE + "dog.jpg,,,no\n")
+    run(folder)
+    if change == "renamed":
+        (folder / "cat.jpg").rename(folder / "kitten.jpg")
+    elif change == "moved and retagged":
+        (folder / "cat.jpg").unlink()
+        picture(folder / "sub" / "cat.jpg", "lynx")
+    elif change == "row deleted":
+        write(sheet, "File,Title,Keywords,Private\ndog.jpg,,,no\n")
+    else:
+        sheet.unlink()
+    if change == "source removed":
+        remove_source(Source.objects.get(name="list.csv"))
+    run(folder)
+    assert (public(), Photo.objects.count()) == ([["dog"]], 2)
+
+
+@pytest.mark.parametrize("imported_before", [False, True])
+def test_pictures_are_private_while_their_sheet_cannot_be_read(folder, imported_before):
+    if imported_before:
+        run(folder)
+    write(folder / "list.csv", "File,Date,Private\ncat.jpg,01/02/2024,no\n")
+    run_all(sorted(folder.iterdir()))
+    assert public() == [["dog"]]
+    run(folder, date_order="dmy")
+    assert public() == [["cat"], ["dog"]]
+
+
+def test_a_rejected_picture_is_private_with_its_copies_and_while_its_sidecar_is_damaged(folder):
+    write(folder / "cat.xmp", xmp(xmp_Rating="-1"))
+    shutil.copy(folder / "cat.jpg", folder / "cat copy.jpg")
+    run(folder)
+    only_the_dog_shows()
+    write(folder / "cat.xmp", xmp(xmp_Rating="-1")[:40])
+    run(folder)
+    only_the_dog_shows()
+    write(folder / "cat.xmp", xmp(xmp_Rating="2"))
+    run(folder)
+    assert public() == [["cat"], ["dog"]]
+
+
+@pytest.mark.parametrize("archived", [False, True])
+@pytest.mark.parametrize(
+    ("original", "record", "copy"),
+    [
+        *(("a.jpg", "a.jpg.json", f"a-{word}.jpg") for word in ("ha editado", "编辑", "EFFECTS", "EFFECTS-edited")),
+        ("a.HEIC", "a.HEIC.supplemental-metadata.json", "a-muokattu.jpg"),
+        ("a(1).jpg", "a.jpg(1).json", "a-edited(1).jpg"),
+        ("a(1).jpg", "a.jpg(1).json", "a(1)-edited.jpg"),
+        ("IMG-2019-WA01.jpg", "IMG-2019-WA01.jpg.json", "IMG-2019-WA01-modifie\u0301.jpg"),
+    ],
+)
+def test_an_edited_copy_follows_its_original(tmp_path, original, record, copy, archived):
+    for name in (original, copy):
+        write(tmp_path / YEAR / name, picture_bytes(name))
+    write(tmp_path / YEAR / record, google_record(archived=archived))
+    assert run(tmp_path).problems == []
+    assert [(photo.private, photo.taken[:10]) for photo in photos().values()] == [(archived, "2019-06-08")] * 2
+
+
+@pytest.mark.parametrize("album", ["Photos from 2019", "Locked Folder"])
+def test_a_takeout_picture_is_private_and_reported_until_it_has_a_record(tmp_path, album):
+    name = f"Takeout/Google Photos/{album}/a.jpg"
+    (problem,) = run(zipped(tmp_path / "takeout-20240101T000000Z-001.zip", {name: picture_bytes()})).problems
+    assert (problem.file, "private until" in problem.cause, only_photo().private) == (name, True, True)
+    report = run(zipped(tmp_path / "takeout-20240101T000000Z-002.zip", {f"{name}.json": google_record()}))
+    assert (report.problems, only_photo().private) == ([], album == "Locked Folder")
+
+
+def test_an_album_moved_out_of_its_takeout_is_still_one(tmp_path):
+    for name in ("a.jpg", "a-2.jpg"):
+        picture(tmp_path / name, name)
+    write(tmp_path / "a.jpg.json", google_record())
+    run(tmp_path)
+    assert public() == [["a.jpg"]]
+
+
+def test_another_programs_library_is_left_out(folder):
+    picture(folder / "Photos Library.photoslibrary" / "resources" / "derivatives" / "1.jpeg", "preview")
+    assert (run(folder).left_out, public()) == ({"previews": 1}, [["cat"], ["dog"]])
+    with pytest.raises(ClassTagError, match="another program's library"):
+        run(folder / "Photos Library.photoslibrary")
+
+
+def test_an_admin_sets_aside_todays_grounds_and_not_later_ones(folder):
+    listed = {"id": 1, "tags": [], "path": "cat.jpg", "private": True}
+    run(jsonl(folder / "list.jsonl", listed).parent)
+    edit_photos([photos()["1"].pk], Edit(private=False))
+    run(jsonl(folder / "list.jsonl", listed | {"title": "New"}).parent)
+    assert public() == [["cat"], ["dog"]]
+    for private in (False, True):
+        run(jsonl(folder / "list.jsonl", listed | {"private": private}))
+    only_the_dog_shows()
