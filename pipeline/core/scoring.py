@@ -15,6 +15,9 @@ class Subject(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False
 
     direction: int  # a row of `Scoring.directions`: the company that its branch keeps
     odds: float  # the log odds that a photo with this term and no other tag belongs in the branch
+    topic: int = -1  # these two number headings: the one just below its root, and the root
+    root: int = -1
+    kinship: float = 0  # the log odds that a companion under the same topic adds
     doubtful: bool = False  # it may mean something else, so a photo in the wrong company is left out
     others: tuple[str, ...] = ()  # the terms of its tag's other senses, which are subjects too
 

@@ -40,7 +40,7 @@ def learn_scoring(corpus: Corpus, vocabulary: Vocabulary) -> Vocabulary:
         choices = senses_of(squash(reading.english or one.tag), None, False) if word else ()
         doubtful = _is_doubtful(one, choices)
         subjects[one.term] = topics.subject(one.tag, one.heading, one.confidence, doubtful)
-        if one.term == tag_term(one.tag) and one.tag in topics.row_of and not reading.english:
+        if one.term == tag_term(one.tag) and not reading.english:
             for choice in _other_topics(choices, headings().topics[one.heading, 0], reading):
                 subject = topics.subject(one.tag, choice.heading, choice.weight**0.25 + LISTED * choice.stated, True)
                 seconds.append(SecondSense(reading, choice, subject))

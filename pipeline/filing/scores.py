@@ -5,25 +5,30 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec.structs import astuple
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from scipy.special import expit
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.filings import SHOWN, Filings
 from pipeline.core.scoring import PLAIN, Scoring, Subject, unpacked
-from pipeline.core.terms import tag_of
+from pipeline.core.terms import tag_of, tag_term
 
 CROWDING = 0.35  # log odds lost for each e-fold of a photo's tags: one of many is seldom the subject
 MANY_TAGS = 20  # beyond which no more is lost
+MOST_KIN = 2  # companions under the same topic that count
+DISTANT_KIN = 0.4  # what one that only shares the root counts for
 LEAD = 0.75  # the log odds by which another sense must beat the usual one
 _BATCH = 100_000
 
 
 class Scorer:
     def __init__(self, scoring: Scoring) -> None:
-        self._row_of = {tag: row for row, tag in enumerate(scoring.tags, 1)}
-        self._vectors = np.pad(unpacked(scoring.vectors), ((1, 0), (0, 0)))  # row 0 is for the tags that have none
-        self._directions = np.pad(unpacked(scoring.directions), ((0, 1), (0, 0)))  # the last is no direction
+        self._row_of = {tag: row for row, tag in enumerate(scoring.tags)}
+        # The last row of each is for what has no vector or no direction.
+        self._vectors = np.pad(unpacked(scoring.vectors), ((0, 1), (0, 0)))
+        self._directions = np.pad(unpacked(scoring.directions), ((0, 1), (0, 0)))
         self._subjects = scoring.subjects
 
     def scored(self, corpus: Corpus, filings: Filings, unmet: Iterable[str] = ()) -> Filings:
@@ -33,25 +38,24 @@ class Scorer:
         """
         terms, plain = list(filings.terms), dict.fromkeys(unmet, PLAIN)
         subjects = [self._subjects.get(term) or plain.get(term) for term in terms]
-        own = np.array([self._row_of.get(tag_of(term) or "", 0) for term in terms], np.intp)
-        company = _Company(corpus, self._vectors, [self._row_of.get(tag, 0) for tag in corpus.tags])
-        chosen = np.flatnonzero(np.array([subject is not None for subject in subjects], bool)[filings.term])
-        term, score = filings.term.copy(), filings.score.copy()
+        own = np.array([corpus.tag_index.get(tag_of(term) or "", -1) for term in terms], np.intp)
+        vector_rows = np.array([self._row_of.get(tag, -1) for tag in corpus.tags], np.intp)
+        tags = _Subjects([self._subjects.get(tag_term(tag)) for tag in corpus.tags])
+        company = _Company(corpus, tags, self._vectors[vector_rows], self._directions)
 
-        def log_odds(entries: NDArray[Any], by_term: list[Subject | None]) -> NDArray[Any]:
-            known = [subject or PLAIN for subject in by_term]
-            direction, odds = np.array([one.direction for one in known], np.intp), np.array([one.odds for one in known])
+        def judged(by_term: _Subjects) -> tuple[NDArray[Any], NDArray[Any]]:
+            """The filings whose terms have a subject, and their log odds."""
+            entries = np.flatnonzero(by_term.present[filings.term])
             at = filings.term[entries]
-            return odds[at] + company.evidence(filings.row[entries], own[at], self._directions, direction[at])
+            return entries, company.log_odds(filings.row[entries], own[at], by_term, at)
 
-        to_beat = np.zeros(len(filings))
-        to_beat[chosen] = (usual := log_odds(chosen, subjects)).clip(-LEAD) + LEAD
-        doubtful = np.array([bool(subject and subject.doubtful) for subject in subjects], bool)
-        score[chosen] = expit(usual).clip(SHOWN * ~doubtful[filings.term[chosen]], score[chosen])
+        term, score, to_beat = filings.term.copy(), filings.score.copy(), np.zeros(len(filings))
+        entries, odds = judged(usual := _Subjects(subjects))
+        score[entries] = expit(odds).clip(SHOWN * ~usual.doubtful[term[entries]], score[entries])
+        to_beat[entries] = odds.clip(-LEAD) + LEAD
         for turn in range(max((len(subject.others) for subject in subjects if subject), default=0)):
             rivals = [one.others[turn] if one and turn < len(one.others) else "" for one in subjects]
-            entries = np.flatnonzero(np.array(list(map(bool, rivals)))[filings.term])
-            odds = log_odds(entries, list(map(self._subjects.get, rivals)))
+            entries, odds = judged(_Subjects(list(map(self._subjects.get, rivals))))
             won, odds = entries[odds > to_beat[entries]], odds[odds > to_beat[entries]]
             numbers, which = np.unique(filings.term[won], return_inverse=True)
             term[won], score[won], to_beat[won] = len(terms) + which, expit(odds), odds
@@ -59,22 +63,47 @@ class Scorer:
         return replace(filings, terms=terms, term=term, score=score)
 
 
-class _Company:
-    """Each photo's tags, added up."""
+class _Subjects:
+    """The fields of `Subject` as columns."""
 
-    def __init__(self, corpus: Corpus, vectors: NDArray[Any], rows: list[int]) -> None:
-        self._uses, self._vectors, self._by_column = corpus.uses, vectors, vectors[rows]
-        self._telling = corpus.uses @ (np.array(rows) > 0).astype(np.float32)
+    def __init__(self, subjects: list[Subject | None]) -> None:
+        self.present = np.array([subject is not None for subject in subjects], np.bool_)
+        table = np.tile(np.array(astuple(PLAIN)[:-1], np.float64), (len(subjects), 1))
+        table[self.present] = np.reshape([astuple(one)[:-1] for one in subjects if one], (-1, table.shape[1]))
+        self.direction, self.topic, self.root = table[:, [0, 2, 3]].T.astype(np.intp)
+        self.odds, self.kinship, self.doubtful = table[:, 1], table[:, 4], table[:, 5] > 0
+
+
+class _Company:
+    """What each photo's tags say for a subject. `tags` and `vectors` have a row for each of the corpus's tags."""
+
+    def __init__(self, corpus: Corpus, tags: _Subjects, vectors: NDArray[Any], directions: NDArray[Any]) -> None:
+        self._uses, self._tags, self._vectors, self._directions = corpus.uses, tags, vectors, directions
+        self._has_vector = np.count_nonzero(vectors, axis=1) > 0
+        self._telling = corpus.uses @ self._has_vector.astype(np.float32)
         self._crowding = CROWDING * np.log(np.diff(corpus.uses.indptr).clip(1, MANY_TAGS))
 
-    def evidence(
-        self, rows: NDArray[Any], own: NDArray[Any], directions: NDArray[Any], direction: NDArray[Any]
-    ) -> NDArray[Any]:
-        """In log odds: how far the photo's other tags point in each direction. `own` is the vector to leave out."""
-        found = np.zeros(len(rows))
+    def log_odds(self, rows: NDArray[Any], own: NDArray[Any], subjects: _Subjects, at: NDArray[Any]) -> NDArray[Any]:
+        """That each photo shows subject number `at`, by its tags other than `own`."""
+        odds = subjects.odds[at] - self._crowding[rows]
         for start in range(0, len(rows), _BATCH):
             part = slice(start, start + _BATCH)
             photos, photo = np.unique(rows[part], return_inverse=True)
-            others = (self._uses[photos] @ self._by_column)[photo] - self._vectors[own[part]]
-            found[part] = (others * directions[direction[part]]).sum(axis=1)
-        return found / np.sqrt(self._telling[rows] + (own == 0)) - self._crowding[rows]
+            uses, tag, subject = self._uses[photos], own[part], at[part]
+            others = (uses @ self._vectors)[photo] - self._vectors[tag]
+            pointing = np.einsum("ij,ij->i", others, self._directions[subjects.direction[subject]])
+            odds[part] += pointing / np.sqrt(self._telling[rows[part]] + ~self._has_vector[tag])
+            near = _alike(uses, photo, tag, self._tags.topic, subjects.topic[subject])
+            distant = _alike(uses, photo, tag, self._tags.root, subjects.root[subject]) - near
+            odds[part] += subjects.kinship[subject] * (near + DISTANT_KIN * distant).clip(max=MOST_KIN)
+        return odds
+
+
+def _alike(
+    uses: csr_array, photo: NDArray[Any], own: NDArray[Any], by_tag: NDArray[Any], wanted: NDArray[Any]
+) -> NDArray[Any]:
+    """How many of each photo's tags, other than its `own`, stand under the `wanted` heading."""
+    headings = by_tag[uses.indices]
+    photos = np.repeat(np.arange(uses.shape[0]), np.diff(uses.indptr))
+    held, asked = np.sort((photos << 16 | headings)[headings >= 0]), photo << 16 | wanted
+    return held.searchsorted(asked, "right") - held.searchsorted(asked) - ((by_tag[own] == wanted) & (wanted >= 0))

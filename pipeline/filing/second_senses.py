@@ -20,6 +20,7 @@ from pipeline.ontology.word_senses import Choice
 from pipeline.usage.contributors import contributors
 
 LEAST_CONTRIBUTORS, LEAST_SHARE = 2, 0.15
+LEAST_LISTED_SHARE = 0.05
 
 
 class SecondSense(NamedTuple):
@@ -31,6 +32,12 @@ class SecondSense(NamedTuple):
     def term(self) -> str:
         return sense_term(self.reading.tag, self.choice.synset.id)
 
+    def is_borne_out(self, takers: int, everyone: int) -> bool:
+        """By so many of its tag's contributors. A sense that the headings name needs fewer than WordNet's others."""
+        if self.choice.stated:
+            return takers >= LEAST_LISTED_SHARE * everyone
+        return takers >= max(LEAST_CONTRIBUTORS, LEAST_SHARE * everyone)
+
 
 def with_used_senses(corpus: Corpus, vocabulary: Vocabulary, senses: list[SecondSense]) -> Vocabulary:
     """Tries all the senses on the library's photos, and keeps those that enough of them take."""
@@ -40,11 +47,7 @@ def with_used_senses(corpus: Corpus, vocabulary: Vocabulary, senses: list[Second
     tried = Scorer(_having(vocabulary.scoring, senses)).scored(corpus, plain)
     contributor = contributors(corpus)[0][plain.row]
     everyone, takers = _contributors(plain, contributor), _contributors(tried, contributor)
-    used = [
-        sense
-        for sense in senses
-        if takers.get(sense.term, 0) >= max(LEAST_CONTRIBUTORS, LEAST_SHARE * everyone[tag_term(sense.reading.tag)])
-    ]
+    used = [one for one in senses if one.is_borne_out(takers.get(one.term, 0), everyone[tag_term(one.reading.tag)])]
     added = VocabularyBuilder(known={term: concept.id for concept in vocabulary.concepts for term in concept.terms})
     for sense in used:
         _plant(sense, takers[sense.term], added)

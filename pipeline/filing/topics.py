@@ -18,6 +18,7 @@ BASE, CONFIDENCE, DOUBT = -2.3, 2.4, 0.4
 COMPANIONS = (0.45, 0.75, 0.75)  # for companions that point to a term's root, its topic and its own heading
 ITSELF = (0.9, 0.8, 0.8)  # for a term that points there itself
 ECHO = 0.4  # against companions that only point to the term, since they come with it in any sense
+KINSHIP, BLIND_KINSHIP = 0.15, 0.8  # for a companion of the same topic; more where its direction is unknown
 USUAL = 0.35  # how far a tag points to its topic where the library cannot say
 ENOUGH = 8.0  # a topic whose tags weigh this much is believed by half
 
@@ -37,7 +38,7 @@ class Topics:
         lengths, squares = (self._sums**2).sum(axis=1), (self._weights**2).sum(axis=0)
         agreement = (lengths - squares) / (self._totals * np.sqrt(lengths)).clip(1e-6)
         self._allowance = (USUAL - agreement).clip(0, USUAL)
-        self._known: dict[tuple[int, int], tuple[int, float]] = {}
+        self._known: dict[tuple[int, int], tuple[int, float, float]] = {}
         self._directions: list[NDArray[Any]] = []
 
     @property
@@ -49,11 +50,13 @@ class Topics:
         key = self.row_of.get(tag, -1), heading
         if key not in self._known:
             self._known[key] = self._measure(*key)
-        direction, fit = self._known[key]
-        return Subject(direction, round(BASE + CONFIDENCE * confidence + fit - DOUBT * doubtful, 2), doubtful)
+        direction, fit, kinship = self._known[key]
+        root, topic, _ = _levels(heading)
+        odds = round(BASE + CONFIDENCE * confidence + fit - DOUBT * doubtful, 2)
+        return Subject(direction, odds, topic, root, kinship, doubtful)
 
-    def _measure(self, row: int, heading: int) -> tuple[int, float]:
-        """The number of the direction that its companions should point in, and the log odds for its own pointing."""
+    def _measure(self, row: int, heading: int) -> tuple[int, float, float]:
+        """Its `Subject.direction`, the log odds for its own pointing that way, and its `Subject.kinship`."""
         levels = _levels(heading)
         vector = self._vectors[row] if row >= 0 else np.zeros(DIMENSIONS)
         own = self._weights[row, levels] if row >= 0 else np.zeros(len(levels))
@@ -65,7 +68,11 @@ class Topics:
         self._directions.append(np.dot(COMPANIONS, pointing) - ECHO * trust[0] * vector)
         known = trust[0] * vector.any()
         fits = pointing @ vector + known * self._allowance[levels] + (1 - known) * USUAL
-        return len(self._directions) - 1, float(fits @ ITSELF)
+        return (
+            len(self._directions) - 1,
+            float(fits @ ITSELF),
+            round(float(KINSHIP + BLIND_KINSHIP * (1 - trust[1])), 2),
+        )
 
 
 @cache

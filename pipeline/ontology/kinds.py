@@ -36,7 +36,11 @@ def propose_kinds(features: ConceptFeatures, scope: CandidateLimits) -> Candidat
     root = features.column(lambda node: bool(node.seed and len(node.seed.seeds) == 1))
 
     facet = features.column(lambda node: kind_facet(node) or "", object)
-    children = (facet != "") & ~seeded & (whole | scope.covers(features))
+    children = (
+        (facet != "")
+        & ~seeded
+        & (whole | np.where(headed | gear, scope.covers_places(features), scope.covers(features)))
+    )
     general = (facet != "") & (facet != Facet.WHERE) & (features.place < 0) & (gear | living | ~features.named)
     general &= ~(living & whole & ~seeded & features.column(_vague))  # Vertebrata would keep birds from Birds
     x, y = usage.companions(scope.least_share)
