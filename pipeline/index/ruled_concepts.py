@@ -147,9 +147,9 @@ class RuledConcepts(Concepts):
             self._grouping.split(term, other)
 
     def _recategorise(self) -> None:
-        for _, ruling, child, parent in self.in_force(Action.APPROVE):
+        for _, _, child, parent in self.in_force(Action.APPROVE):
             # Noise stands in no tree, so a training that took either end for it would overrule the approval.
-            for concept in (child, parent) if ruling.facet and parent is not None else ():
+            for concept in (child, parent) if parent is not None else ():
                 if self.category[concept] == _NOISE:
                     self.category[concept] = CATEGORIES.index(None)
         for position, ruling, concept, _ in self.in_force(Action.CATEGORISE):

@@ -5,13 +5,14 @@ from itertools import takewhile
 
 import numpy as np
 
+from pipeline.core.categories import Category
 from pipeline.core.rulings import Action
 from pipeline.core.terms import tag_of
 from pipeline.index.forest import are_under, lift, lineage, merged
 from pipeline.index.links import Link, Links, Standing
 from pipeline.index.results import Status
 from pipeline.index.ruled_concepts import RuledConcepts
-from pipeline.index.snapshot import FACET_NUMBERS, FACETS, HOME_FACET
+from pipeline.index.snapshot import CATEGORIES, FACET_NUMBERS, FACETS, HOME_FACET
 from pipeline.index.storage import Array
 
 
@@ -58,13 +59,15 @@ class RuledLinks(Links):
         imported = {
             c: parent for _, r, c, parent in pairs if r.action == Action.APPROVE and not r.facet and c != parent
         }
-        suggested = _suggested_facets(imported, concepts.category)
+        suggested = _suggested_facets(imported, concepts.category, concepts.recategorised)
         for top in set(imported.values()).difference(imported):
             self.roots[suggested[top]][top] = True
         # A vocabulary may name its facets, as our exports do. Its keywords stand where it put them.
         keywords = {concept for _, ruling, concept, _ in concepts.about(Action.ADD) if tag_of(ruling.term)}
         for position, ruling, child, parent in pairs:
-            if child == parent:
+            # `Trips|Paris` beside `France|Paris` does not take Paris out of France.
+            is_place = concepts.category[parent] == CATEGORIES.index(Category.LOCATION)
+            if child == parent or (ruling.action == Action.REJECT and not ruling.facet and is_place):
                 continue
             where = FACETS.index(ruling.facet) if ruling.facet else suggested.get(child, self._home(child))
             for facet in FACET_NUMBERS if ruling.action == Action.REJECT else (where,):
@@ -163,8 +166,8 @@ class RuledLinks(Links):
                     parents[weakest] = -1
 
 
-def _suggested_facets(parents: dict[int, int], category: Array) -> dict[int, int]:
-    """An imported tree stays in one piece, in the facet that most of its concepts belong to."""
+def _suggested_facets(parents: dict[int, int], category: Array, named: set[int]) -> dict[int, int]:
+    """An imported tree stays in one piece: in its root's facet if that is `named`, or else in most of its concepts'."""
     roots: dict[int, int] = {}
     for start in parents:
         node, trail = start, set()
@@ -175,4 +178,5 @@ def _suggested_facets(parents: dict[int, int], category: Array) -> dict[int, int
         roots |= dict.fromkeys(trail, root)
     votes = Counter(zip(roots.values(), HOME_FACET[category[list(roots)]].tolist(), strict=True))
     winners = {root: max(FACET_NUMBERS, key=lambda facet: votes[root, facet]) for root in set(roots.values())}
+    winners |= {root: home for root in named & winners.keys() if (home := HOME_FACET.item(category[root])) >= 0}
     return {node: winners[root] for node, root in roots.items()}

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from pipeline.core.categories import Facet
-from pipeline.core.keyword_paths import split_facet
+from pipeline.core.categories import Category, Facet
+from pipeline.core.keyword_paths import root_category, root_label, split_facet
 from pipeline.core.rulings import Action, Ruling
 from pipeline.core.terms import normalise, tag_term
 
@@ -16,31 +16,60 @@ def path_rulings(paths: Mapping[int, Sequence[list[str]]]) -> dict[int, list[Rul
     """Takes and gives them by source.
 
     A relation counts all of the child's photos for the parent. So a tag that stands in several places, as in
-    `Trips|Italy|Beach` and `Trips|Spain|Beach`, goes under the nearest step that they share.
+    `Trips|Italy|Beach` and `Trips|Spain|Beach`, goes under the nearest step that they share, and is kept out of the
+    others. Each photo is still found under its own steps, which are among its tags.
     """
-    ancestors: dict[_Child, list[str]] = {}
+    places: dict[_Child, list[list[str]]] = defaultdict(list)
     children: dict[int, set[_Child]] = defaultdict(set)
+    roots: dict[int, dict[str, None]] = defaultdict(dict)
+    people: dict[str, bool] = {}
     for whole, source in sorted((path, pk) for pk in paths for path in paths[pk]):
         facet, steps = split_facet(whole)
         path = list(map(normalise, steps))
+        if not facet:
+            roots[source][steps[0]] = None
+        for tag in path:
+            people[tag] = people.get(tag, True) and tag == path[-1] and root_category(steps[0]) == Category.PERSON
         above: list[str] = []
         for tag in path:
             # The calendar already holds a date, and Italy is not part of 2019.
             is_date = calendar_term(tag) is not None
             if tag not in above and (above or is_date):
-                ancestors[tag, facet] = [step for step in ancestors.get((tag, facet), above) if step in above]
+                places[tag, facet].append(above)
                 if not is_date or (tag == path[-1] and facet != Facet.WHEN):
                     children[source].add((tag, facet))
-            above += [] if is_date else [tag]
-    placed = {source: sorted((one for one in children[source] if ancestors[one]), key=str) for source in paths}
-    return {pk: [r for child in placed[pk] for r in _placing(*child, ancestors[child][-1])] for pk in paths}
+            above = above if is_date else [*above, tag]
+    rulings: dict[int, list[Ruling]] = {}
+    for source in paths:
+        rulings[source] = [ruling for root in roots[source] for ruling in root_rulings(root)]
+        for tag, facet in sorted(children[source], key=str):
+            rulings[source] += _placing(tag, facet, places[tag, facet])
+            if people[tag]:  # `People|Victoria` is no place
+                rulings[source].append(Ruling(Action.CATEGORISE, tag_term(tag), category=Category.PERSON))
+    return rulings
 
 
-def _placing(tag: str, facet: Facet | None, parent: str) -> Iterator[Ruling]:
-    if date := calendar_term(tag):
-        # Or every photo taken in 2019 would be under `holidays|sylt|2019`.
-        yield Ruling(Action.SPLIT, tag_term(tag), date)
-    yield Ruling(Action.APPROVE, tag_term(tag), tag_term(parent), facet)
+def root_rulings(root: str) -> Iterator[Ruling]:
+    term = tag_term(normalise(root))
+    if category := root_category(root):
+        yield Ruling(Action.CATEGORISE, term, category=category)
+    if (label := root_label(root)) != root:
+        yield Ruling(Action.RENAME, term, label=label)
+
+
+def _placing(tag: str, facet: Facet | None, places: list[list[str]]) -> Iterator[Ruling]:
+    """`places` has the steps above the tag, in each path that it stands in."""
+    shared = [step for step in places[0] if all(step in above for above in places)]
+    date = calendar_term(tag)
+    if shared:
+        if date:  # or every photo taken in 2019 would be under `holidays|sylt|2019`
+            yield Ruling(Action.SPLIT, tag_term(tag), date)
+        yield Ruling(Action.APPROVE, tag_term(tag), tag_term(shared[-1]), facet)
+    # `Animals|Heron` beside `Animals|Birds|Heron` is one place, given more or less fully.
+    steps = {step for above in places for step in above}
+    if not date and not any(steps.issubset(above) for above in places):
+        for step in sorted(steps.difference(shared)):
+            yield Ruling(Action.REJECT, tag_term(tag), tag_term(step))
 
 
 @lru_cache(10_000)

@@ -132,16 +132,22 @@ def test_another_library_reads_what_the_picture_does_not_say(imported, folder, s
 
 @pytest.mark.parametrize(
     ("theirs", "names"),
-    [([], {"a.jpg.xmp", "a.xmp"}), (["a.xmp"], {"a.xmp"}), (["a.jpg.xmp"], {"a.jpg.xmp", "a.CR2.xmp"})],
+    [
+        ([], {"a.jpg.xmp", "a.xmp"}),
+        (["a.xmp"], {"a.xmp"}),
+        (["a.CR2.xmp"], {"a.jpg.xmp", "a.CR2.xmp"}),
+        (["a.jpg.xmp"], {"a.jpg.xmp", "a.CR2.xmp"}),
+    ],
 )
-def test_a_raw_file_beside_its_jpeg_gets_one_too_and_none_shadows_theirs(imported, folder, tmp_path, theirs, names):
+def test_a_raw_file_beside_its_jpeg_gets_one_too_and_none_shadows_theirs(imported, folder, theirs, names):
     picture(folder / "a.jpg", "heron")
     write(folder / "a.CR2", "raw")
     for name in theirs:
         write(folder / name, THEIRS)
-    imported()
-    written(tmp_path / "out")
-    assert {path.name for path in (tmp_path / "out").iterdir() if OURS in path.read_text()} == names
+    photos = imported()
+    written(folder, replace=True)
+    assert {path.name for path in folder.glob("*.xmp") if OURS in path.read_text()} == names
+    assert imported() == photos
 
 
 def test_a_sidecar_of_the_first_release_gives_no_guesses():

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from pipeline.core.categories import Facet
 from pipeline.core.terms import normalise
 from pipeline.importers.options import ImportOptions
 from pipeline.index.filters import Dates, Lacking, Tagged, Under
@@ -221,3 +222,31 @@ def test_what_exiftool_writes_is_read_in_every_format(tmp_path):
     exiftool(tmp_path, *fields, "DateTimeOriginal=2018:09:10 12:16:13", "GPSLatitude*=-33.5", "GPSLongitude*=-70.25")
     assert exiftool_agrees(tmp_path) == 6
     assert all(photo.lat == -33.5 and "b" in photo.tag_list for photo in photos().values())
+
+
+def test_a_photographers_own_tree_stays_theirs(tmp_path):
+    paths = ["~2~LOCATIONS|Norway|Bergen", "~2~LOCATIONS|Our cabin", "~1~PEOPLE|Victoria", "~9~xmp|to do"]
+    paths += ["birds|crane", "machines|crane", "Trips|Paris", "France|Paris"]
+    for number, path in enumerate(paths):
+        picture(tmp_path / f"{number}.jpg", xmp=xmp(lr_hierarchicalSubject=[path]))
+    run(tmp_path)
+    run_now(Run.Kind.TRAIN, TrainOptions())
+    catalogue = current().tree.catalogue(admin=False)
+
+    def way_to(tag, facet):
+        return [step.label.lower() for step in catalogue.path(f"tag:{tag}", facet)]
+
+    assert way_to("bergen", Facet.WHERE) == ["locations", "norway"]
+    assert way_to("our cabin", Facet.WHERE) == ["locations"]
+    assert (way_to("victoria", Facet.WHAT)[-1], way_to("to do", Facet.WHAT)) == ("people", ["xmp"])
+    facets = {tag: catalogue.concept(f"tag:{tag}").facets for tag in ("~2~locations", "bergen", "victoria")}
+    assert list(facets.values()) == [(Facet.WHERE,), (Facet.WHERE,), (Facet.WHAT,)]
+    counts = [catalogue.select([Tagged(tag)]).count for tag in ("birds", "machines", "crane", "france", "trips")]
+    assert counts == [1, 1, 2, 2, 1]
+
+
+def test_a_raw_file_speaks_for_the_jpeg_beside_it(tmp_path):
+    picture(tmp_path / "a.jpg", "jpeg")
+    write(tmp_path / "a.dng", picture_bytes(format="TIFF", xmp=xmp("raw", xmp_Rating="5")))
+    run(tmp_path)
+    assert (only_photo().tag_list, only_photo().rating) == (["jpeg", "raw"], 5)

@@ -90,7 +90,7 @@ def _sorted_out(folders: Sequence[Folder], report: ImportReport) -> tuple[list[S
     exported = {file.name.lower().removeprefix("photo_").removesuffix(".json") for file in records}
     for shot in shots:
         shot.needs_record |= awaits_record(shot.picture.path, exported)
-    used = {shot.xmp.path for shot in shots if shot.xmp}
+    used = {file.path for shot in shots for file in shot.xmp}
     report.leave_out(LeftOut.SIDECAR, sum(len(folder.xmp) for folder in folders) - len(used))
     files = [Path(file) for folder in folders for file in folder.others]
     for path, sidecar in spare.items():

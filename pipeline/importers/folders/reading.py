@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -36,6 +37,9 @@ def read_shot(shot: Shot, stored: str, name: str, report: ImportReport) -> State
         warn("the file is cut short")
     if not (probe.width or shot.xmp or embedded != PhotoRecord()):
         raise BadRecord("the raw file has no preview, metadata or sidecar that can be read")
+    if shot.raw:
+        with suppress(NoPicture), probed(Path(shot.raw)) as raw:
+            embedded = combined([embedded, read_embedded(raw, partial(report.warn, shot.raw.path))])
     sidecars, basis = _sidecars(shot, embedded.taken, report)
     record = combined([*sidecars, embedded]) if sidecars else embedded
     folder, _, file_name = name.rpartition(os.sep)
@@ -46,12 +50,16 @@ def read_shot(shot: Shot, stored: str, name: str, report: ImportReport) -> State
 
 
 def _sidecars(shot: Shot, camera_clock: str, report: ImportReport) -> tuple[list[PhotoRecord], Basis]:
-    records, basis = [], Basis.AWAITING if shot.needs_record else Basis.SIDECAR if shot.xmp else Basis.PICTURE
-    if shot.xmp:
+    records = []
+    for file in shot.xmp:
         try:
-            records.append(read_xmp(read_small(shot.xmp), camera_clock))
+            # One that holds only what we added must not stand in the way of its owner's.
+            if (record := read_xmp(read_small(file), camera_clock)) != PhotoRecord():
+                records.append(record)
+                break
         except BadRecord as error:
-            report.warn(shot.xmp.path, error)
+            report.warn(file.path, error)
+    basis = Basis.AWAITING if shot.needs_record else Basis.SIDECAR if records else Basis.PICTURE
     if shot.takeout:
         try:
             sidecar = parse_sidecar(read_small(shot.takeout))

@@ -1,6 +1,6 @@
 """Which of a folder's files belong together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pipeline.core.statements import digest_of, folded
@@ -15,17 +15,17 @@ _READING = 1
 class Shot:
     picture: File
     raw: File | None = None  # that the picture was developed from
-    xmp: File | None = None
+    xmp: Sequence[File] = ()  # the best first
     takeout: File | None = None
     albums: list[str] = field(default_factory=list)
     needs_record: bool = False  # it is from a service whose record alone says who may see it
 
     @property
     def files(self) -> list[File]:
-        return [file for file in (self.picture, self.raw, self.xmp, self.takeout) if file]
+        return [file for file in (self.picture, self.raw, *self.xmp, self.takeout) if file]
 
     def digest(self) -> int:
-        stamps = stamp(*[file.stat() for file in (self.picture, self.xmp, self.takeout) if file])
+        stamps = stamp(*[file.stat() for file in self.files])
         return digest_of((_READING, stamps, self.albums, self.needs_record))
 
 
@@ -43,8 +43,8 @@ def shots_in(folder: Folder) -> Iterator[Shot]:
             yield Shot(file, xmp=_xmp_of(folder, file.name, stem))
 
 
-def _xmp_of(folder: Folder, *names: str) -> File | None:
-    return next(filter(None, (folder.xmp.get(f"{folded(name)}.xmp") for name in names)), None)
+def _xmp_of(folder: Folder, *names: str) -> list[File]:
+    return [file for name in dict.fromkeys(names) if (file := folder.xmp.get(f"{folded(name)}.xmp"))]
 
 
 def _stem(name: str) -> str:

@@ -12,7 +12,7 @@ from pipeline.core.keyword_paths import MAX_DEPTH
 from pipeline.core.records import MAX_TAG
 from pipeline.core.rulings import Action, Ruling
 from pipeline.core.terms import normalise, tag_of, tag_term
-from pipeline.library.path_rulings import calendar_term
+from pipeline.library.path_rulings import calendar_term, root_rulings
 
 MAX_KEYWORDS = 200_000
 
@@ -53,6 +53,9 @@ def seed_rulings(keywords: Sequence[Keyword]) -> list[Ruling]:
             rulings.append(Ruling(Action.MERGE, synonym, term))
     _cut_cycles(parents)
     links = [Ruling(Action.APPROVE, t, parent, facet) for (t, facet), parent in parents.items() if parent in labels]
+    children = {term for term, _ in parents}
+    for root in sorted({parent for (_, facet), parent in parents.items() if not facet} & labels.keys() - children):
+        rulings += root_rulings(labels[root])
     return [*rulings, *dict.fromkeys(_apart_from_the_calendar(links)), *links]
 
 
