@@ -12,6 +12,7 @@ from pipeline.core.records import FIELDS, FieldType, PhotoRecord
 from pipeline.importers.decoding import converted, coordinates, loads
 from pipeline.importers.report import BadRecord, ImportReport
 from pipeline.importers.streams import head_text, lines, read_bytes
+from pipeline.importers.tables.dates import unambiguous_date
 
 _LIST = re.compile(r"\s*\[\s*\{")
 _decode = msgspec.json.Decoder(PhotoRecord).decode
@@ -38,9 +39,13 @@ def read_jsonlines(path: Path, report: ImportReport, progress: Progress) -> Iter
 
     for number, line in lines(path, report, progress) if listed is None else enumerate(listed, 1):
         try:
-            yield number, _parse_line(line, warn) if listed is None else _record(line, warn)
+            record = _parse_line(line, warn) if listed is None else _record(line, warn)
         except BadRecord as error:
             report.skip(path, error, number)
+            continue
+        if record.taken and not record.taken[:4].isdigit():
+            record.taken = unambiguous_date(record.taken)
+        yield number, record
 
 
 def _as_one_list(path: Path) -> list[Any] | None:

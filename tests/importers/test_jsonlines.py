@@ -170,3 +170,17 @@ class TestSources:
         (tmp_path / "disk" / "a.jpg").unlink()
         run(jsonl(tmp_path / "p.jsonl", {"id": 1, "tags": ["lynx"], "path": "disk/a.jpg"}))
         assert (only_photo().tags, only_photo().width) == ("lynx", 24)
+
+
+@pytest.mark.parametrize(
+    ("written", "taken"), [("24/07/2015", "2015-07-24"), ("July 4, 2015", "2015-07-04"), ("01/02/2024", "")]
+)
+def test_a_spelled_date_is_read_unless_it_is_ambiguous(tmp_path, written, taken):
+    report = run(jsonl(tmp_path / "p.jsonl", {"id": 1, "tags": [], "taken": written}))
+    assert (only_photo().taken, report.warnings) == (taken, not taken)
+
+
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\r"), ("utf-16", "\r\n")])
+def test_other_line_ends_and_utf_16(tmp_path, encoding, end):
+    run(write(tmp_path / "p.jsonl", f'{{"id": 1, "tags": ["é"]}}{end}{{"id": 2, "tags": ["b"]}}'.encode(encoding)))
+    assert all_tags() == [["b"], ["é"]]

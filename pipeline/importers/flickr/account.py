@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from pipeline.core.progress import Progress
 from pipeline.core.records import PhotoRecord
 from pipeline.core.source_kinds import SourceKind
+from pipeline.core.terms import normalise
 from pipeline.importers.checks import checked
 from pipeline.importers.decoding import converted, loads
 from pipeline.importers.flickr.markup import plain_text
@@ -115,7 +116,7 @@ def parse_record(data: bytes) -> PhotoRecord:
         url=record.original or "",
         page_url=record.photopage or "",
         # Flickr keeps moderate and restricted photos from visitors who have not signed in.
-        private=record.privacy != "public" or (record.safety or "safe").lower() != "safe",
+        private=(normalise(record.privacy or ""), normalise(record.safety or "safe")) != ("public", "safe"),
         albums=[str(album.title) for album in record.albums or () if album.title],
         camera=camera_name(_exif_text(exif, "Make"), _exif_text(exif, "Model")),
         lens=lens_name(_exif_text(exif, "LensModel"), _exif_text(exif, "Lens Model")),

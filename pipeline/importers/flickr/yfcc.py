@@ -42,6 +42,8 @@ def parse_row(line: bytes, warn: Callable[[str], None]) -> PhotoRecord | None:
         raise BadRecord(f"it has {len(cells)} columns, and YFCC100M has {_SHORT} or {_LONG}")
     photo, user, nickname, taken, uploaded, camera, title, description, tags, machine_tags, lon, lat, *rest = cells
     _, page_url, url, license_name, *_, marker = rest
+    if not photo.strip().isdigit():
+        raise BadRecord(f"{photo!r:.40} is not a Flickr id")
     if marker == "1":
         return None
     north, east = coordinates(lat, lon, warn)

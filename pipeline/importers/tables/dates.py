@@ -77,6 +77,12 @@ def spelled_date(text: str, order: DateOrder) -> str:
         return text
 
 
+def unambiguous_date(text: str) -> str:
+    """For a record that is read alone: `01/02/2024` stays as it is, to be reported."""
+    day_first = spelled_date(text, "dmy")
+    return day_first if "." in text[:3] or day_first == spelled_date(text, "mdy") else text
+
+
 def _read(text: str, order: DateOrder) -> str:
     text = _ABOUT.sub("", text)
     if _EXCEL_SERIAL.fullmatch(text):

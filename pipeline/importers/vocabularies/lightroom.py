@@ -29,9 +29,10 @@ def keywords_in_csv(text: str) -> list[Keyword]:
     separator = next((match[1] for match in map(_OPTIONS.match, lines) if match), ",")
     try:
         # Saved by a spreadsheet, the keyword's tabs may have become further columns.
-        labels = ["\t".join(row[4:]) for row in csv.reader(lines, delimiter=separator)]
+        rows = [row[4:] for row in csv.reader(lines, delimiter=separator)]
     except csv.Error as error:
         raise ClassTagError(f"The keyword list cannot be read: {error}.") from error
+    labels = (next(("\t" * depth + cell for depth, cell in enumerate(row) if cell.strip()), "") for row in rows)
     return parse_keywords("\n".join(labels))
 
 

@@ -35,7 +35,8 @@ def read_skos(path: Path, *, xml: bool) -> list[Keyword]:
     if _rough_size(data) > MAX_KEYWORDS:
         raise VocabularyTooLarge
     try:
-        graph = Graph().parse(data=_expanded(data) if xml else decoded(data), format="xml" if xml else "ttl")
+        text = _expanded(data) if xml else re.sub(r"\r\n?", "\n", decoded(data))
+        graph = Graph().parse(data=text, format="xml" if xml else "ttl")
     except Exception as error:  # rdflib raises almost anything on damaged files
         raise ClassTagError(f"{path} cannot be read as SKOS: {one_line(str(error)):.200}") from error
     _add_plain_forms(graph)
