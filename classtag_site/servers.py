@@ -39,10 +39,12 @@ def worker() -> None:
 
     from classtag_site.celery import app
     from pipeline.runs.scheduler import keep_up
+    from pipeline.runs.watching import keep_watching
 
     # Its warning about root points to an option that we do not have.
     warnings.simplefilter("ignore", SecurityWarning)
-    threading.Thread(target=keep_up, daemon=True).start()
+    for duty in (keep_up, keep_watching):
+        threading.Thread(target=duty, daemon=True).start()
     # Threads, because a prefork child may not start processes: one each for a run, the thumbnails and a shard.
     app.Worker(
         pool="threads",

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pipeline.core.records import PhotoRecord, description
 from pipeline.core.source_kinds import SourceKind
-from pipeline.core.statements import Basis, Statement, stem_of, steps_of
+from pipeline.core.statements import Basis, Statement, digest_of, stem_of, steps_of
 from pipeline.library.merging import Sources, precedence
 
 _Mark = tuple[str, PhotoRecord | None]  # a name, and what is said under it
@@ -23,6 +23,7 @@ def grouped(statements: Iterable[Statement], sources: Sources) -> list[list[Stat
     _join_flickr_pictures(groups, sources)
     groups.join_by(lambda one: one.picture.pixels and (one.picture.pixels, one.picture.header))
     groups.join_by(lambda one: one.picture.pixels and (one.picture.pixels, steps_of(one.picture.path)[-1]))
+    groups.join_by(lambda one: one.is_file and one.picture.pixels and (one.picture.pixels, _described(one)))
     # Copies stay together when one of them is renamed and retagged.
     groups.join_by(lambda one: one.photo and one.picture.fingerprint and (one.photo, one.picture.fingerprint))
     withheld = _join_sought_pictures(groups)
@@ -59,6 +60,10 @@ class _Groups:
         for number, statement in self.ordered:
             if (value := sign(statement)) and first.setdefault(value, number) != number:
                 self.join(first[value], number)
+
+
+def _described(statement: Statement) -> int:
+    return digest_of(description(statement.record))
 
 
 def _marks(statement: Statement, sources: Sources) -> dict[int | str, _Mark]:
