@@ -3,8 +3,8 @@
 import json
 import time
 from argparse import ArgumentParser
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from http.client import HTTPConnection
 from random import Random
@@ -25,6 +25,7 @@ from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import Not, Under
 from pipeline.index.snapshot import Snapshot
 from pipeline.index.tree import Tree
+from tests.installation import Installation
 
 _LONG_TAIL = 10_000  # photos
 _PASSES = 4
@@ -35,8 +36,8 @@ print(ApiToken.issue(user=user, name='benchmark')[1])
 
 
 class Site:
-    def __init__(self, connection: HTTPConnection, token: str) -> None:
-        self._connection, self._token = connection, token
+    def __init__(self, host: str, token: str) -> None:
+        self._connection, self._token, self._used = HTTPConnection(host, timeout=300), token, 0.0
 
     def get(self, path: str) -> bytes:
         return self._request("GET", path, None, {})
@@ -53,9 +54,12 @@ class Site:
         return self.post("/api/admin/changes/", {"photos": photos, "add_tags": [tag]})["id"]
 
     def _request(self, method: str, path: str, body: str | None, headers: dict[str, str]) -> bytes:
+        if time.monotonic() - self._used > 1:
+            self._connection.close()  # the server may have done so
         self._connection.request(method, path, body, headers)
         with self._connection.getresponse() as reply:
             content = reply.read()
+        self._used = time.monotonic()
         if reply.status >= 400:
             raise SystemExit(f"{path}: status {reply.status}: {content[:200]!r}")
         return content
@@ -83,16 +87,14 @@ def _measure(
     photos, many = random.sample(lacking, edits), random.sample(lacking, min(_LONG_TAIL, len(lacking)))
     paths = [f"/api/browse/{Query(tuple(step.filters())).string()}" for step in walks.steps(catalogue, steps, 0)]
     paths += [path.replace("/api/browse/", "/photos/") for path in paths]
-    with library.copy() as installation, installation.serving("--no-worker") as server:
-        with closing(HTTPConnection(urlsplit(server.url).netloc, timeout=300)) as connection:
-            site = Site(connection, installation.python(_TOKEN))
-            without_tail = _browsing(site, paths)
-            rows = {
-                "ClassTag, a known tag": [_edit(site, [photo], tag) for photo in photos],
-                "ClassTag, a new tag": [_edit(site, [photo], f"grey heron {photo}") for photo in photos],
-                f"ClassTag, {len(many):,} photos": [_edit(site, many, f"keeper {number}") for number in range(2)],
-            }
-            with_tail = _browsing(site, paths)
+    with library.copy() as installation, _served(installation) as site:
+        rows = {
+            "ClassTag, a known tag": [_edit(site, [photo], tag) for photo in photos],
+            "ClassTag, a new tag": [_edit(site, [photo], f"grey heron {photo}") for photo in photos],
+            f"ClassTag, {len(many):,} photos": [_edit(site, many, f"keeper {number}") for number in range(2)],
+        }
+        with _served(library.installation) as unchanged:
+            without_tail, with_tail = _browsing([unchanged, site], paths)
         importing = _milliseconds(partial(installation.run, "import", installation.simulated(10, seed=1)))
     if peer:
         documents = Documents(catalogue.outline)
@@ -102,6 +104,14 @@ def _measure(
     print_table(["from an edit to its count", "the first", "median of the rest", "slowest of the rest"], figures)
     print(f"\nBrowsing: {without_tail:.1f} ms a request with no tail, and {with_tail:.1f} after those edits.")
     print(f"`classtag import` of ten photos: {importing:.0f} ms.")
+
+
+@contextmanager
+def _served(installation: Installation) -> Iterator[Site]:
+    """With no worker, so that the tail is never folded in."""
+    token = installation.python(_TOKEN)
+    with installation.serving("--no-worker") as server:
+        yield Site(urlsplit(server.url).netloc, token)
 
 
 def _common_tag(catalogue: Catalogue) -> str:
@@ -130,10 +140,10 @@ def _peer_edit(engine: meilisearch_peer.Meilisearch, photo: int, term: str, conc
     return elapsed * 1000
 
 
-def _browsing(site: Site, paths: list[str]) -> float:
-    """The geometric mean of each request's best time."""
-    passes = [[_milliseconds(partial(site.get, path)) for path in paths] for _ in range(_PASSES)]
-    return float(np.exp(np.log(np.min(passes, axis=0)).mean()))
+def _browsing(sites: list[Site], paths: list[str]) -> list[float]:
+    """For each site, the geometric mean of each request's best time. They take turns, so that other load slows both."""
+    passes = [[[_milliseconds(partial(site.get, path)) for site in sites] for path in paths] for _ in range(_PASSES)]
+    return np.exp(np.log(np.min(passes, axis=0)).mean(axis=0)).tolist()
 
 
 def _milliseconds(action: Callable[[], object]) -> float:

@@ -20,6 +20,8 @@ def data(tmp_path_factory, monkeypatch):
     """An empty data folder for each test."""
     folder = tmp_path_factory.mktemp("data")
     monkeypatch.setenv("CLASSTAG_DATA", str(folder))
+    # Its thread would outlive the test and the folder.
+    monkeypatch.setattr("pipeline.library.following._start_preparing", lambda *names: None)
     return folder
 
 

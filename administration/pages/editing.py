@@ -18,7 +18,8 @@ from administration.forms.photo_fields import split_tags
 from administration.pages.base import form_for, page_with_form, submit
 from browse.tiles import tile_of
 from pipeline.library import serving
-from pipeline.models import Change, Photo
+from pipeline.library.following import prepare_for_edits
+from pipeline.models import Change, Photo, SiteSettings
 
 # The session's note of the change that the next page offers to undo.
 LAST_CHANGE = "last_change"
@@ -28,6 +29,7 @@ _LONGEST_TYPED = 300
 @page_with_form
 def photo(request: HttpRequest, pk: int) -> HttpResponse:
     shown = get_object_or_404(Photo, pk=pk)
+    prepare_for_edits(SiteSettings.load())
     form = form_for(request, PhotoForm, PhotoForm.values_of(shown))
 
     def save(**values: object) -> bool:

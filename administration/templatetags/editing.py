@@ -10,7 +10,8 @@ from administration.edit_sentences import described, is_redo
 from administration.forms.editing import ManyPhotosForm
 from administration.pages.editing import LAST_CHANGE
 from browse.query.state import Query
-from pipeline.models import Change
+from pipeline.library.following import prepare_for_edits
+from pipeline.models import Change, SiteSettings
 
 register = template.Library()
 register.filter(described)
@@ -24,6 +25,7 @@ def undo_label(change: Change) -> str:
 @register.inclusion_tag("administration/select_many.html", takes_context=True)
 def select_many(context: template.Context) -> dict[str, Any]:
     visit = context["visit"]
+    prepare_for_edits(SiteSettings.load())
     return {"visit": visit, "form": ManyPhotosForm(), "selection": Query(visit.query.filters).string()}
 
 

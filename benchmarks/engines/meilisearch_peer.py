@@ -102,7 +102,10 @@ def started(documents: Documents, folder: Path) -> Iterator[Meilisearch]:
     home, port = folder / "meilisearch", free_port()
     home.mkdir(parents=True, exist_ok=True)
     command = [program("meilisearch"), "--no-analytics", "--http-addr", f"127.0.0.1:{port}", "--log-level", "OFF"]
-    server = subprocess.Popen(command, cwd=home, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    # A session of its own, as our server has: Linux shares the processors out by session.
+    server = subprocess.Popen(
+        command, cwd=home, start_new_session=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     try:
         wait_until(lambda: is_listening(port))
         with closing(HTTPConnection("127.0.0.1", port)) as connection:

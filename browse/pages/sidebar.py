@@ -16,16 +16,24 @@ from browse.results.branches import is_catch_all
 from browse.results.facets import Branch, Facets, Panel, Value
 from browse.results.trail import Step, Widening
 from browse.visit import Visit
+from pipeline.index.attributes import Attribute
 
 # A branch shows the first of these numbers of children, and the next at each press of "More".
 WIDTHS = (7, 30, 150, 750)
 _MOST_OPEN = 30
+
+
+def _titled(*attributes: Attribute) -> dict[Panel, tuple[Any, str]]:
+    return {Panel(attribute.value): (TITLES[attribute], ICONS[attribute]) for attribute in attributes}
+
+
 _PANELS = {
     Panel.WHAT: (_("What"), "what"),
     Panel.WHERE: (_("Where"), "where"),
     Panel.WHEN: (_("When"), "when"),
+    **_titled(Attribute.ALBUM, Attribute.FOLDER, Attribute.PERSON, Attribute.RATING, Attribute.FAVOURITE),
     Panel.TAGS: (_("More tags"), "tag"),
-    **{Panel(attribute.value): (title, ICONS[attribute]) for attribute, title in TITLES.items()},
+    **_titled(Attribute.CAMERA, Attribute.LENS, Attribute.OWNER, Attribute.LICENSE),
     Panel.MISSING: (_("Missing"), "minus"),
 }
 _CLOSED_AT_FIRST = {(panel, ""): 0 for panel in (Panel.CAMERA, Panel.LENS, Panel.OWNER, Panel.LICENSE)}

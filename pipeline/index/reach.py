@@ -4,10 +4,11 @@ They are followed through all facets: Wizard Island is in Crater Lake, so its ph
 and no parent ever has fewer photos than its child.
 """
 
+from functools import cached_property
+
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from pipeline.index.memo import Memo
 from pipeline.index.storage import Array, Lists
 
 _WORTH_PATCHING = 0.1  # if no more than this share of the terms has moved
@@ -23,11 +24,24 @@ class Closure:
             below = deeper
         self.matrix = below @ _incidence(concept_of, size)
         self.terms = Lists(self.matrix.indptr, self.matrix.indices)
-        self._totals: Memo[int, tuple[Array, Array]] = Memo(8)
+        self._totals: dict[str, tuple[Array, Array]] = {}  # the latest values of each kind, with their totals
 
-    def total(self, values: Array) -> Array:
-        """The values are kept with their totals, so that no other array can get their `id`."""
-        return self._totals.get(id(values), lambda _: (values, self.matrix @ _fitted(values, len(self.concept_of))))[1]
+    @cached_property
+    def _concepts_above(self) -> Lists:
+        return self.terms.transposed(len(self.concept_of))
+
+    def total(self, kind: str, values: Array) -> Array:
+        """An edit changes few terms' values, so the last totals of this kind are mended."""
+        values = _fitted(values, len(self.concept_of))
+        if kind not in self._totals:
+            totals = self.matrix @ values
+        else:
+            earlier, totals = self._totals[kind]
+            if len(changed := (values != earlier).nonzero()[0]):
+                concepts, lengths = self._concepts_above.gather(changed)
+                np.add.at(totals := totals.copy(), concepts, (values[changed] - earlier[changed]).repeat(lengths))
+        self._totals[kind] = values, totals
+        return totals
 
     def moved_terms(self, forests: list[Array], concept_of: Array) -> Array:
         """Those whose ancestors may differ in these other trees."""
@@ -68,9 +82,9 @@ class Reach:
         gained, lost = (self._terms[own & (self._signs == sign)] for sign in (1, -1))
         return np.append(terms[~np.isin(terms, lost)], gained.astype(terms.dtype))
 
-    def total(self, values: Array) -> Array:
+    def total(self, kind: str, values: Array) -> Array:
         """For each concept, the sum of these values of its terms. Terms beyond the values have none."""
-        totals = _fitted(self.closure.total(values), self._shape[0]).copy()
+        totals = _fitted(self.closure.total(kind, values), self._shape[0]).copy()
         valued = self._terms < len(values)
         for ufunc, chosen in ((np.add, valued & (self._signs > 0)), (np.subtract, valued & (self._signs < 0))):
             ufunc.at(totals, self._concepts[chosen], values[self._terms[chosen]])

@@ -77,11 +77,12 @@ class Subtrees(Sets):
         self.terms, self.unfiled = shape.reach, Unfiled(snapshot, shape)
         self._concept_of = shape.concepts.concept_of
         self._slots: Memo[int, tuple[Array, Array, Lists]] = Memo(16)
-        base_keys, tail_keys = map(self.terms.total, (snapshot.terms.base_keys, snapshot.terms.tail_keys))
+        base_keys = self.terms.total("base keys", snapshot.terms.base_keys)
+        tail_keys = self.terms.total("tail keys", snapshot.terms.tail_keys)
         lost = self.unfiled.by_concept
         tail_keys[list(lost)] += hashes("unfiled", [rows.serialize().hex() for rows in lost.values()])
         order = np.append(snapshot.concept_order, np.arange(len(snapshot.concept_order), len(shape.concepts)))
-        super().__init__(snapshot, base_keys, tail_keys, self.terms.total(carried), order)
+        super().__init__(snapshot, base_keys, tail_keys, self.terms.total("photos", carried), order)
 
     def _compute(self, member: int) -> Rows:
         rows = super()._compute(member)

@@ -65,7 +65,8 @@ def _carried(snapshot: Snapshot, rows: Array) -> Array:
     """How many of these rows carry each term. A photo carries a tag in whichever sense it is filed."""
     terms, lengths = snapshot.filed.gather(rows)
     photos, tags = np.arange(len(rows)).repeat(lengths) << 32, snapshot.tag_term[terms]
-    carrying = np.unique((photos | tags)[tags >= 0]) & 0xFFFFFFFF
+    pairs = np.sort((photos | tags)[tags >= 0])  # `np.unique` takes twenty times as long
+    carrying = pairs[np.diff(pairs, prepend=-1) > 0] & 0xFFFFFFFF
     return np.bincount(np.append(terms[tags != terms], carrying), minlength=len(snapshot.terms))
 
 

@@ -1,6 +1,7 @@
 """An admin's edits, to any number of photos at once. Each is one `Change`, outlasts imports, and can be undone."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -19,6 +20,7 @@ from pipeline.models import Change, User
 
 _BATCH = 10_000
 
+_Photos = dict[int, MergedPhoto]
 # From a photo's edits and its grounds for privacy to its new edits.
 _Revision = Callable[[list[Edit], set[str]], list[Edit]]
 
@@ -27,10 +29,11 @@ def edit_photos(ids: Iterable[int], edit: Edit, by: User | None = None) -> Chang
     """None if all the photos were so already."""
     edit = valid(edit)
     with writers_turn():
-        affected = list(_affected(sorted(set(map(int, ids))), edit))
+        batches = [_affected(photos, edit) for photos in _loaded(sorted(set(map(int, ids))))]
+        affected = chain.from_iterable(batches)
         change = record_change(affected, Change.Kind.EDIT, by, asked=msgspec.to_builtins(edit))
         if change:
-            _revise(affected, _adding(replace(edit, change=change.pk)))
+            _revise(batches, _adding(replace(edit, change=change.pk)))
     return change
 
 
@@ -46,9 +49,9 @@ def undo(change: Change, by: User | None = None) -> Change:
             raise ClassTagError(_("Only edits can be undone."))
         ids = keys_in(original.photos).tolist()
         if again:
-            _revise(ids, _adding(replace(msgspec.convert(original.asked, Edit), change=original.pk)))
+            _revise(_loaded(ids), _adding(replace(msgspec.convert(original.asked, Edit), change=original.pk)))
         else:
-            _revise(ids, lambda edits, grounds: [edit for edit in edits if edit.change != original.pk])
+            _revise(_loaded(ids), lambda edits, grounds: [edit for edit in edits if edit.change != original.pk])
         undone = record_change(ids, Change.Kind.UNDO, by, asked=original.asked, undoes=change)
     assert undone  # a change has photos
     return undone
@@ -62,9 +65,8 @@ def _adding(edit: Edit) -> _Revision:
     return revision
 
 
-def _affected(ids: Sequence[int], edit: Edit) -> Iterator[int]:
-    for batch in _batches(ids):
-        yield from (pk for pk, photo in photo_rows.load(batch).items() if _would_change(photo, edit))
+def _affected(photos: _Photos, edit: Edit) -> _Photos:
+    return {pk: photo for pk, photo in photos.items() if _would_change(photo, edit)}
 
 
 def _would_change(photo: MergedPhoto, edit: Edit) -> bool:
@@ -85,20 +87,23 @@ def _last(photo: MergedPhoto, wish: str) -> Any:
     return next((value for edit in reversed(photo.edits) if (value := getattr(edit, wish)) is not None), None)
 
 
-def _revise(ids: Sequence[int], revision: _Revision) -> None:
+def _revise(batches: Iterable[_Photos], revision: _Revision) -> None:
     sources, touched_paths = statement_rows.all_sources(), False
-    for batch in _batches(ids):
-        photos = photo_rows.load(batch)
+    for photos in batches:
         statements = statement_rows.of_photos(photos, sources)
         revised = {
             pk: (merged(group, revision(photos[pk].edits, grounds_for_privacy(group, sources)), sources), group)
             for pk, group in statements.items()
         }
         save(photos, statements, revised)
-        touched_paths |= any(photos[pk].record.hierarchy or now.record.hierarchy for pk, (now, _) in revised.items())
+        touched_paths |= any(_shown_paths(photos[pk]) != _shown_paths(now) for pk, (now, _) in revised.items())
     if touched_paths:
         refresh_hierarchies()
 
 
-def _batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH))
+def _shown_paths(photo: MergedPhoto) -> list[list[str]]:
+    return [] if photo.removed or photo.record.private else photo.record.hierarchy
+
+
+def _loaded(ids: Sequence[int]) -> Iterator[_Photos]:
+    return (photo_rows.load(ids[start : start + _BATCH]) for start in range(0, len(ids), _BATCH))

@@ -1,13 +1,17 @@
 """Keeping one process's snapshot level with the log of changes."""
 
+import threading
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pipeline.core.corpus import Corpus
 from pipeline.core.errors import CorruptSnapshot
 from pipeline.core.folders import data_folder
+from pipeline.core.records import PhotoRecord
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.index.bitmaps import rows_of
 from pipeline.index.snapshot import Snapshot
@@ -20,6 +24,8 @@ from pipeline.models import Change, Photo, SiteSettings
 
 if TYPE_CHECKING:
     from pipeline.library.filing import LibraryFiler
+
+_filing = threading.Lock()
 
 
 class Follower:
@@ -53,12 +59,24 @@ class Follower:
         snapshot = without_photos(self.snapshot, keys)
         if not len(corpus):
             return snapshot
-        return with_photos(
-            snapshot,
-            corpus,
-            _filer(data_folder(), site.vocabulary, site.tag_model).file(corpus, snapshot.sightings),
-            details,
-        )
+        with _filing:
+            filings = _filer(data_folder(), site.vocabulary, site.tag_model).file(corpus, snapshot.sightings)
+        return with_photos(snapshot, corpus, filings, details)
+
+
+def prepare_for_edits(site: SiteSettings) -> None:
+    """Load what filing needs, in the background. It takes seconds and much memory, so it waits for an admin."""
+    _start_preparing(data_folder(), site.vocabulary, site.tag_model)
+
+
+@lru_cache(maxsize=1)
+def _start_preparing(data: Path, vocabulary: str, tag_model: str) -> None:
+    def file_an_example() -> None:
+        example = PhotoRecord(tags=["an unmet tag"], taken="2015", lat=48.9, lon=2.3)
+        with _filing, suppress(CorruptSnapshot):  # the first edit will meet it again
+            _filer(data, vocabulary, tag_model).file(Corpus.from_records([example]))
+
+    threading.Thread(target=file_an_example, daemon=True).start()
 
 
 @lru_cache(maxsize=1)
