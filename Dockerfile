@@ -1,4 +1,4 @@
-FROM python:3.13-slim
+FROM python:3.14-slim
 COPY . /source
 RUN pip install --no-cache-dir /source && rm -r /source && python -m classtag_site.unread_data \
     && useradd --create-home classtag && install -d -o classtag -m 700 /data

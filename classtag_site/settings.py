@@ -6,6 +6,7 @@ from pathlib import Path
 
 import environ
 from django.conf import global_settings
+from django.utils.csp import CSP
 from filelock import FileLock
 from xstatic.pkg import leaflet
 
@@ -49,16 +50,14 @@ if SITE_URL.startswith("https:"):
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     # HSTS for subdomains and preloading would bind the owner's other sites, which is not ours to do.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": ["'self'"],
-        # Remote pictures and map tiles may be anywhere.
-        "img-src": ["'self'", "data:", "http:", "https:"],
-        "object-src": ["'none'"],
-        "base-uri": ["'none'"],
-        "form-action": ["'self'"],
-        "frame-ancestors": ["'none'"],
-    }
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    # Remote pictures and map tiles may be anywhere.
+    "img-src": [CSP.SELF, "data:", "http:", "https:"],
+    "object-src": [CSP.NONE],
+    "base-uri": [CSP.NONE],
+    "form-action": [CSP.SELF],
+    "frame-ancestors": [CSP.NONE],
 }
 
 INSTALLED_APPS = [
@@ -84,7 +83,7 @@ MIDDLEWARE = [
     "classtag_site.slow_clients.middleware",
     "accounts.middleware.known_host",
     "django.middleware.security.SecurityMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",

@@ -68,7 +68,7 @@ def replay(library_features: LibraryFeatures, examples: PairExamples, labels: Se
     model = examples.fit(lambda label: label not in labels)
     before = best_vocabulary(library_features, model, Thresholds())
     for seed in range(REPLAYS):
-        shuffled = [labels[index] for index in np.random.default_rng(seed).permutation(len(labels))]
+        shuffled = [labels[index] for index in np.random.default_rng(seed).permutation(len(labels)).tolist()]
         decided, rest = shuffled[:DECISIONS], shuffled[DECISIONS:]
         rulings = [ruling for label in decided for ruling in _rulings(label, before)]
         after = best_vocabulary(library_features, model, Thresholds(), rulings)

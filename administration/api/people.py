@@ -1,5 +1,7 @@
 """People and invitations."""
 
+from typing import Any, cast
+
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
@@ -45,4 +47,4 @@ class Invitations(mixins.ListModelMixin, mixins.CreateModelMixin, mixins.Destroy
 
     def perform_create(self, serializer: BaseSerializer[Invitation]) -> None:
         serializer.instance, path = invite_person(person(self.request), **serializer.validated_data)
-        serializer.context["link"] = link(path, self.request)
+        cast(dict[str, Any], serializer.context)["link"] = link(path, self.request)

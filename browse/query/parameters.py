@@ -38,8 +38,8 @@ class Choice(ChoiceField):
     """One member of an enumeration."""
 
     def __init__(self, members: Any, **options: Any) -> None:
-        super().__init__([(member, member.value) for member in members], **options)
-        self.error_messages["invalid_choice"] = f"Choose one of {', '.join(members)}."
+        messages: dict[str, Any] = {"invalid_choice": f"Choose one of {', '.join(members)}."}
+        super().__init__([(member, member.value) for member in members], error_messages=messages, **options)
 
 
 def repeatable(child: Field, help_text: str) -> ListField:

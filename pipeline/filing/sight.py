@@ -64,7 +64,7 @@ def _checks(filings: Filings, sightings: Sightings) -> list[Check]:
 
 def _support(sightings: Sightings, rows: NDArray[np.intp], columns: NDArray[np.int32]) -> NDArray[np.float32]:
     """The best log odds of each column and those above it, less something for each step up."""
-    parents = np.array([*sightings.legend.parents, -1])
+    parents = np.array([*sightings.legend.parents, -1], np.int32)
     best, steps = np.full(len(rows), -np.inf, np.float32), 0
     while (columns >= 0).any():
         odds = from_logs(sightings.odds[rows, columns]) - steps * _STEP_UP

@@ -38,7 +38,7 @@ class Match(Struct, frozen=True, gc=False):
 
 def unit_vectors(lat: ArrayLike, lon: ArrayLike) -> NDArray[Any]:
     """Positions as points on the unit sphere, where means and distances need no care at the date line."""
-    phi, lam = np.radians(lat), np.radians(lon)
+    phi, lam = np.radians(np.asarray(lat)), np.radians(np.asarray(lon))
     return np.stack([np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)], axis=-1)
 
 

@@ -70,7 +70,8 @@ def _restore_tables(zipped: ZipFile, manifest: Manifest, progress: Progress) -> 
     for model in models():
         if model._meta.db_table in manifest.tables:
             name = f"tables/{model._meta.db_table}.jsonl"
-            columns, size = [field.column for field in model._meta.concrete_fields], zipped.getinfo(name).file_size
+            columns = [str(field.column) for field in model._meta.concrete_fields]
+            size = zipped.getinfo(name).file_size
             with zipped.open(name) as file:
                 rows = _rows(model, manifest.tables[model._meta.db_table], file)
                 while batch := list(islice(rows, BATCH)):

@@ -1,7 +1,6 @@
 """How each type of field in `PhotoRecord` is kept in a column."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.db import models
@@ -18,12 +17,11 @@ def _lines(text: str) -> list[str]:
     return text.split("\n") if text else []
 
 
-_TEXT = partial(models.TextField, blank=True)
 _COLUMNS: dict[FieldType, Callable[[], models.Field]] = {
-    FieldType.DATE: partial(models.CharField, max_length=19, blank=True),
-    FieldType.DEGREES: partial(models.FloatField, null=True, blank=True),
-    FieldType.STARS: partial(models.SmallIntegerField, default=0),
-    FieldType.FLAG: partial(models.BooleanField, default=False),
+    FieldType.DATE: lambda: models.CharField(max_length=19, blank=True),
+    FieldType.DEGREES: lambda: models.FloatField(null=True, blank=True),
+    FieldType.STARS: lambda: models.SmallIntegerField(default=0),
+    FieldType.FLAG: lambda: models.BooleanField(default=False),
 }
 _PACKINGS = {
     FieldType.NAMES: Packing("\n".join, _lines),
@@ -48,7 +46,7 @@ class RecordColumns(models.Model):
 
 
 for _name, _kind in FIELDS.items():
-    RecordColumns.add_to_class(_name, _COLUMNS.get(_kind, _TEXT)())
+    RecordColumns.add_to_class(_name, _COLUMNS.get(_kind, lambda: models.TextField(blank=True))())
 
 
 def record_in(row: Any) -> PhotoRecord:

@@ -27,4 +27,4 @@ def contributors(corpus: Corpus) -> tuple[NDArray[np.int32], bool]:
     contributor = corpus.owner.copy()
     shoots = corpus.owner[alone].astype(np.int64) << 32 | day
     contributor[alone] = len(corpus.owners) + np.unique(shoots, return_inverse=True)[1]
-    return contributor, community and owned.mean() > 0.5
+    return contributor, community and bool(owned.mean() > 0.5)

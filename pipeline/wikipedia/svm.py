@@ -133,7 +133,7 @@ class HeldOut:
 
 
 def _share(part: NDArray[np.bool_], whole: NDArray[np.bool_]) -> float:
-    return float((part & whole).sum() / max(whole.sum(), 1))
+    return int((part & whole).sum()) / max(int(whole.sum()), 1)
 
 
 def chances(scores: Scores) -> Scores:
