@@ -27,7 +27,7 @@ from pipeline.ontology.relating import Relater
 from pipeline.ontology.synonyms import propose_synonyms
 from pipeline.ontology.thresholds import CandidateLimits, Thresholds
 from pipeline.ontology.trees import WORTH_ASKING
-from pipeline.ontology.whereabouts import extents, mentions
+from pipeline.ontology.whereabouts import extents, mentions, mistaken_places
 
 
 def best_vocabulary(
@@ -61,6 +61,8 @@ def best_vocabulary(
     for concept, term in compound_terms(library_features.terms, features):
         features.nodes[concept].terms.append(term)
     concepts = {id: _concept(id, node) for id, node in zip(ids, features.nodes, strict=True)}
+    for index in mistaken_places(features, places, ids, relations):
+        concepts[ids[index]] = replace(concepts[ids[index]], category=None)
     for index, extent in extents(features, ids, relations):
         concepts[ids[index]] = replace(concepts[ids[index]], extent=extent)
     for index, term in mentions(features, homes):

@@ -1,9 +1,10 @@
 """Places that may lie in one another, and the evidence about each pair."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
+from scipy.sparse import diags_array
 
 from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.places import Level, distance_km
@@ -11,7 +12,7 @@ from pipeline.knowledge.wordnet import wordnet
 from pipeline.ontology.concept_features import CandidatePairs, Column, ConceptFeatures, as_columns, as_pairs
 from pipeline.ontology.homes import Homes
 from pipeline.ontology.nodes import TermGroup
-from pipeline.ontology.place_words import is_area, is_known_place
+from pipeline.ontology.place_words import ends_in_area, is_area, is_known_place, is_line
 from pipeline.ontology.positions import lineage
 from pipeline.ontology.thresholds import CandidateLimits
 from pipeline.ontology.toponyms import CITY
@@ -37,12 +38,14 @@ def propose_containment(
     by_tags = at_home * np.sqrt(known) * ~located
     share, back = usage.share(p, c), usage.share(c, p)
     narrow = ~wide | (extent < 40)
-    area, famous = (_of_some(features, fact, np.union1d(p, c)) for fact in (is_area, is_known_place))
+    area, famous = _areas(features, np.union1d(p, c)), features.column(is_known_place)
+    called, called_back = np.sqrt(homes.called(p, c)) * narrow, np.sqrt(homes.called(c, p)) * narrow
     larger = np.log10(usage.contributors[p].clip(1) / usage.contributors[c]).clip(-1, 1.5)
     destination = features.gathered[p] * (np.log10(usage.contributors[p].clip(1)) / 2).clip(0, 1) * larger.clip(0, 1)
     destination *= (np.log10(extent) / 0.6).clip(0, 1) * ~listed[p]
     doubt = -np.log(placehood.clip(POSSIBLE))
     surely = -np.log(1.01 - placehood) / 2
+    regional = (usage.shares @ diags_array(1.0 * (level == Level.REGION))).max(axis=1).toarray().ravel()
     evidence = {
         "bias": np.ones(len(p)),
         "place: child may be none": doubt[c],
@@ -58,6 +61,13 @@ def propose_containment(
         "co-occurrence: parent's contributors": (1 - features.trust[p]) * ~listed[p],
         "co-occurrence: its place tags lie inside": by_tags,
         "co-occurrence: its place tags lie in the region": by_tags * wide,
+        "geography: its spot goes by the parent's name": called,
+        "geography: its spot goes by an area's name": called * area[p],
+        "geography: the parent's spots go by its name": called_back,
+        "geography: its spot is known by its own name": np.sqrt(homes.called(c, c)) * narrow,
+        "geography: its spot has the parent's name more": (called > 1.5 * called_back) * called,
+        "co-occurrence: tagged with another region": (level[p] == Level.REGION) * (regional[c] - share).clip(0),
+        "co-occurrence: one contributor": usage.contributors[c] == 1,
         "geography: no positions": ~located,
         "geography: no positions, parent a landmark": ~located & ~listed[p],
         "geography: inside": inside,
@@ -81,6 +91,8 @@ def propose_containment(
         "words: parent is an area": area[p] * narrow,
         "words: an area, and the child inside": area[p] * narrow * inside * ~area[c],
         "words: child says that it lies there": features.each(_says_so, p, c),
+        "words: child says that it lies elsewhere": features.column(lambda node: node.within >= 0)[c] * ~listed[p],
+        "words: parent is a road or a river": features.column(is_line)[p],
         "words: child repeats parent": features.each(lambda a, b: bool(a.name) and a.name in b.name, p, c) * narrow,
         "words: parent repeats child": features.each(lambda a, b: b.name in a.name, p, c),
         "words: names overlap": features.each(_overlap, p, c) * narrow * ~listed[p],
@@ -99,11 +111,20 @@ def _pairs(features: ConceptFeatures, homes: Homes, places: Column, scope: Candi
     node_at[features.place[listed]] = np.flatnonzero(listed)
     child, home = homes.mostly_in(children & ~listed)
     by_name = _by_name(features, np.flatnonzero(children & ~listed), parents, node_at)
-    p, c = as_columns(chain(as_pairs(x[together], y[together]), as_pairs(node_at[home], child), by_name))
+    here = homes.territories.tocoo()
+    named_so = (here.data >= 0.2) & children[here.row] & parents[here.col] & ~listed[here.col]
+    named_so &= usage.contributors[here.col] > usage.contributors[here.row]
+    by_position = chain(as_pairs(node_at[home], child), as_pairs(here.col[named_so], here.row[named_so]))
+    p, c = as_columns(chain(as_pairs(x[together], y[together]), by_position, by_name))
     p, c = p[p >= 0], c[p >= 0]
     # GeoNames places its own towns, except that a village may be on an island or in a park, and a suburb in a city.
     suburb = (level[p] == Level.TOWN) & (people[p] > 5 * people[c])
-    open_question = ~listed[c] | np.where(listed[p], suburb, people[c] < CITY)
+    # The town at a park's gate is tagged on photos of the park, but they were not taken in the town.
+    away = (
+        distance_km(gazetteer().centres(features.place), features.footprints.centre) - table["radius"][features.place]
+    )
+    village = (people < CITY) & features.located & (away < 2)
+    open_question = ~listed[c] | np.where(listed[p], suburb, village[c])
     country = gazetteer().at_level(features.place[p], Level.COUNTRY)
     abroad = (country >= 0) & (homes.known[c, Level.COUNTRY] > 0.3) & (homes.share(c, country.clip(0)) < IN_COUNTRY)
     # Parks and ranges straddle counties, so a county holds only what says that it lies there.
@@ -124,9 +145,16 @@ def _by_name(
             yield called[node.broader], child
 
 
-def _of_some(features: ConceptFeatures, fact: Callable[[TermGroup], bool], chosen: Column) -> Column:
-    column = np.zeros(len(features.nodes), np.bool_)
-    column[chosen] = [fact(features.nodes[index]) for index in chosen.tolist()]
+def _areas(features: ConceptFeatures, chosen: Column) -> Column:
+    """Those of the chosen nodes that are areas by name, or are short for one: `acadia` for Acadia National Park."""
+    column, contributors = np.zeros(len(features.nodes), np.bool_), features.usage.contributors
+    column[chosen] = [is_area(features.nodes[index]) for index in chosen.tolist()]
+    full = {features.nodes[index].words: contributors[index] for index in np.flatnonzero(column)[::-1].tolist()}
+    stems = {"".join(words[:-2]): count for words, count in full.items()}
+    for index in chosen.tolist():
+        node = features.nodes[index]
+        merged = any(ends_in_area(term) for term in node.terms[1:4] if term.startswith(f"tag:{node.name}"))
+        column[index] |= merged or stems.get(node.name, 0) * 4 > contributors[index]
     return column
 
 

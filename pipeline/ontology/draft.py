@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pipeline.core.categories import Category, Facet
+from pipeline.core.reasons import because
 from pipeline.core.vocabulary import Concept, Relation
 
 
@@ -23,9 +24,9 @@ class SeedPath(NamedTuple):
 
 
 _REASONS = {
-    "geonames": "GeoNames has it there",
-    "calendar": "The calendar has it there",
-    "wordnet": "It is one of the standard headings",
+    "geonames": because("GeoNames has it there"),
+    "calendar": because("The calendar has it there"),
+    "wordnet": because("It is one of the standard headings"),
 }
 
 

@@ -39,9 +39,10 @@ class Homes:
 
     inside: csr_array  # concepts × places
     known: Column  # concepts × levels: the share whose place at that level is known, or known to be none
+    territories: csr_array  # see `measure_territories`
 
     @classmethod
-    def of(cls, usage: Usage, photos: PhotoPlaces) -> Self:
+    def of(cls, usage: Usage, photos: PhotoPlaces, territories: csr_array) -> Self:
         places, number = np.unique(photos.place, return_inverse=True)
         lines = [[above.index for above in lineage(place)] if place >= 0 else [] for place in places.tolist()]
         lengths, flat = np.array([len(line) for line in lines], int), np.array([i for line in lines for i in line], int)
@@ -50,13 +51,17 @@ class Homes:
         inside = usage.sample @ csr_array(lies_in, (len(number), len(gazetteer().rows)))
         depth = np.where(photos.by_position, Level.TOWN, gazetteer().rows["level"][photos.place])
         reaches = (photos.place >= 0)[:, None] & (depth[:, None] >= np.arange(len(Level)))
-        return cls(inside, usage.sample @ reaches.astype(np.float32))
+        return cls(inside, usage.sample @ reaches.astype(np.float32), territories)
 
     def share(self, concepts: Column, places: Column) -> Column:
         """Of the photos of which it is known whether they lie in each place, those that do."""
         if not len(concepts):
             return np.zeros(0)
         return (self.inside[concepts, places] / self.known_at(concepts, places).clip(1e-6)).clip(0, 1)
+
+    def called(self, names: Column, concepts: Column) -> Column:
+        """How commonly each name is used where each concept's photos were taken."""
+        return self.territories[concepts, names] if len(names) else np.zeros(0)
 
     def known_at(self, concepts: Column, places: Column) -> Column:
         return self.known[concepts, gazetteer().rows["level"][places]]

@@ -21,7 +21,9 @@ from pipeline.ontology.homes import Homes, PhotoPlaces
 from pipeline.ontology.initials import spell_out_initials
 from pipeline.ontology.lessons import imported_pairs
 from pipeline.ontology.nodes import TermGroup, term_nodes
+from pipeline.ontology.placehood import placelike
 from pipeline.ontology.positions import lineage, place_path
+from pipeline.ontology.territories import measure_territories
 from pipeline.ontology.toponyms import resolve_places, widen
 from pipeline.usage.contributors import contributors
 from pipeline.usage.signatures import signatures
@@ -69,7 +71,8 @@ class LibraryFeatures:
         uses = csr_array(columns, shape=(len(self.corpus), len(nodes)))
         uses.sum_duplicates()
         features = ConceptFeatures.of(nodes, uses, self.corpus, self.contributor, fan_out, progress)
-        return features, Homes.of(features.usage, self.photo_places)
+        territories = measure_territories(self.corpus, self.contributor, uses, features.footprints, placelike(features))
+        return features, Homes.of(features.usage, self.photo_places, territories)
 
     def _unnamed_seeds(self, nodes: list[TermGroup]) -> list[TermGroup]:
         places = {*np.unique(self.photo_places.place).tolist(), *(node.place for node in nodes)}

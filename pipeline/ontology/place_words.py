@@ -14,13 +14,16 @@ from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.word_senses import SITES
 
 _LISTS = tomllib.loads((Path(__file__).parent / "data" / "place-words.toml").read_text("utf-8"))
-_AREAS, _FOUND_ANYWHERE, _SENTENCE_WORDS = (set(_LISTS[name].split()) for name in ("areas", "anywhere", "sentence"))
+_AREAS, _LINES, _FOUND_ANYWHERE, _SENTENCE_WORDS = (
+    set(_LISTS[name].split()) for name in ("areas", "lines", "anywhere", "sentence")
+)
 _LAND = ("wn:landandwater", "wn:buildingsandplaces")
 
 
 class WordSigns(NamedTuple):
     ends_in_place_noun: bool
     opens_with_place_noun: bool
+    opens_with_a_direction: bool
     has_a_place_noun_within: bool
     names_a_building: bool
     ends_in_something_found_anywhere: bool
@@ -49,6 +52,7 @@ def signs(node: TermGroup) -> WordSigns:
     return WordSigns(
         ends_in_place_noun=noun is not None,
         opens_with_place_noun=opener is not None,
+        opens_with_a_direction=not alone and words[0].startswith(("north", "south", "east", "west", "central")),
         has_a_place_noun_within=not (noun or opener) and any(_noun(word, "head") for word in words[:-1]),
         names_a_building=(noun or opener) == Category.ARTIFACT,
         ends_in_something_found_anywhere=head in _FOUND_ANYWHERE,
@@ -83,6 +87,14 @@ def is_area(node: TermGroup) -> bool:
     heads += [node.words[0], node.words[-1]] if len(node.words) > 1 and not _noun(node.words[-1], "head") else []
     # Whatever is a national something after its own name is protected land.
     return not _AREAS.isdisjoint([*heads, *node.words[1:][-1:]]) or node.words[1:-1][-1:] == ("national",)
+
+
+def ends_in_area(name: str) -> bool:
+    return name.endswith(tuple(_AREAS))
+
+
+def is_line(node: TermGroup) -> bool:
+    return len(node.words) > 1 and (node.words[0] in _LINES or node.words[-1] in _LINES)
 
 
 def is_known_place(node: TermGroup) -> bool:

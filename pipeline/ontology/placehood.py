@@ -18,8 +18,7 @@ def placelike(features: ConceptFeatures) -> Column:
     """The nodes that may be one particular place."""
     unknown = features.within(None) & ~features.common & (features.gathered > 0.3)
     particular = features.named | ~features.common & (features.gathered > 0.3) | (features.gathered > 0.5)
-    located = features.within(Category.LOCATION) & ~features.common
-    possible = np.flatnonzero((features.site & particular) | located | unknown | (features.place >= 0))
+    possible = np.flatnonzero((features.site & particular) | unknown | (features.place >= 0))
     found = np.zeros(len(features.nodes), np.bool_)
     found[possible] = [not _is_heading_or_star(features.nodes[index]) for index in possible.tolist()]
     return found
@@ -37,6 +36,7 @@ def propose_places(features: ConceptFeatures, homes: Homes) -> CandidatePairs:
     location, named, gathered = features.within(Category.LOCATION)[at], features.named[at], features.gathered[at]
     nouned = np.maximum(words["ends_in_place_noun"], words["opens_with_place_noun"])
     split, shortened = (column[at] for column in _fragments(features, chosen))
+    far = np.sqrt(prints.beyond(DAY_TRIP_KM)[at])
     source = np.array([node.source for node in nodes], str)
     evidence = {
         "bias": np.ones(len(at)),
@@ -65,9 +65,14 @@ def propose_places(features: ConceptFeatures, homes: Homes) -> CandidatePairs:
         "geography: gathered, everyday words": gathered * words["everyday_words"],
         "geography: a spot": np.exp(-prints.core[at] / 2) * located * (trust - 1 / 3),
         "geography: scattered": features.scattered[at],
+        "geography: also used far away": far,
+        "geography: also used far away, everyday words": far * np.maximum(words["everyday_words"], words["one_word"]),
+        "geography: gathered, one word": gathered * words["one_word"],
+        "words: a side of a place": (features.mention[at] >= 0) * words["opens_with_a_direction"],
         "geography: in several countries": 1 - homes.unity(Level.COUNTRY)[at],
         "geography: in several regions": 1 - homes.unity(Level.REGION)[at],
         "geography: a town nearby has its name": _near_namesake(features, at) * ~features.common[at],
+        "geography: named by many at its spot": np.sqrt(homes.called(at, at)) * trust,
         "co-occurrence: contributors": trust,
         "co-occurrence: many contributors": np.log10(people).clip(0, 2.5) * named,
         "co-occurrence: one contributor": people == 1,

@@ -9,7 +9,7 @@ from pipeline.ontology.concept_features import Column, ConceptFeatures
 from pipeline.ontology.nodes import TermGroup
 
 LEAST_SHARE = 0.15
-SURE, SURE_OF_ONE, SURE_OF_RARE = 0.6, 0.75, 0.88
+SURE, SURE_OF_ONE, SURE_OF_RARE = 0.65, 0.75, 0.9
 WELL_USED = 5  # contributors
 LARGE = 5000  # photos; in a library this large, a tag used once is not worth the risk of a wrong parent
 

@@ -18,8 +18,8 @@ from pipeline.ontology.word_senses import SITES
 from pipeline.usage.footprints import Footprints
 from pipeline.usage.shares import Usage
 
-CITY = 20_000  # people; photographers name a city from a day trip away, a village only when they are in it
-DAY_TRIP_KM = 120
+CITY = 20_000  # people
+DAY_TRIP_KM, GATEWAY_KM = 120, 45  # photographers name a city from a day trip away, a village from the park beside it
 FAMOUS = 150_000  # a town that its bare name is taken to mean
 
 Support = dict[int, float]
@@ -93,8 +93,11 @@ def _by_position(index: int, matches: list[Match], footprints: Footprints, node:
         return footprints.near(index, unit_vectors(place.lat, place.lon), place.radius + margin)
 
     def margin(match: Match) -> float:
-        large = match.place.level < Level.TOWN or match.place.population >= CITY
-        return DAY_TRIP_KM if large and (match.primary or match.place.population >= FAMOUS) else 8
+        place = match.place
+        if place.level == Level.TOWN and place.population < CITY:
+            return GATEWAY_KM if match.primary and not is_common_word(node.name) and node.named else 8
+        famous = place.level == Level.TOWN and place.population >= FAMOUS
+        return 2 * DAY_TRIP_KM if famous and match.primary else DAY_TRIP_KM if famous or match.primary else 8
 
     needed = 0.8 if is_common_word(node.name) and not _famous(matches[0], node) else 0.5
     if needed > 0.5 and not node.named:

@@ -8,12 +8,25 @@ from pipeline.core.categories import Category, Facet
 from pipeline.core.vocabulary import Extent, Relation
 from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.places import Level
-from pipeline.ontology.concept_features import ConceptFeatures
+from pipeline.ontology.concept_features import Column, ConceptFeatures
 from pipeline.ontology.homes import Homes
 from pipeline.ontology.place_names import mentioned_places
 
 BEYOND_KM = 40  # a mountain is photographed from far away
 BORNE_OUT = 0.8  # of the photos whose place is known
+NO_PLACE, NO_PLACE_OF_ONE = 0.25, 0.5  # probabilities; a name that one contributor uses is a smaller loss
+
+
+def mistaken_places(
+    features: ConceptFeatures, placehood: Column, ids: list[str], relations: list[Relation]
+) -> list[int]:
+    """The names that the classifier took for places and are probably none. They would crowd Other places."""
+    related = {id for r in relations if r.confident for id in (r.parent, r.child)}
+    doubted = features.within(Category.LOCATION) & ~features.common
+    doubted &= np.where(
+        features.usage.contributors > 1, (placehood > 0) & (placehood < NO_PLACE), placehood < NO_PLACE_OF_ONE
+    )
+    return [index for index in np.flatnonzero(doubted).tolist() if ids[index] not in related]
 
 
 def extents(features: ConceptFeatures, ids: list[str], relations: list[Relation]) -> Iterator[tuple[int, Extent]]:

@@ -24,6 +24,12 @@ class Footprints:
     core: NDArray[Any]  # km from the centre that hold half of the weight
     radius: NDArray[Any]  # and that hold most of it
 
+    def beyond(self, km: float) -> NDArray[Any]:
+        """The share of each column's photos that lie farther than this from its centre."""
+        column = np.repeat(np.arange(len(self.centre)), np.diff(self.sample.indptr))
+        far = distance_km(self.points, self.centre[column]) > km
+        return np.bincount(column, self.sample.data * far, len(self.centre))
+
     def near(self, column: int, centre: NDArray[Any], km: float) -> float:
         """The share of the column's photos that lie within `km` of `centre`."""
         span = slice(*self.sample.indptr[column : column + 2])
