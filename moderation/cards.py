@@ -6,7 +6,7 @@ from moderation import photos, rights
 from moderation.answers import report_behind
 from moderation.context import Context
 from moderation.queue import is_open, question_of
-from moderation.trees import Place, place_of, places_of
+from moderation.trees import Ancestry, place_of, places_of
 from moderation.verdicts import ANSWERS, Verdict
 from pipeline.core.categories import Category
 from pipeline.core.questions import SCREENFUL, Question, QuestionKind, ScoredQuestion
@@ -21,7 +21,7 @@ SPELLINGS = 4
 RIVALS = 3
 
 
-class Evidence(Struct, frozen=True):
+class PhotoSample(Struct, frozen=True):
     photos: int
     owners: int
     samples: list[int]  # the keys of a few of the photos, from different owners
@@ -32,8 +32,8 @@ class Side(Struct, frozen=True):
 
     concept: Node
     spellings: list[Tally]
-    places: list[Place]
-    own: Evidence  # its own photos, without its descendants'
+    places: list[Ancestry]
+    own: PhotoSample  # its own photos, without its descendants'
     share: float | None  # of those, the part that has the other concept as well
     photos: int  # with its descendants'
 
@@ -54,9 +54,9 @@ class Card(Struct, frozen=True):
     affected: int  # the subject's photos, with its descendants'; or all its doubtful ones
     subject: Side
     other: Side | None = None
-    both: Evidence | None = None
-    alone: Evidence | None = None  # the subject without the other
-    proposed: Place | None = None  # where a relation puts the subject
+    both: PhotoSample | None = None
+    alone: PhotoSample | None = None  # the subject without the other
+    proposed: Ancestry | None = None  # where a relation puts the subject
     shown: bool = False  # the relation or the category is in force now
     rivals: list[Rival] = []
     photos: list[int] = []  # the keys of a screenful of doubtful ones, the least sure first
@@ -101,13 +101,13 @@ def still_open(context: Context, question: Question) -> ScoredQuestion | None:
     return scored if scored and is_open(context, scored) else None
 
 
-def evidence(context: Context, *filters: Filter, samples: int = SAMPLES) -> Evidence:
+def evidence(context: Context, *filters: Filter, samples: int = SAMPLES) -> PhotoSample:
     return _evidence_of(context.catalogue.select(filters), samples)
 
 
-def _evidence_of(selection: Selection, samples: int) -> Evidence:
+def _evidence_of(selection: Selection, samples: int) -> PhotoSample:
     shown = selection.page(Order.RELEVANCE, size=samples).ids if samples else []
-    return Evidence(selection.count, selection.owner_count(), shown)
+    return PhotoSample(selection.count, selection.owner_count(), shown)
 
 
 def _verdicts(context: Context, question: Question, concept: Node, others: list[Node]) -> tuple[Verdict, ...]:
@@ -141,7 +141,7 @@ def _rivals(context: Context, question: Question, proposed: Node) -> list[Rival]
     return [Rival(*rival) for rival in sorted(rivals.items(), key=lambda rival: -rival[1])[:RIVALS]]
 
 
-def _side(context: Context, concept: Node, both: Evidence | None, samples: int) -> Side:
+def _side(context: Context, concept: Node, both: PhotoSample | None, samples: int) -> Side:
     own = evidence(context, Only(concept.id), samples=samples)
     share = both.photos / own.photos if both and own.photos else None
     spellings = context.catalogue.spellings(concept.id)[:SPELLINGS]

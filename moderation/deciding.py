@@ -9,7 +9,7 @@ from moderation import edits, photos, rights
 from moderation.answers import draft_answer
 from moderation.checks import Objection
 from moderation.context import Context
-from moderation.inputs import Answer, Edit
+from moderation.inputs import Answer, TreeEdit
 from moderation.refusals import AlreadyDecided, Refused
 from moderation.verdicts import Verdict
 from pipeline.core.categories import Category, Facet
@@ -65,43 +65,43 @@ def tick_off(user: User, parent: str, facet: Facet, correct: Sequence[str], wron
     return ticked
 
 
-def edit(user: User, wanted: Edit) -> Decision:
+def edit(user: User, wanted: TreeEdit) -> Decision:
     with turn(user) as context:
         return _store(context, draft_edit(context, wanted))
 
 
 def unfile(user: User, term: str, photo_ids: Sequence[int]) -> Decision:
     """Say that these photos do not belong under this concept."""
-    return edit(user, Edit(Verdict.UNFILE, term, photos=list(photo_ids)))
+    return edit(user, TreeEdit(Verdict.UNFILE, term, photos=list(photo_ids)))
 
 
-def draft_edit(context: Context, wanted: Edit) -> Decision:
+def draft_edit(context: Context, wanted: TreeEdit) -> Decision:
     if wanted.action == Verdict.ADD:
         parent = context.concept(wanted.term) if wanted.term else None
         return edits.add(context, wanted.label, parent, wanted.facet, wanted.category)
     concept = context.concept(wanted.term)
     _require_unchanged(context, wanted)
     match wanted:
-        case Edit(Verdict.MOVE):
+        case TreeEdit(Verdict.MOVE):
             return edits.move(context, concept, context.concept(wanted.other), wanted.facet)
-        case Edit(Verdict.MERGE):
+        case TreeEdit(Verdict.MERGE):
             return edits.merge(context, concept, context.concept(wanted.other))
-        case Edit(Verdict.DETACH, facet=Facet() as facet):
+        case TreeEdit(Verdict.DETACH, facet=Facet() as facet):
             return edits.detach(context, concept, facet)
-        case Edit(Verdict.SPLIT):
+        case TreeEdit(Verdict.SPLIT):
             return edits.split(context, concept, wanted.other)
-        case Edit(Verdict.RECATEGORISE, category=Category() as category):
+        case TreeEdit(Verdict.RECATEGORISE, category=Category() as category):
             return edits.recategorise(context, concept, category)
-        case Edit(Verdict.RENAME):
+        case TreeEdit(Verdict.RENAME):
             return edits.rename(context, concept, wanted.label)
-        case Edit(Verdict.HIDE):
+        case TreeEdit(Verdict.HIDE):
             return edits.hide(context, concept)
-        case Edit(Verdict.UNFILE):
+        case TreeEdit(Verdict.UNFILE):
             return photos.unfile(context, concept, wanted.photos)
     raise ValueError(f"not an edit: {wanted}")
 
 
-def _require_unchanged(context: Context, wanted: Edit) -> None:
+def _require_unchanged(context: Context, wanted: TreeEdit) -> None:
     """Of two people who edit a concept from the same page, the second is told. So is one whose target is no more."""
     if wanted.seen is None:
         return

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from moderation.context import Context
 from moderation.deciding import draft_edit
-from moderation.inputs import Edit
+from moderation.inputs import TreeEdit
 from moderation.names import summary_of
 from moderation.verdicts import Verdict
 from pipeline.core.categories import Facet
@@ -24,7 +24,7 @@ class Effect(Struct, frozen=True):
     branches: list[Resized]  # those whose number of photos changes, the largest change first
 
 
-def effect_of(context: Context, wanted: Edit) -> Effect:
+def effect_of(context: Context, wanted: TreeEdit) -> Effect:
     """Raises `Refused` as the edit itself would."""
     decision = draft_edit(context, wanted)
     if wanted.action in (Verdict.ADD, Verdict.RENAME, Verdict.HIDE):

@@ -46,7 +46,7 @@ class Answer(Struct, frozen=True):
     wrong: list[int] = []  # and those of them that do not belong
 
 
-class Edit(Struct, frozen=True):
+class TreeEdit(Struct, frozen=True):
     action: Verdict
     term: str = ""  # the concept to change; with `add`, the new heading's parent
     other: str = ""  # the new parent, the concept to merge into, or the term to split off
@@ -88,12 +88,12 @@ def answer_from(fields: Fields) -> Answer:
     )
 
 
-def edit_from(fields: Fields) -> Edit:
-    given = {name: fields[name] for name in Edit.__struct_fields__ if fields.get(name) not in (None, "")}
+def edit_from(fields: Fields) -> TreeEdit:
+    given = {name: fields[name] for name in TreeEdit.__struct_fields__ if fields.get(name) not in (None, "")}
     if "label" in _required(given, *EDITS[given["action"]]) and not _VISIBLE.search(given["label"]):
         raise ValidationError({"label": _("A label needs something that can be read.")})
     given["label"] = tidy(given.get("label", ""))
-    return Edit(**given)
+    return TreeEdit(**given)
 
 
 def check_undo(fields: Fields) -> None:

@@ -13,7 +13,7 @@ from django.utils import timezone
 from moderation import checks, photos, rights
 from moderation.context import Context
 from moderation.inputs import Scope
-from moderation.worth import ranking
+from moderation.worth import queue_order
 from pipeline.core.questions import Question, QuestionKind, ScoredQuestion
 from pipeline.core.rulings import Action
 from pipeline.core.terms import normalise
@@ -62,7 +62,7 @@ def skip(context: Context, question: Question) -> None:
 
 def models_questions(context: Context, scope: Scope) -> Iterator[ScoredQuestion]:
     """Only those at the head of the order are looked into."""
-    table, order = context.questions, ranking(context)
+    table, order = context.questions, queue_order(context)
     # An undo may open any of them again. Until one comes, a settled question stays settled.
     closed = _closed(table, context.decisions.undos)
     for number in order.best_first(context, _within(context, table, scope) & ~closed):

@@ -17,7 +17,7 @@ CHILDREN = 100
 MATCHES = 8
 
 
-class Place(Struct, frozen=True):
+class Ancestry(Struct, frozen=True):
     facet: Facet
     path: list[Node]  # the ancestors, root first
 
@@ -25,7 +25,7 @@ class Place(Struct, frozen=True):
 class Located(Struct, frozen=True):
     concept: Node
     photos: int
-    places: list[Place]
+    places: list[Ancestry]
 
 
 class Child(Struct, frozen=True):
@@ -35,7 +35,7 @@ class Child(Struct, frozen=True):
 
 
 class Family(Struct, frozen=True):
-    place: Place
+    place: Ancestry
     status: Status | None
     children: list[Child]  # the largest, and the empty ones
     more: bool
@@ -59,11 +59,11 @@ class Outline(Struct, frozen=True):
     seen: int  # the newest decision, for an edit to send back
 
 
-def place_of(context: Context, concept: Node, facet: Facet, *, including: bool = False) -> Place:
-    return Place(facet, context.catalogue.path(concept.id, facet) + ([concept] if including else []))
+def place_of(context: Context, concept: Node, facet: Facet, *, including: bool = False) -> Ancestry:
+    return Ancestry(facet, context.catalogue.path(concept.id, facet) + ([concept] if including else []))
 
 
-def places_of(context: Context, concept: Node) -> list[Place]:
+def places_of(context: Context, concept: Node) -> list[Ancestry]:
     return [place_of(context, concept, facet) for facet in concept.facets]
 
 
@@ -119,7 +119,7 @@ def family(context: Context, concept: Node | None, facet: Facet) -> Family:
         Child(heading, 0, _status(context, heading, facet)) for heading in _empty_headings(context, concept, facet)
     ]
     if concept is None:
-        return Family(Place(facet, []), None, children, largest.more)
+        return Family(Ancestry(facet, []), None, children, largest.more)
     own = rights.may_change(context, concept.id, facet), rights.may_move(context, concept, facet)
     return Family(place_of(context, concept, facet), _status(context, concept, facet), children, largest.more, *own)
 

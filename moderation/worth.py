@@ -20,7 +20,7 @@ CATEGORY_WEIGHT = 1 / 3
 SEEN_OF_A_BRANCH = 300
 
 
-class Ranking:
+class QueueOrder:
     """Counting a question's filings takes a moment, so it waits until an upper bound has brought it to the head."""
 
     def __init__(self, context: Context) -> None:
@@ -54,15 +54,15 @@ class Ranking:
         return self._counted[number]
 
 
-def ranking(context: Context) -> Ranking:
-    rankings, view = _rankings(context.questions), (context.user.is_admin, context.served.site.approved_only)
-    if view not in rankings:
-        rankings[view] = Ranking(context)
-    return rankings[view]
+def queue_order(context: Context) -> QueueOrder:
+    orders, view = _orders(context.questions), (context.user.is_admin, context.served.site.approved_only)
+    if view not in orders:
+        orders[view] = QueueOrder(context)
+    return orders[view]
 
 
 @lru_cache(maxsize=1)
-def _rankings(table: QuestionTable) -> dict[tuple[bool, bool], Ranking]:
+def _orders(table: QuestionTable) -> dict[tuple[bool, bool], QueueOrder]:
     return {}
 
 

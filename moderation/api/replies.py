@@ -57,7 +57,7 @@ class Cards(Struct):
     next: str | None
 
 
-class Decisions(Struct):
+class DecisionList(Struct):
     decisions: list[Decided]
     next: str | None = None
 

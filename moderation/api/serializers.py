@@ -83,7 +83,7 @@ class TicksSerializer(serializers.Serializer[Any]):
     wrong = serializers.ListField(child=_term("A child to reject."), default=list, max_length=inputs.MOST_AT_ONCE)
 
 
-class EditSerializer(serializers.Serializer[Any]):
+class TreeEditSerializer(serializers.Serializer[Any]):
     action = _choice(inputs.EDITS)
     term = _optional("The concept to change; with `add`, the parent of the new heading.")
     other = _optional("The new parent, the concept to merge into, or the term to split off.")

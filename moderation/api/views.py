@@ -40,14 +40,14 @@ def reply(value: object, code: int = status.HTTP_200_OK) -> Response:
 
 
 @extend_schema(tags=["moderation"])
-class Endpoint(APIView):
+class ModerationView(APIView):
     permission_classes: Any = [IsModerator]
 
     def handle_exception(self, exc: Exception) -> Response:
         return reply(Refusal.of(exc), exc.status) if isinstance(exc, Refused) else super().handle_exception(exc)
 
 
-class Queue(Endpoint):
+class QueueView(ModerationView):
     @extend_schema(
         parameters=[serializers.ScopeSerializer, serializers.SliceSerializer], responses={200: replies.Cards} | FAULTS
     )
@@ -66,7 +66,7 @@ class Queue(Endpoint):
         return reply(replies.Cards(cards, _link(request, "offset", end if next(waiting, None) else None)))
 
 
-class Answers(Endpoint):
+class AnswersView(ModerationView):
     @extend_schema(request=serializers.AnswerSerializer, responses={201: Decided} | REFUSALS)
     def post(self, request: Request) -> Response:
         """Answer a question: send the fields of a card's `question`, and one of its `verdicts`."""
@@ -74,7 +74,7 @@ class Answers(Endpoint):
         return reply(_decided(request, [decision])[0], status.HTTP_201_CREATED)
 
 
-class Skips(Endpoint):
+class SkipsView(ModerationView):
     @extend_schema(request=serializers.AskedSerializer, responses={204: None} | FAULTS)
     def post(self, request: Request) -> Response:
         """Leave a question to the other moderators."""
@@ -88,7 +88,7 @@ class Skips(Endpoint):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-class Children(Endpoint):
+class ChildrenView(ModerationView):
     @extend_schema(request=serializers.TicksSerializer, responses={200: replies.TickedOff} | FAULTS)
     def post(self, request: Request) -> Response:
         """Approve and reject many children of one parent. Those that are refused do not hold up the rest."""
@@ -96,7 +96,7 @@ class Children(Endpoint):
         return reply(replies.TickedOff(_decided(request, ticked.decisions), [*map(Refusal.of, ticked.refusals)]))
 
 
-class Trees(Endpoint):
+class TreesView(ModerationView):
     @extend_schema(parameters=[serializers.FindSerializer], responses={200: replies.Forest} | FAULTS)
     def get(self, request: Request) -> Response:
         """The roots of the three trees, and the concepts that match a name."""
@@ -106,7 +106,7 @@ class Trees(Endpoint):
         )
 
 
-class Concept(Endpoint):
+class ConceptView(ModerationView):
     @extend_schema(parameters=[serializers.TermSerializer], responses={200: trees.Outline} | FAULTS)
     def get(self, request: Request) -> Response:
         """A concept's parents, children and spellings, for editing."""
@@ -116,38 +116,38 @@ class Concept(Endpoint):
         )
 
 
-class Edits(Endpoint):
-    @extend_schema(request=serializers.EditSerializer, responses={201: Decided} | REFUSALS)
+class EditsView(ModerationView):
+    @extend_schema(request=serializers.TreeEditSerializer, responses={201: Decided} | REFUSALS)
     def post(self, request: Request) -> Response:
         """Move, detach, rename, merge, split, recategorise, hide or add a concept, or take photos out of one."""
-        decision = deciding.edit(person(request), validated(serializers.EditSerializer, request.data))
+        decision = deciding.edit(person(request), validated(serializers.TreeEditSerializer, request.data))
         return reply(_decided(request, [decision])[0], status.HTTP_201_CREATED)
 
 
-class Preview(Endpoint):
-    @extend_schema(request=serializers.EditSerializer, responses={200: Effect} | REFUSALS)
+class PreviewView(ModerationView):
+    @extend_schema(request=serializers.TreeEditSerializer, responses={200: Effect} | REFUSALS)
     def post(self, request: Request) -> Response:
         """How many photos an edit would move, and between which branches. Nothing is changed."""
-        return reply(effect_of(Context(person(request)), validated(serializers.EditSerializer, request.data)))
+        return reply(effect_of(Context(person(request)), validated(serializers.TreeEditSerializer, request.data)))
 
 
-class Decisions(Endpoint):
-    @extend_schema(parameters=[serializers.HistorySerializer], responses={200: replies.Decisions} | FAULTS)
+class DecisionsView(ModerationView):
+    @extend_schema(parameters=[serializers.HistorySerializer], responses={200: replies.DecisionList} | FAULTS)
     def get(self, request: Request) -> Response:
         """Who decided what and when, the newest first."""
         page = history.page(Context(person(request)), **validated(serializers.HistorySerializer, request.query_params))
-        return reply(replies.Decisions(_decided(request, page.decisions), _link(request, "before", page.before)))
+        return reply(replies.DecisionList(_decided(request, page.decisions), _link(request, "before", page.before)))
 
 
-class Undo(Endpoint):
-    @extend_schema(request=serializers.UndoSerializer, responses={200: replies.Decisions} | REFUSALS)
+class UndoView(ModerationView):
+    @extend_schema(request=serializers.UndoSerializer, responses={200: replies.DecisionList} | REFUSALS)
     def post(self, request: Request) -> Response:
         """Undo some decisions, or all of one person's."""
         undone = undoing.undo(person(request), **validated(serializers.UndoSerializer, request.data))
-        return reply(replies.Decisions(_decided(request, undone)))
+        return reply(replies.DecisionList(_decided(request, undone)))
 
 
-class Reports(Endpoint):
+class ReportsView(ModerationView):
     permission_classes = [AllowAny]
 
     @extend_schema(request=serializers.ReportSerializer, responses={204: None, 429: Refusal} | FAULTS)

@@ -7,7 +7,7 @@ from django.utils.html import format_html
 
 from accounts.permissions import is_admin
 from browse.tiles import tiles
-from moderation.cards import Evidence
+from moderation.cards import PhotoSample
 from moderation.names import NAMES, summary_of
 from pipeline.index.results import Node
 from pipeline.wording import worded
@@ -35,7 +35,7 @@ def bold(text: str) -> str:
 
 @register.inclusion_tag("moderation/samples.html", takes_context=True)
 def samples(
-    context: RequestContext, evidence: Evidence, title: str, *within: Node, without: Node | None = None
+    context: RequestContext, evidence: PhotoSample, title: str, *within: Node, without: Node | None = None
 ) -> dict[str, object]:
     query = {"in": [concept.id for concept in within], "not": [without.id] if without else []}
     return {

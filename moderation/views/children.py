@@ -11,7 +11,7 @@ from msgspec import Struct
 from accounts.permissions import moderator_required, person
 from browse.tiles import tiles
 from moderation import deciding, queue, trees
-from moderation.cards import Evidence, evidence
+from moderation.cards import PhotoSample, evidence
 from moderation.context import Context
 from moderation.forms import FamilyForm, TicksForm, cleaned
 from moderation.inputs import Scope
@@ -28,7 +28,7 @@ CHILDREN_SHOWN = 60
 class ProposedChild(Struct, frozen=True):
     concept: Node
     scored: ScoredQuestion
-    own: Evidence
+    own: PhotoSample
     shown: bool
     picture: str | None
 

@@ -16,7 +16,7 @@ from moderation.context import Context
 from moderation.edits import may_categorise
 from moderation.effects import MANY_PHOTOS, Effect, effect_of
 from moderation.forms import EditForm, FindForm, cleaned
-from moderation.inputs import LONGEST_LABEL, Edit, edit_from
+from moderation.inputs import LONGEST_LABEL, TreeEdit, edit_from
 from moderation.names import summary_of
 from moderation.refusals import Refused, Unknown
 from moderation.views.history import rows_of
@@ -82,7 +82,7 @@ def edit(request: HttpRequest) -> HttpResponse:
     return _to_editor(request, decision.term)
 
 
-def _large_effect(context: Context, wanted: Edit) -> Effect | None:
+def _large_effect(context: Context, wanted: TreeEdit) -> Effect | None:
     if context.catalogue.size(wanted.term) < MANY_PHOTOS:
         return None
     effect = effect_of(context, wanted)

@@ -10,7 +10,7 @@ from pipeline.index.snapshot import FACET_NUMBERS, Snapshot
 Link = tuple[int, int, int]  # child, parent, facet
 
 
-class Standing(NamedTuple):
+class LinkStatus(NamedTuple):
     status: Status
     relation: int | None  # its number in the snapshot; None if only a ruling speaks of it
 
@@ -32,16 +32,16 @@ class Links:
         self.shelves = snapshot.shelves  # by category
         self.rejected: dict[tuple[int, int], int] = {}  # (child, ancestor) -> the position of the ruling
 
-    def standings(self, child: int | None) -> dict[Link, Standing]:
+    def standings(self, child: int | None) -> dict[Link, LinkStatus]:
         """The relations that were learned or ruled on, shown or not: all, or those of one child."""
         snapshot = self._snapshot
         ends = (0, len(snapshot.category)) if child is None else (child, child + 1)
         numbers = np.arange(*snapshot.child.searchsorted(np.array(ends, np.int32)))
         columns = (snapshot.child, snapshot.parent, snapshot.facet, snapshot.induced, snapshot.linked)
-        standings: dict[Link, Standing] = {}
+        standings: dict[Link, LinkStatus] = {}
         for number, below, above, facet, induced, linked in zip(
             numbers.tolist(), *(column[numbers].tolist() for column in columns), strict=True
         ):
             if linked or (below, above, facet) not in standings:
-                standings[below, above, facet] = Standing(Status.PROPOSED if induced else Status.SEEDED, number)
+                standings[below, above, facet] = LinkStatus(Status.PROPOSED if induced else Status.SEEDED, number)
         return standings

@@ -9,7 +9,7 @@ from pipeline.core.categories import Category
 from pipeline.core.rulings import Action
 from pipeline.core.terms import tag_of
 from pipeline.index.forest import are_under, lift, lineage, merged
-from pipeline.index.links import Link, Links, Standing
+from pipeline.index.links import Link, Links, LinkStatus
 from pipeline.index.results import Status
 from pipeline.index.ruled_concepts import RuledConcepts
 from pipeline.index.snapshot import CATEGORIES, FACET_NUMBERS, FACETS, HOME_FACET
@@ -26,19 +26,19 @@ class RuledLinks(Links):
         self._changed = [
             one for one in concepts.recategorised if concepts.category[one] != concepts.former_category[one]
         ]
-        self.shelves = np.where(below.shelves >= 0, np.append(successor, -1)[below.shelves], -1)
+        self.shelves = np.where(below.shelves >= 0, np.append(successor, np.int32(-1))[below.shelves], -1)
         self.roots = [np.pad(roots, (0, new)) for roots in below.roots]
         for roots, left in zip(self.roots, concepts.left, strict=True):
             roots[[*left, *(one for one in self._changed if concepts.seeded(one))]] = False
         self.rejected = {}
         self._approved: dict[Link, int] = {}  # with their rulings' positions, in that order
         self._ruled: dict[int, dict[Link, Status]] = defaultdict(dict)  # by child
-        self._inherited: dict[int, dict[Link, Standing]] = defaultdict(dict)  # from a concept merged into the child
+        self._inherited: dict[int, dict[Link, LinkStatus]] = defaultdict(dict)  # from a concept merged into the child
         self._collect()
         former = [np.pad(parents, (0, new), constant_values=-1) for parents in below.parents]
         self.parents = [self._forest(parents, facet) for facet, parents in enumerate(former)]
 
-    def standings(self, child: int | None) -> dict[Link, Standing]:
+    def standings(self, child: int | None) -> dict[Link, LinkStatus]:
         successor, standings = self._concepts.successor, {}
         for (below, above, facet), standing in self._below.standings(child).items():
             # Of several that a merge has made one, the one that showed.
@@ -48,9 +48,9 @@ class RuledLinks(Links):
         for one in {*self._inherited, *self._ruled} if child is None else (child,):
             standings |= self._inherited.get(one, {})
             for link, status in self._ruled.get(one, {}).items():
-                standings[link] = Standing(status, standings[link].relation if link in standings else None)
+                standings[link] = LinkStatus(status, standings[link].relation if link in standings else None)
         rejected = {link: one.relation for link, one in standings.items() if link[:2] in self.rejected}
-        return standings | {link: Standing(Status.REJECTED, relation) for link, relation in rejected.items()}
+        return standings | {link: LinkStatus(Status.REJECTED, relation) for link, relation in rejected.items()}
 
     def _collect(self) -> None:
         concepts = self._concepts
@@ -153,7 +153,7 @@ class RuledLinks(Links):
             if free and possible and child not in lineage(parents, parent):
                 parents[child] = parent
                 had = None if gone is None else self._below.standings(gone).get((gone, former.item(gone), facet))
-                self._inherited[child][child, parent, facet] = had or Standing(Status.APPROVED, None)
+                self._inherited[child][child, parent, facet] = had or LinkStatus(Status.APPROVED, None)
 
     def _keep_rejected_out(self, parents: Array, facet: int) -> None:
         """A rejection holds against a detour too. The lowest link that no later ruling approved gives way."""

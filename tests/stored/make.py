@@ -24,11 +24,11 @@ PHOTOS = [
 ]
 KEYWORDS = "Pets\n\tRex\n\t\t{Rexy}\n"
 WORK = """
-from moderation.deciding import Edit, Verdict, edit
+from moderation.deciding import TreeEdit, Verdict, edit
 from tests.importers.making import edit_tags, remove_photo
 admin = User.objects.get()
-edit(admin, Edit(Verdict.RENAME, "tag:swan", label="Mute swan"))
-edit(admin, Edit(Verdict.MOVE, "tag:mühle", "tag:italy", Facet.WHERE))
+edit(admin, TreeEdit(Verdict.RENAME, "tag:swan", label="Mute swan"))
+edit(admin, TreeEdit(Verdict.MOVE, "tag:mühle", "tag:italy", Facet.WHERE))
 edit_tags(Photo.objects.get(key="1"), ["Heron", "Bird", "Italy", "edited"])
 remove_photo(Photo.objects.get(key="4"))
 """

@@ -55,7 +55,7 @@ def switch(step):
 
 def decide(step):
     moderator, _ = User.objects.get_or_create(username="moderator", role="moderator")
-    deciding.edit(moderator, deciding.Edit(Verdict.RENAME, "tag:heron", label=f"Heron {step}"))
+    deciding.edit(moderator, deciding.TreeEdit(Verdict.RENAME, "tag:heron", label=f"Heron {step}"))
 
 
 def in_child(work, *arguments):
