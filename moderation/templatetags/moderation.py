@@ -9,16 +9,18 @@ from accounts.permissions import is_admin
 from browse.tiles import tiles
 from moderation.cards import PhotoSample
 from moderation.names import NAMES, summary_of
+from moderation.views.outcomes import link
 from pipeline.index.results import Node
 from pipeline.wording import worded
 
 register = template.Library()
 register.filter("summary", summary_of)
+register.simple_tag(link)
 
 
 @register.filter
 def editor(concept: Node) -> str:
-    return reverse("moderation:concept", query={"term": concept.id})
+    return link("moderation:concept", term=concept.id)
 
 
 @register.filter
