@@ -1,48 +1,32 @@
-"""What the queue's order is worth: replay labelled relations as decisions, and count the photos that they mend."""
+"""What the queue's order is worth: answer it from labels, beside the same questions ordered by their photos."""
 
-import os
-import shutil
-import tempfile
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
-from statistics import fmean
 
-import django
-
+from benchmarks.copies import django_on_copy
 from benchmarks.tables import print_table
-from pipeline.evaluation.labels import RelationLabel, read_labels
+from pipeline.evaluation.labels import read_labels
 
-_DECISIONS = (10, 50, 100, 300)
+LABELS = [Path(__file__).with_name(f"queue-{name}.tsv") for name in ("labels", "categories")]
+ANSWERS = (10, 30, 100)
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the data folder of a trained library on SQLite; a copy is changed")
-    parser.add_argument("labels", type=Path, nargs="+", help="TSV files with the columns parent, child and verdict")
+    parser.add_argument("data", type=Path, help="the data folder of a trained library; a copy is changed")
+    parser.add_argument("--labels", type=Path, nargs="+", default=LABELS, help="of pairs of terms, and of tags")
     options = parser.parse_args()
-    labels = [label for path in options.labels for label in read_labels(path) if isinstance(label, RelationLabel)]
-    with tempfile.TemporaryDirectory() as copy:
-        shutil.copytree(options.data, copy, dirs_exist_ok=True)
-        os.environ.pop("DATABASE_URL", None)
-        os.environ.update(CLASSTAG_DATA=copy, DJANGO_SETTINGS_MODULE="classtag_site.settings")
-        django.setup()
-        from benchmarks.moderation_replay import replay
+    labels = [label for path in options.labels for label in read_labels(path)]
+    with django_on_copy(options.data):
+        from benchmarks.moderation_replay import LabelledModerator, by_photo_count, in_our_order
 
-        replayed = replay(labels)
-
-    ours = [mended for _, mended in replayed.answers]
-    by_photos = [mended for _, mended in sorted(replayed.answers, key=lambda answer: -answer[0].photos)]
-    print(f"{len(ours):,} of the queue's {replayed.open_relations:,} relations are labelled.\n")
-
-    def row(count: int) -> tuple[int | float, ...]:
-        # The mean over all random orders; and, with no labels for the rest, as if each answer mended all its photos.
-        by_chance = fmean(ours) * count, replayed.mean_photos * count
-        return count, float(sum(ours[:count])), float(sum(by_photos[:count])), *by_chance
-
-    print_table(
-        ("decisions", "our order", "by photos alone", "random, of the labelled", "random, of all: at most"),
-        (row(count) for count in _DECISIONS if count <= len(ours)),
-    )
+        moderator = LabelledModerator(labels)
+        ours, by_photos = (moderator.replay(order, max(ANSWERS)) for order in (in_our_order, by_photo_count))
+    for question in dict.fromkeys(moderator.unlabelled):
+        print("Skipped, with no label:", question.kind, question.other, question.term, file=sys.stderr)
+    rows = ((count, sum(ours[:count]), sum(by_photos[:count])) for count in ANSWERS)
+    print_table(("answers", "filings mended in our order", "in the order of photo counts"), rows)
 
 
 if __name__ == "__main__":

@@ -1,74 +1,80 @@
-"""Giving labelled relations as a moderator's answers, and counting the placements that each mends. Needs Django."""
+"""Answering the queue from labels, and counting the wrong filings that each answer mends. Needs Django."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
-from moderation import deciding, queue
+import numpy as np
+
+from moderation import deciding, queue, undoing
 from moderation.context import Context
 from moderation.inputs import Answer, Scope
 from moderation.refusals import Refused
-from moderation.verdicts import SCHMITZ, Verdict
-from pipeline.core.questions import Question, QuestionKind
-from pipeline.core.terms import normalise, tag_term
-from pipeline.evaluation.labels import RelationLabel
+from moderation.verdicts import Verdict
+from pipeline.core.categories import Category
+from pipeline.core.questions import Question, QuestionKind, ScoredQuestion
+from pipeline.core.terms import tag_term
+from pipeline.evaluation.labels import Label, RelationLabel, TagLabel
 from pipeline.index.catalogue import Catalogue
 from pipeline.models import User
 
-# The project's own labels do not tell related from noise.
-_VERDICTS: dict[str, Verdict] = {verdict: verdict for verdict in SCHMITZ} | {"wrong": Verdict.NOISE}
+Order = Callable[[Context], Iterator[ScoredQuestion]]
 
 
-class LabelledQuestion(NamedTuple):
-    question: Question
-    verdict: Verdict
-    photos: int  # under the child, before any decision
-
-    def misplaced(self, catalogue: Catalogue) -> int:
-        """The child's photos, if it is under a wrong parent or missing from a right one."""
-        child, parent = self.question.terms
-        placed = catalogue.is_under(child, parent) and catalogue.concept(child) != catalogue.concept(parent)
-        return self.photos if placed != (self.verdict == Verdict.CORRECT) else 0
+def in_our_order(context: Context) -> Iterator[ScoredQuestion]:
+    return queue.models_questions(context, Scope())
 
 
-class Replay(NamedTuple):
-    answers: list[tuple[LabelledQuestion, int]]  # in the queue's order, each with the photos that it mended
-    open_relations: int  # labelled or not
-    mean_photos: float  # of those, or a little more
+def by_photo_count(context: Context) -> Iterator[ScoredQuestion]:
+    table = context.questions
+    largest = np.argsort(-context.catalogue.sizes(table.terms()), kind="stable").tolist()
+    return (table[number] for number in largest)
 
 
-def replay(labels: list[RelationLabel]) -> Replay:
-    context = Context(User.objects.create_user("replay", role=User.Role.MODERATOR))
-    questions = [proposal.question for proposal in queue.models_questions(context, Scope(QuestionKind.RELATION))]
-    photos = context.catalogue.sizes([question.term for question in questions])
-    answers = list(_answer(context.user, _labelled(context.catalogue, questions, labels)))
-    return Replay(answers, len(questions), float(photos.mean()))
+class LabelledModerator:
+    """Labels of tags and pairs say nothing of single photos, so the cards of doubtful photos are passed over."""
 
+    def __init__(self, labels: Sequence[Label]) -> None:
+        self._user = User.objects.create_user("replay", role=User.Role.MODERATOR)
+        self.unlabelled: list[Question] = []  # those that it met, and had to skip
+        self._categories = {tag_term(one.tag): one.accepted for one in labels if isinstance(one, TagLabel)}
+        self._verdicts = {
+            (one.child, one.parent): Verdict(one.verdict) for one in labels if isinstance(one, RelationLabel)
+        }
 
-def _answer(user: User, labelled: list[LabelledQuestion]) -> Iterator[tuple[LabelledQuestion, int]]:
-    def misplaced() -> int:
-        catalogue = Context(user).catalogue
-        return sum(item.misplaced(catalogue) for item in labelled)
-
-    before = misplaced()
-    for item in labelled:
+    def replay(self, order: Order, answers: int) -> list[int]:
+        """What each answer mended. They are all undone at the end."""
+        mended: list[int] = []
+        met: set[Question] = set()
+        while len(mended) < answers:
+            context = Context(self._user)
+            new = (one for one in order(context) if one.question not in met and one.question.kind != QuestionKind.SENSE)
+            if (scored := next((one for one in new if queue.is_open(context, one)), None)) is None:
+                break
+            met.add(scored.question)
+            if (answer := self._answer(scored)) is None:
+                self.unlabelled.append(scored.question)
+                continue
+            with suppress(Refused):
+                deciding.answer(self._user, answer)
+            mended.append(_mended(scored.question, context.catalogue, Context(self._user).catalogue))
         with suppress(Refused):
-            deciding.answer(user, Answer(item.question, item.verdict))
-        after = misplaced()
-        yield item, before - after
-        before = after
+            undoing.undo(self._user, person=self._user.get_username())
+        return mended
+
+    def _answer(self, scored: ScoredQuestion) -> Answer | None:
+        question = scored.question
+        if accepted := question.kind == QuestionKind.CATEGORY and self._categories.get(question.term):
+            category = scored.category if scored.category in accepted else Category(accepted[0])
+            return Answer(question, Verdict.RECATEGORISE, category=category)
+        verdict = self._verdicts.get((question.term, question.other))
+        if verdict and question.kind == QuestionKind.MERGE:
+            verdict = Verdict.MERGE if verdict == Verdict.SYNONYM else Verdict.SPLIT
+        return Answer(question, verdict) if verdict else None
 
 
-def _labelled(catalogue: Catalogue, questions: list[Question], labels: list[RelationLabel]) -> list[LabelledQuestion]:
-    """A label may name its ends by any of their tags or terms."""
-    verdicts: dict[tuple[str, ...], Verdict] = {}
-    for label in labels:
-        ends = (label.child, label.parent)
-        child, parent = (catalogue.concept(tag_term(normalise(end))) or catalogue.concept(end) for end in ends)
-        if child and parent and label.verdict in _VERDICTS:
-            verdicts[child.id, parent.id] = _VERDICTS[label.verdict]
-    return [
-        LabelledQuestion(question, verdicts.pop(question.terms), catalogue.size(question.term))
-        for question in questions
-        if question.terms in verdicts
-    ]
+def _mended(question: Question, before: Catalogue, after: Catalogue) -> int:
+    """The photos that entered or left the branch that was asked about; for a category, those that changed facet."""
+    if question.other:
+        return abs(after.size(question.other) - before.size(question.other))
+    then, now = (concept.facets[:1] for view in (before, after) if (concept := view.concept(question.term)))
+    return before.size(question.term) if then != now else 0

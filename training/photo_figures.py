@@ -21,7 +21,7 @@ FIRST_SCREEN = 30
 
 def click_figures(photos: Path, labels: Path) -> str:
     """Means over the words in the labels' column `shows`. Photos with no label are left out."""
-    shows = {id: set(words.split("|")) - {""} for id, words in _column(labels, "shows").items()}
+    shows = {id: set(words.split("|")) - {""} for id, words in label_column(labels, "shows").items()}
     scores = []
     with scratch_library() as library:
         library.run("import", photos)
@@ -39,7 +39,7 @@ def click_figures(photos: Path, labels: Path) -> str:
 
 def country_figures(photos: Path, labels: Path, positions: bool) -> str:
     """A photo under two countries counts twice, and is wrong at least once."""
-    taken_in = _column(labels, "country")
+    taken_in = label_column(labels, "country")
     records = [record if positions else replace(record, lat=None, lon=None) for record in read_photos(photos)]
     countries = [term for term, index in gazetteer().areas.items() if gazetteer().place(index).level == Level.COUNTRY]
     with scratch_library() as library:
@@ -61,6 +61,6 @@ def _found(site: str, **query: str) -> Iterator[str]:
         yield from (photo["key"] for photo in reply["photos"])
 
 
-def _column(labels: Path, name: str) -> dict[str, str]:
+def label_column(labels: Path, name: str) -> dict[str, str]:
     with labels.open(encoding="utf-8", newline="") as lines:
         return {row["id"]: row[name] for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)}
