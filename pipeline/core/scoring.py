@@ -25,11 +25,19 @@ class Subject(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False
 PLAIN = Subject(-1, 1.0)  # for a term whose company has not been learned
 
 
+class Corrections(Struct, frozen=True):
+    """What the photos that moderators have judged say of the scores, by term."""
+
+    shifts: dict[str, float] = {}  # in log odds
+    verdicts: dict[str, dict[int, bool]] = {}  # whether each of those photos belongs there, by its key
+
+
 class Scoring(Struct, frozen=True):
     tags: list[str] = []  # those that are used widely enough to have a vector
     vectors: bytes = b""  # a row for each of `tags`; tags that keep the same company point the same way
     directions: bytes = b""
     subjects: dict[str, Subject] = {}
+    corrections: Corrections = Corrections()
 
 
 def packed(rows: NDArray[Any]) -> bytes:

@@ -10,6 +10,7 @@ from pipeline.core.filings import SHOWN, Filings, Ground
 from pipeline.core.sightings import Sightings
 from pipeline.core.terms import tag_term
 from pipeline.core.vocabulary import Concept, Reading, Vocabulary
+from pipeline.filing.corrections import corrected
 from pipeline.filing.places import PlaceFiler
 from pipeline.filing.scores import Scorer
 from pipeline.filing.sight import file_by_sight, weigh_tags
@@ -28,14 +29,18 @@ class Filer:
         self._ambiguous = [reading for reading in vocabulary.readings if reading.senses]
         self._compounds = [term for term in self._concept_of if term.startswith("words:")]
         self._places, self._scorer = PlaceFiler(vocabulary), Scorer(vocabulary.scoring)
+        self._corrections = vocabulary.scoring.corrections
 
     def knows(self, tag: str) -> bool:
         return tag_term(tag) in self._concept_of
 
-    def file(self, corpus: Corpus, readings: Iterable[Reading] = (), sightings: Sightings | None = None) -> Filings:
+    def file(
+        self, corpus: Corpus, readings: Iterable[Reading] = (), sightings: Sightings | None = None, shown: float = SHOWN
+    ) -> Filings:
         """A photo's filings do not depend on which other photos are filed with it.
 
-        `readings` may give a label and a category to tags that the vocabulary has not met.
+        `readings` may give a label and a category to tags that the vocabulary has not met. A filing that scores
+        less than `shown` is set aside.
         """
         unmet = {reading.tag: reading for reading in readings}
         added = VocabularyBuilder(known=self._concept_of)
@@ -54,9 +59,10 @@ class Filer:
         if self._method == Method.BEST:
             shelved = [one.id for one in added.concepts.values() if facet_of(one.category) == Facet.WHAT]
             filings = self._scorer.scored(corpus, self._places.file(corpus, filings, added), shelved)
+            filings = corrected(corpus, filings, self._corrections)
         if sightings:
             filings = weigh_tags(corpus, filings, sightings)
-        filings = set_aside(filings, filings.score < SHOWN, added)
+        filings = set_aside(filings, filings.score < shown, added)
         if sightings:
             filings = file_by_sight(corpus, filings, sightings)
         return replace(filings, concepts=list(added.concepts.values()), relations=added.relations)

@@ -8,7 +8,7 @@ from typing import Any, Self
 import msgspec
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, hstack
 from scipy.special import expit
 
@@ -30,7 +30,7 @@ class Judge(Struct, frozen=True):
     def fit(cls, evidence: Evidence, answers: NDArray[Any], counts: NDArray[Any], penalty: float) -> Self:
         """`counts` says how much each answer counts."""
         table, prior = _table(evidence, list(evidence)), penalty * np.eye(len(evidence))
-        weights = _most_probable(csr_array(table), answers, counts, np.zeros(len(evidence)), prior)
+        weights = most_probable(csr_array(table), answers, 0, prior, counts)
         chances = expit(table @ weights)
         precision = prior + table.T @ (table * (counts * chances * (1 - chances))[:, None])
         return cls(dict(zip(evidence, weights.round(3).tolist(), strict=True)), precision.round(2).tolist())
@@ -51,12 +51,12 @@ class Judge(Struct, frozen=True):
         rows, answers = np.array(list(lessons)), np.array(list(lessons.values()))
         ends = np.stack([2 * first, 2 * second + 1], axis=1)
         taught, columns = np.unique(ends[rows], return_inverse=True)
-        own = csr_array((np.ones(columns.size), columns.ravel(), np.arange(0, columns.size + 1, 2)))
+        own = csr_array((np.full(columns.size, QUIRK), columns.ravel(), np.arange(0, columns.size + 1, 2)))
         design = hstack([csr_array(table[rows]), own], format="csr")
-        learned = _most_probable(design, answers, np.ones(len(rows)), weights, TRUST * np.array(self.precision))
+        learned = most_probable(design, answers, table[rows] @ weights, TRUST * np.array(self.precision))
         quirks = np.zeros(ends.max() + 1)
-        quirks[taught] = learned[len(weights) :]
-        chances = expit(table @ learned[: len(weights)] + quirks[ends].sum(axis=1))
+        quirks[taught] = QUIRK * learned[len(weights) :]
+        chances = expit(table @ (weights + learned[: len(weights)]) + quirks[ends].sum(axis=1))
         chances[rows] = untaught[rows]
         return chances
 
@@ -77,18 +77,21 @@ def _table(evidence: Evidence, names: Sequence[str]) -> NDArray[Any]:
     return np.stack([evidence[name] for name in names], axis=1, dtype=np.float32)
 
 
-def _most_probable(
-    design: csr_array, answers: NDArray[Any], counts: NDArray[Any], mean: NDArray[Any], precision: NDArray[Any]
+def most_probable(
+    design: csr_array, answers: NDArray[Any], offsets: ArrayLike, precision: ArrayLike = (), counts: ArrayLike = 1
 ) -> NDArray[Any]:
-    """Columns beyond those of the prior are concepts' own, centred on zero."""
+    """The weights of a logistic regression whose log odds start at `offsets`.
+
+    Their prior is Gaussian around zero: with this `precision` matrix for the first, and a variance of 1 for the rest.
+    """
     from scipy.optimize import minimize
 
-    start = np.append(mean, np.zeros(design.shape[1] - len(mean)))
+    first = np.asarray(precision)
 
     def loss(weights: NDArray[Any]) -> tuple[float, NDArray[Any]]:
-        odds, moved = design @ weights, weights - start
-        pull = np.append(precision @ moved[: len(mean)], moved[len(mean) :] / QUIRK**2)
-        value = counts @ (np.logaddexp(0, odds) - answers * odds) + moved @ pull / 2
+        odds, pull = offsets + design @ weights, weights.copy()
+        pull[: len(first)] = first @ weights[: len(first)]
+        value = np.sum(counts * (np.logaddexp(0, odds) - answers * odds)) + weights @ pull / 2
         return value, design.T @ (counts * (expit(odds) - answers)) + pull
 
-    return minimize(loss, start, jac=True, method="L-BFGS-B").x
+    return minimize(loss, np.zeros(design.shape[1]), jac=True, method="L-BFGS-B").x

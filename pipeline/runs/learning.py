@@ -12,6 +12,7 @@ from pipeline.core.corpus import Corpus
 from pipeline.core.folders import atomic, data_folder
 from pipeline.core.vocabulary import Reading, Vocabulary
 from pipeline.filing.learning import learn_scoring, with_plain_subjects
+from pipeline.filing.lessons import learn_corrections
 from pipeline.library.serving import current_rulings
 from pipeline.library.stores import READINGS, TAG_MODELS, VOCABULARIES, stored_vocabulary, tag_model
 from pipeline.ontology.build import Thresholds, build_vocabulary
@@ -73,7 +74,7 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
             trees = build_vocabulary(
                 photos, readings, senses, options.method, thresholds, rulings, previous, job.fan_out, progress
             )
-            learned.append(trees if learned else learn_scoring(photos, trees))
+            learned.append(trees if learned else learn_corrections(photos, learn_scoring(photos, trees), rulings))
             readings_used.append(readings_name)
         READINGS.keep_only(readings_used)
         vocabulary = with_plain_subjects(add_private_tags(*learned)) if len(learned) > 1 else learned[0]
