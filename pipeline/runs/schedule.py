@@ -3,10 +3,13 @@
 from datetime import datetime, timedelta
 
 import msgspec
+from django.db.models import Max
 from django.utils import timezone
 
-from pipeline.models import Change, Run, SiteSettings
+from pipeline.models import Change, Decision, Run, SiteSettings
 from pipeline.runs.options import PicturesReport
+
+QUIET_AFTER_UNDO = timedelta(minutes=1)
 
 
 def next_training(site: SiteSettings) -> datetime | None:
@@ -24,6 +27,8 @@ def training_is_due() -> bool:
         return False
     if (due := next_training(site)) and due <= timezone.now():
         return True
+    if last and _learned_from_the_undone(site, last):
+        return True
     imports = Run.objects.filter(kind=Run.Kind.IMPORT, status=Run.Status.DONE)
     changes = Change.objects.filter(kind=Change.Kind.IMPORT)
     if last:
@@ -32,6 +37,14 @@ def training_is_due() -> bool:
     # A look at a watched folder may find nothing.
     counted = imports if changes.exists() else imports.exclude(options__has_key="watched")
     return site.train_after_import and counted.exists()
+
+
+def _learned_from_the_undone(site: SiteSettings, last: Run) -> bool:
+    """What a decision taught must go with it. One training is tried for each undo, and none over a later restore."""
+    since = last.started_at or last.created_at
+    undone = Decision.objects.filter(at__lt=last.finished_at or since, undone_at__gt=since).exclude(rulings=[])
+    newest = undone.aggregate(at=Max("undone_at"))["at"]
+    return bool(newest) and last.vocabulary == site.vocabulary and newest < timezone.now() - QUIET_AFTER_UNDO
 
 
 def pictures_are_due(site: SiteSettings, worker_started: datetime) -> bool:

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from pipeline.core.categories import Method
 from pipeline.library.run_lock import KILLED, turn
-from pipeline.models import Run, SiteSettings
+from pipeline.models import Decision, Run, SiteSettings
 from pipeline.runs import queue, scheduler
 from pipeline.runs.execute import run_queued
 from pipeline.runs.options import TrainOptions
@@ -81,3 +81,18 @@ def test_a_due_training_is_queued_once_with_the_last_choices(worker, schedule, i
     scheduler.tick()
     queued = Run.objects.filter(status=Run.Status.QUEUED)
     assert [(run.options["method"], run.options["wikipedia"]) for run in queued] == [("paper", [])] * due
+
+
+@pytest.mark.parametrize(
+    ("decided", "undone", "served", "due"),
+    [(6, 1, "last", True), (6, 0, "last", False), (2, 1, "last", False), (7, 6, "last", False), (6, 1, "older", False)],
+)
+def test_a_training_is_due_once_a_decision_that_it_learned_from_is_undone(worker, admin, decided, undone, served, due):
+    SiteSettings.objects.create(pk=1, snapshot="some", vocabulary=served)
+    past(Run.Kind.TRAIN, 5, vocabulary="last")
+    Decision.objects.create(by=admin, verdict="hide", rulings=[{"action": "hide", "term": "tag:deer"}])
+    now = timezone.now()
+    Decision.objects.update(at=now - timedelta(hours=decided), undone_at=now - timedelta(hours=undone))
+    scheduler.tick()
+    scheduler.tick()
+    assert Run.objects.filter(status=Run.Status.QUEUED).count() == due
