@@ -52,4 +52,3 @@ class ScoredQuestion(Struct, frozen=True):
     reasons: tuple[Reason | str, ...] = ()
     category: Category | None = None
     in_force: bool = False  # the model acts on it unasked
-    rival: float = 0  # the confidence in the parent that the child has now

@@ -19,11 +19,14 @@ from pipeline.index.storage import Array
 
 FILE = "questions.arrow"
 SURE_OF_CATEGORY = 0.8
+# The probabilities are fitted mostly to rare concepts. About the well-used ones that head the queue, the model is right
+# more often than it says, so its log odds are multiplied by this.
+_SHARPNESS = 1.5
 _BATCH = 20_000
 # The columns before `whole` are copies of its fields, to filter and order by.
 _SCHEMA = pa.schema(
     dict.fromkeys(("kind", "term", "other", "facet", "names"), pa.string())
-    | {"confidence": pa.float64(), "in_force": pa.bool_(), "rival": pa.float32(), "whole": pa.binary()}
+    | {"confidence": pa.float64(), "in_force": pa.bool_(), "whole": pa.binary()}
 )
 
 _Concepts = dict[str, Concept]  # by each of their terms
@@ -62,10 +65,11 @@ class QuestionTable:
 
     def chances_of_a_mistake(self, approved_only: bool) -> Array:
         """The probability that a row's photos are wrongly placed now, and that its answer would mend that."""
-        confidence, in_force, rival = (self._table[name].to_numpy() for name in ("confidence", "in_force", "rival"))
+        confidence, in_force = (self._table[name].to_numpy() for name in ("confidence", "in_force"))
         if approved_only:
-            in_force, rival = in_force & ~self.having("kind", [QuestionKind.RELATION]), 0
-        return np.where(in_force, 1 - confidence, confidence * (1 - rival))
+            in_force = in_force & ~self.having("kind", [QuestionKind.RELATION])
+        yes, no = confidence**_SHARPNESS, (1 - confidence) ** _SHARPNESS
+        return np.where(in_force, no, yes) / (yes + no)
 
 
 def write_questions(snapshot: Path, vocabulary: Vocabulary, filings: Filings) -> None:
@@ -80,7 +84,7 @@ def write_questions(snapshot: Path, vocabulary: Vocabulary, filings: Filings) ->
 def _row(scored: ScoredQuestion, facet: Facet | None, concepts: _Concepts) -> tuple[object, ...]:
     question = scored.question
     names = (name for term in question.terms for name in (concepts[term].label, tag_of(term) or ""))
-    case = (scored.confidence or 0, scored.in_force, scored.rival, msgspec.msgpack.encode(scored))
+    case = (scored.confidence or 0, scored.in_force, msgspec.msgpack.encode(scored))
     return question.kind, question.term, question.other, facet, "\n".join(map(_searchable, names)), *case
 
 
@@ -90,13 +94,11 @@ def _searchable(text: str) -> str:
 
 
 def _relations(vocabulary: Vocabulary, concepts: _Concepts) -> _Found:
-    chosen = {(found.child, found.facet): found.confidence for found in vocabulary.relations if found.confident}
     for found in vocabulary.relations:
         # A seed can be doubtful too: WordNet may have been asked about the wrong sense.
         if not (found.seeded and found.confident and found.confidence == 1):
             question = Question(QuestionKind.RELATION, found.child, found.parent, found.facet)
-            rival = chosen.get((found.child, found.facet), 0)
-            yield ScoredQuestion(question, found.confidence, found.reasons, None, found.confident, rival), found.facet
+            yield ScoredQuestion(question, found.confidence, found.reasons, in_force=found.confident), found.facet
 
 
 def _merges(vocabulary: Vocabulary, concepts: _Concepts) -> _Found:
