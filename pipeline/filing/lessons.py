@@ -12,7 +12,7 @@ from scipy.special import logit
 from pipeline.core.categories import Facet
 from pipeline.core.corpus import Corpus
 from pipeline.core.rulings import Ruling, photo_lessons
-from pipeline.core.scoring import Corrections
+from pipeline.core.scoring import PLAIN, Corrections
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.filing.filer import Filer
 from pipeline.ontology.forest import line
@@ -36,7 +36,8 @@ def learn_corrections(corpus: Corpus, vocabulary: Vocabulary, rulings: Sequence[
     if not judged:
         return vocabulary
     concept_of = {term: concept.id for concept in vocabulary.concepts for term in concept.terms}
-    groups = {term: (None, one.topic, concept_of.get(term)) for term, one in vocabulary.scoring.subjects.items()}
+    subjects = dict.fromkeys((one.term for one in judged), PLAIN) | vocabulary.scoring.subjects
+    groups = {term: (None, subject.topic, concept_of.get(term)) for term, subject in subjects.items()}
     column: dict[object, int] = defaultdict(lambda: len(column))
     columns = [column[group] for one in judged for group in groups[one.term]]
     design = csr_array((np.tile(SPREADS, len(judged)), columns, np.arange(0, len(columns) + 1, len(SPREADS))))
@@ -59,10 +60,11 @@ def _judged(corpus: Corpus, vocabulary: Vocabulary, lessons: dict[tuple[int, str
     concept_of = {term: concept.id for concept in vocabulary.concepts for term in concept.terms}
     verdicts = {(photo, concept_of.get(term)): belongs for (photo, term), belongs in lessons.items()}
     parents = {one.child: one.parent for one in vocabulary.relations if one.confident and one.facet != Facet.WHERE}
-    filings, confirmed = Filer(vocabulary).file(photos, shown=0), set()
+    filings = Filer(vocabulary).file(photos, shown=0)
+    confirmed: set[tuple[int, str]] = set()
     for entry in np.argsort(-filings.score, kind="stable").tolist():
         photo, term = photos.ids.item(filings.row[entry]), filings.terms[filings.term[entry]]
-        above = line(concept_of[term], parents) if term in vocabulary.scoring.subjects else ()
+        above = line(concept_of[term], parents) if term in concept_of and filings.score[entry] < 1 else ()
         said = {(photo, concept): verdicts[photo, concept] for concept in above if (photo, concept) in verdicts}
         belongs = all(said.values())
         if not belongs or said.keys() - confirmed:
