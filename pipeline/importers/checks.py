@@ -8,7 +8,7 @@ from typing import Any
 from pipeline.core.cleaning import one_line, storable
 from pipeline.core.keyword_paths import MAX_DEPTH
 from pipeline.core.records import FIELDS, MAX_ID, MAX_TAG, MAX_TAGS, REJECTED, FieldType, PhotoRecord
-from pipeline.importers.dates import read_date
+from pipeline.importers.dates import is_epoch, read_date
 from pipeline.importers.report import BadRecord, Warn
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s/?#\\]+(?:[/?#].*)?", re.IGNORECASE)
@@ -60,7 +60,7 @@ def _paths(paths: Sequence[list[str]], warn: Warn) -> list[list[str]]:
 
 def _date(text: str, warn: Warn) -> str:
     try:
-        return read_date(text)
+        return "" if is_epoch(date := read_date(text)) else date
     except ValueError:
         warn(f"{text!r:.60} is not a date of the form 2015-07-04 10:11:12, and was left out")
         return ""

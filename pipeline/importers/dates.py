@@ -11,12 +11,8 @@ _YEAR_FIRST = re.compile(
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:[T_ ]?(\d\d)(\d\d)(\d\d)(?:[+-]\d{4})?)?Z?", re.ASCII)
 _UNIX = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?", re.ASCII)
 _ZONE = re.compile(r"(?:^|:\d\d(?:\.\d+)? ?|\d{6})(?:Z|([+-](?:0\d|1[0-4])):?([0-5]\d)?)$", re.ASCII)
-# Where clocks start: the first hour of Unix and of FAT, the start of Unix as seen from another zone (noon is rather a
-# scan's date), the zeros of other systems and of many cameras, and the date that Android phones have shipped with.
-_UNSET_CLOCK = re.compile(
-    r"19[78]0-01-01 00:..:..|(1970-01-01 0.|1969-12-31 (1[4-9]|2.)):[03]0:00|1969-12-31 23:59:59"
-    r"|(1601|1900|1904|2000|2001)-01-01 00:00:00|1899-12-30 00:00:00|2002-12-08 12:00:00"
-)
+# The start of Unix time and of FAT's, also as seen from another zone. Noon is rather the date given to a scan.
+_EPOCH = re.compile(r"(19[78]0-01-01 0.|19[67]9-12-31 (1[4-9]|2.)):[03]0:00|1969-12-31 23:59:59")
 _WHOLE = len("2015-07-04 10:11:12")
 FIRST_YEAR = 1000
 
@@ -36,13 +32,9 @@ def read_date(text: str) -> str:
     raise ValueError(text)
 
 
-def camera_date(text: str) -> str:
-    """For a picture's own fields, where nonsense is common and means that the clock was not set."""
-    try:
-        date = read_date(text)
-    except ValueError:
-        return ""
-    return "" if _UNSET_CLOCK.fullmatch(date) or date[:4] > str(datetime.now().year + 1) else date
+def is_epoch(date: str) -> bool:
+    """Whether it is what programs write for a time of zero."""
+    return bool(_EPOCH.fullmatch(date))
 
 
 def read_zone(text: str) -> str:

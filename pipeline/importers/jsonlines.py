@@ -1,5 +1,6 @@
 """JSON Lines: one photo a line."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -7,14 +8,17 @@ from typing import Any
 
 import msgspec
 
+from pipeline.core.cleaning import one_line
 from pipeline.core.progress import Progress
 from pipeline.core.records import FIELDS, FieldType, PhotoRecord
 from pipeline.importers.decoding import converted, coordinates, loads
-from pipeline.importers.report import BadRecord, ImportReport
-from pipeline.importers.streams import head_text, lines, read_bytes
-from pipeline.importers.tables.dates import unambiguous_date
+from pipeline.importers.report import BadRecord, ColumnUse, ImportReport, TableColumns
+from pipeline.importers.spelled_dates import unambiguous_date
+from pipeline.importers.streams import head_text, lines, read_text
 
-_LIST = re.compile(r"\s*\[\s*\{")
+# A list, or a record that is spread over several lines.
+_NOT_LINES = re.compile(r"\s*(\[\s*\{|\{[ \t]*[\r\n])")
+_BETWEEN = re.compile(r"[\s,]*")
 _decode = msgspec.json.Decoder(PhotoRecord).decode
 _Text = str | int | float
 # What other programs write for each type of field; anything else is text, or a number in its place.
@@ -31,8 +35,8 @@ _ESSENTIAL = ("id", "tags", "path", "private", "classtag_source")
 
 
 def read_jsonlines(path: Path, report: ImportReport, progress: Progress) -> Iterator[tuple[int, PhotoRecord]]:
-    """The same records may also come as one JSON list, and are then numbered in place of lines."""
-    listed, number = _as_one_list(path), 0
+    """The same records may also come as one JSON list, or indented, and are then numbered in place of lines."""
+    listed, number, noted = _read_whole(path), 0, False
 
     def warn(cause: str) -> None:
         report.warn(path, cause, number)
@@ -43,18 +47,26 @@ def read_jsonlines(path: Path, report: ImportReport, progress: Progress) -> Iter
         except BadRecord as error:
             report.skip(path, error, number)
             continue
+        if not noted:
+            noted = True
+            _note_ignored(path, list(_loaded(line) if listed is None else listed[number - 1]), report)
         if record.taken and not record.taken[:4].isdigit():
             record.taken = unambiguous_date(record.taken)
         yield number, record
 
 
-def _as_one_list(path: Path) -> list[Any] | None:
-    if not _LIST.match(head_text(path)):
+def _read_whole(path: Path) -> list[Any] | None:
+    if not _NOT_LINES.match(head_text(path)):
         return None
+    text, items, at = read_text(path).strip(), [], 0
     try:
-        return loads(read_bytes(path))
-    except BadRecord:  # then it is lines, of which the first is faulty
+        while at < len(text):
+            item, at = json.JSONDecoder().raw_decode(text, at)
+            items += item if isinstance(item, list) else [item]
+            at = _BETWEEN.match(text, at).end()  # type: ignore[union-attr]
+    except (ValueError, RecursionError):  # then it is lines, of which the first is faulty
         return None
+    return items
 
 
 def _parse_line(line: bytes, warn: Callable[[str], None]) -> PhotoRecord:
@@ -63,12 +75,27 @@ def _parse_line(line: bytes, warn: Callable[[str], None]) -> PhotoRecord:
             return record
     except (ValueError, RecursionError, msgspec.DecodeError):
         pass
-    return _record(loads(line), warn)
+    return _record(_loaded(line), warn)
+
+
+def _loaded(line: bytes) -> Any:
+    """Some programs begin each record with a separator, and some end it with a comma."""
+    return loads(line.strip(b"\x1e").removesuffix(b","))
+
+
+def _note_ignored(path: Path, names: list[str], report: ImportReport) -> None:
+    """The first record's fields stand for the file's."""
+    uses = [
+        ColumnUse(one_line(name[:60]), name if name in PhotoRecord.__struct_fields__ else "", "")
+        for name in names[:100]
+    ]
+    if not all(use.field for use in uses):
+        report.tables.append(TableColumns(one_line(path.name), uses))
 
 
 def _record(item: Any, warn: Callable[[str], None]) -> PhotoRecord:
     item = converted(item, dict)
-    values: dict[str, Any] = {}
+    values: dict[str, Any] = {"tags": []} if "tags" in item else {}
     for name in [name for name in item if name in _TYPES and item[name] is not None]:
         try:
             values[name] = _value(item[name], _TYPES[name])

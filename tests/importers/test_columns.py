@@ -56,12 +56,51 @@ def test_the_photos_date_outranks_the_records_even_where_it_is_blank(read, name)
         ("1905-06-01/1905-08-31", "1905"),
         ("4. März 1905", "1905-03-04"),
         ("4 de julio de 1905", "1905-07-04"),
+        ("Summer 1905", "1905"),
+        ("1905-06-XX", "1905-06"),
+        ("1905年6月4日", "1905-06-04"),
+        ('"June 4-6, 1905"', "1905-06"),
+        ("before 1905", "before 1905"),
+        ("190506", "190506"),
         ("1900-1910", "1900-1910"),
         ("1920s", "1920s"),
     ],
 )
 def test_an_archives_dates_are_read_or_left_to_be_reported(read, cell, taken):
     assert read(f"id,tags,date\n1,a,{cell}\n")[0].taken == taken
+
+
+def test_subjects_are_read_beside_tags_each_with_its_own_separator(read):
+    (record,) = read('id,Dublin Core:Subject,tags,Subject: Geographic\n1,"Mills, old^^Rivers","a,b",Bergen\n')
+    assert sorted(record.tags) == ["Bergen", "Mills, old", "Rivers", "a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "tags"),
+    [
+        *((cell, ["a", "b c"]) for cell in ('{a,"b c"}', "[a, b c]", 'c("a", "b c")', "a > b c", "b c < a")),
+        ("[{'tag': 'a'}, {'tag': 'b c'}]", ["a", "b c"]),
+        ("B&amp;W; caf&eacute;", ["B&W", "café"]),
+        ("[untitled]", ["[untitled]"]),
+        ("NULL", []),
+    ],
+)
+def test_lists_as_databases_and_scripts_write_them(read, cell, tags):
+    assert read('id,tags\n1,"{}"\n'.format(cell.replace('"', '""')))[0].tags == tags
+
+
+def test_what_a_column_holds_settles_a_vague_header(read):
+    one, other = read(
+        "id,tags,Access Rights,Status,location,url,image_url\n"
+        '1,a,Restricted,scanned,"60.39, 5.32",https://x.org/1,https://x.org/1.jpg\n2,b,Open Access,lost,,,\n'
+    )
+    assert (one.private, other.private, one.lat, one.tags) == (True, False, 60.39, ["a"])
+    assert (one.url, one.page_url) == ("https://x.org/1.jpg", "https://x.org/1")
+
+
+def test_exiftools_table(read):
+    (record,) = read("SourceFile,CreateDate,DateTimeOriginal,Subject,Keywords\na.png,2019:07:04 10:11:12,,cat,\n")
+    assert (record.taken, record.tags) == ("2019-07-04 10:11:12", ["cat"])
 
 
 def test_a_date_in_three_columns(read):

@@ -11,6 +11,7 @@ from PIL import Image
 from pipeline.importers.metadata.embedded import read_embedded
 from pipeline.importers.metadata.takeout import parse_sidecar, read_takeout
 from pipeline.importers.metadata.xmp import read_xmp
+from pipeline.importers.report import BadRecord
 from pipeline.pictures.probing import probed
 from tests.importers.making import exif, exiftool, iptc, picture, picture_bytes, png_chunk, write, xmp
 from tests.support import sample
@@ -45,6 +46,9 @@ def resource(number, data):
         ("cp932", ["東京", "さくら"]),
         ("cp1252", ["Genève", "été"]),
         ("cp1252", ["Ålesund"]),
+        ("cp1252", ["it’s"]),
+        ("mac_roman", ["Zürich", "Straße", "Gebäude"]),
+        ("iso8859_2", ["żółta łąka", "źródło"]),
     ],
 )
 def test_iptc_in_the_encoding_of_its_writers_windows(read, encoding, tags):
@@ -89,6 +93,68 @@ def test_a_clock_that_was_never_set_gives_no_date(read, clock, kept):
     assert bool(read(exif=exif(DateTimeOriginal=clock)).taken) == kept
 
 
+@pytest.mark.parametrize(
+    ("clock", "taken"),
+    [
+        ("2019:07:04 24:11:12", "2019-07-04 00:11:12"),
+        ("2019:07:04   :  :  ", "2019-07-04"),
+        ("2019: 7: 4 10: 1: 2", "2019-07-04 10:01:02"),
+        ("2019:07:04 10:11:12 PM", "2019-07-04"),
+        ("Thu Jul 04 10:11:12 2019", "2019-07-04 10:11:12"),
+        ("2019:02:30 10:11:12", ""),
+    ],
+)
+def test_a_cameras_odd_spelling_of_a_date(read, clock, taken):
+    assert read(exif=exif(DateTimeOriginal=clock)).taken == taken
+
+
+@pytest.mark.parametrize(
+    ("sound", "faulty"),
+    [
+        (b"&amp;", b"&"),
+        ("ü".encode(), b"\xfc"),
+        (b"B&amp;W<", b"B&amp;W\x01&#0;<"),
+        (b"</x:xmpmeta>", b"</x:xmpmeta>\0junk"),
+        (b"<dc:subject>", b"<odd:name>1</odd:name><dc:subject>"),
+    ],
+)
+def test_xmp_that_is_not_quite_xml(read, sound, faulty):
+    packet = xmp("B&W", "Mühle")
+    assert sound in packet
+    assert read(xmp=packet.replace(sound, faulty)).tags == ["B&W", "Mühle"]
+
+
+def test_xmp_that_is_cut_short_is_not_guessed_at():
+    with pytest.raises(BadRecord, match="damaged"):
+        read_xmp(xmp("heron").partition(b"ron")[0])
+
+
+@pytest.mark.parametrize(
+    ("keyword", "tags"),
+    [
+        *((listed, ["a", "b", "c"]) for listed in (b"a; b; c", b"a, b, c", b"a\0b\0c")),
+        (b"St. Paul, Minnesota", ["St. Paul, Minnesota"]),
+    ],
+)
+def test_iptc_keywords_that_were_written_as_one(read, keyword, tags):
+    assert read(iptc=iptc(keyword)).tags == tags
+
+
+def test_a_path_among_the_plain_keywords_is_no_further_tag(read):
+    assert read(xmp=xmp("a|b", "c|d", lr_hierarchicalSubject=["a|b"])).tags == ["c|d", "a", "b"]
+
+
+def test_a_pngs_own_texts(tmp_path):
+    exiftool(picture(tmp_path / "a.png"), "PNG:Title=Mill", "PNG:CreationTime=2019:07:04 10:11:12")
+    record = record_in(tmp_path / "a.png")
+    assert (record.title, record.taken) == ("Mill", "2019-07-04 10:11:12")
+
+
+@pytest.mark.parametrize("latitude", ["33,30S", "-33.5", "33/1 30/1 0/1 S", "33 deg 30' 0.00\" S"])
+def test_spellings_of_a_position_in_xmp(latitude):
+    assert read_xmp(xmp(exif_GPSLatitude=latitude, exif_GPSLongitude="1,0E")).lat == -33.5
+
+
 def test_extended_xmp_in_any_order_and_only_if_the_main_part_names_it(tmp_path):
     def parts(packet, guid):
         start = b"http://ns.adobe.com/xmp/extension/\0" + guid + struct.pack(">I", len(packet))
@@ -123,6 +189,9 @@ def test_megabytes_of_compressed_xmp_in_a_png(tmp_path):
             '<Category Assigned="0">c</Category></Categories>',
             {"tags": ["a", "b"], "hierarchy": [["a", "b"]]},
         ),
+        ("XMP-pdf:Keywords=a, b", {"tags": ["a", "b"]}),
+        ("UserComment=The old mill", {"description": "The old mill"}),
+        ("UserComment=filter: 0; jpegRotation: 90", {"description": ""}),
         ("XMP:Rating=-1", {"rating": -1}),
         ("XMP-digiKam:PickLabel=1", {"rating": -1}),
         ("XMP-digiKam:PickLabel=3", {"favourite": True}),

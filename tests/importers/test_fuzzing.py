@@ -16,7 +16,7 @@ from pipeline.core.errors import ClassTagError
 from pipeline.core.records import PhotoRecord
 from pipeline.exporters.sidecar_content import sidecar
 from pipeline.importers.dates import read_date
-from pipeline.importers.tables.dates import spelled_date
+from pipeline.importers.spelled_dates import spelled_date
 from pipeline.library.loading import load_corpus
 from pipeline.models import Photo, Source
 from pipeline.models.columns import record_in

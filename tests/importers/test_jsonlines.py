@@ -97,6 +97,14 @@ def test_a_json_list_is_read_too(tmp_path):
     assert run(write(tmp_path / "photos.json", json.dumps([FULL, 3], indent=2))).summary == "1 added, 1 skipped"
 
 
+@pytest.mark.parametrize(("indent", "between"), [(2, "\n"), (None, ",\n")])
+def test_records_that_are_indented_or_parted_by_commas(tmp_path, indent, between):
+    records = [{"id": 1, "tags": None, "taken": "1970-01-01 00:00:00", "latitude": 1}, {"id": 2, "tags": ["a"]}]
+    report = run(write(tmp_path / "p.jsonl", between.join(json.dumps(one, indent=indent) for one in records)))
+    assert (report.summary, photos()["1"].taken) == ("2 added", "")
+    assert str(report.tables[0]).endswith("ignored “latitude”")
+
+
 def test_a_truncated_file_gives_what_came_before(tmp_path):
     lines = "".join(json.dumps({"id": number, "tags": [str(number**3)]}) + "\n" for number in range(2000))
     report = run(write(tmp_path / "p.jsonl.gz", gzip.compress(lines.encode())[:-500]))

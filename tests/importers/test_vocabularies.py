@@ -67,6 +67,30 @@ def test_a_real_keyword_list():
     assert link in Source.objects.get().rulings
 
 
+def parents_in(tmp_path, name, text):
+    run(write(tmp_path / name, text))
+    rulings = Source.objects.get().rulings
+    return {one["term"][4:]: one["other"][4:] for one in rulings if one["action"] == "approve"}
+
+
+@pytest.mark.parametrize(
+    "links",
+    [
+        ":b skos:broaderTransitive :a . :c skos:broaderTransitive :a, :b .",
+        ':a skos:narrower :m . :m a skos:Collection ; skos:prefLabel "by size" ; skos:member :b . :c skos:broader :b .',
+        ":unnamed skos:broader :a . :b skos:broader :unnamed ; skos:narrower :c .",
+    ],
+)
+def test_other_ways_to_give_a_thesaurus_its_hierarchy(tmp_path, links):
+    labels = "".join(f':{name} skos:prefLabel "{name}" . ' for name in "abc")
+    assert parents_in(tmp_path, "a.ttl", SKOS.splitlines()[1] + labels + links) == {"b": "a", "c": "b"}
+
+
+def test_a_keyword_in_two_places_goes_under_what_they_share(tmp_path):
+    parents = parents_in(tmp_path, "a.txt", "all\n\theron\n\tbirds\n\t\tcrane\n\t\theron\n\tmachines\n\t\tcrane\n")
+    assert (parents["crane"], parents["heron"]) == ("all", "birds")
+
+
 def test_a_cycle_is_cut():
     rulings = seed_rulings([Keyword("c", "a"), Keyword("a", "b"), Keyword("b", "a")])
     assert {r.term: r.other for r in rulings if r.action == Action.APPROVE} == {"tag:c": "tag:a", "tag:b": "tag:a"}

@@ -7,8 +7,9 @@ from pipeline.core.records import PhotoRecord
 from pipeline.core.terms import normalise
 from pipeline.importers.metadata.containers import iptc_block, xmp_packets
 from pipeline.importers.metadata.exif import caption, read_exif
-from pipeline.importers.metadata.fields import Block, record_of
+from pipeline.importers.metadata.fields import Block, record_of, split_keywords
 from pipeline.importers.metadata.iptc import KEYWORD_BYTES, read_iptc
+from pipeline.importers.metadata.png_text import read_png_text
 from pipeline.importers.metadata.xmp import xmp_block
 from pipeline.importers.report import BadRecord
 from pipeline.pictures.probing import Probe, exif_of
@@ -41,14 +42,19 @@ def read_embedded(probe: Probe, warn: Callable[[str], None]) -> PhotoRecord:
         removed = set(xmp.tags) - set(iptc.tags)
         xmp.tags, xmp.hierarchy = [], [path for path in xmp.hierarchy if path[-1] not in removed]
     elif xmp.tags:
-        if stale := [tag for tag in iptc.tags if normalise(tag) not in set(map(normalise, xmp.tags))][:3]:
+        known = {normalise(part) for tag in xmp.tags for part in (tag, *split_keywords(tag))}
+        if stale := [tag for tag in iptc.tags if normalise(tag) not in known][:3]:
             warn(f"its XMP keywords replace its older IPTC keywords, such as {', '.join(stale)}")
         iptc.tags = []
     newer = [iptc, xmp] if iptc_is_newer else [xmp, iptc]
     # EXIF leads for what it is the home of. Its other fields are copies that only Windows keeps up.
     windows = Block(tags=exif.tags, title=exif.title, rating=exif.rating)
     exif.tags, exif.title, exif.rating = [], "", 0
-    return record_of([exif, *newer, windows])
+    blocks = [exif, *newer, windows]
+    if probe.image.format == "PNG":
+        blocks.append(png := read_png_text(probe.image.info))
+        png.tags = [] if xmp.tags else png.tags
+    return record_of(blocks)
 
 
 def _restore_copies(older: Block, xmp: Block) -> None:

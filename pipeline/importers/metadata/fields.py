@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pipeline.core.cleaning import one_line
 from pipeline.core.keyword_paths import tags_in
 from pipeline.core.records import REJECTED, PhotoRecord, combined, distinct
-from pipeline.importers.dates import camera_date, read_zone
+from pipeline.importers.dates import read_zone
+from pipeline.importers.metadata.clock import camera_date
 
 Position = tuple[float, float]
 Place = tuple[str, str, str, str]  # a spot, its city, its state and its country
@@ -52,12 +53,9 @@ def position(lat: float | None, lon: float | None) -> Position | None:
     return round(lat, 7), round(lon, 7)
 
 
-def read_degrees(parts: Sequence[str | None]) -> float | None:
-    """The size of an angle written as degrees, minutes and seconds."""
-    try:
-        return sum(abs(float(part or 0)) / 60**place for place, part in enumerate(parts))
-    except ValueError:
-        return None
+def split_keywords(text: str) -> list[str]:
+    """For a field that holds all of them in one text."""
+    return [keyword.strip() for keyword in text.split(";" if ";" in text else ",") if keyword.strip()]
 
 
 def stars(rating: object, percent: object = None) -> int:

@@ -1,10 +1,11 @@
 """IPTC's Information Interchange Model: the keywords of programs older than XMP."""
 
+import re
 from collections import defaultdict
 
-from pipeline.importers.dates import camera_date
 from pipeline.importers.encodings import encoding_of, is_utf8
-from pipeline.importers.metadata.fields import Block
+from pipeline.importers.metadata.clock import camera_date
+from pipeline.importers.metadata.fields import Block, split_keywords
 
 _MARKER, _APPLICATION_RECORD = 0x1C, 2
 _OBJECT_NAME, _KEYWORDS, _BY_LINE, _HEADLINE, _CAPTION = 5, 25, 80, 105, 120
@@ -13,6 +14,8 @@ _CREATED, _CREATED_AT, _DIGITISED, _DIGITISED_AT = 55, 60, 62, 63
 _TEXTS = (_OBJECT_NAME, _KEYWORDS, _BY_LINE, _HEADLINE, _CAPTION, _SPOT, _CITY, _STATE, _COUNTRY)
 # Writers cut each text at its limit, some in the middle of a character.
 KEYWORD_BYTES = 64
+# Some programs write all keywords as one. `St. Paul, Minnesota` is not such a list.
+_LIST = re.compile(r";|,[^\W\d]|,.*,")
 _LIMITS = (32, KEYWORD_BYTES, 256, 2000)
 
 
@@ -32,8 +35,9 @@ def read_iptc(data: bytes) -> Block:
     def date(day: int, time: int) -> tuple[str, str]:
         return f"{first(day).replace('-', '').replace(':', '')}T{first(time).replace(':', '')}", first(day)
 
+    keywords = [keyword for text in texts(_KEYWORDS) for keyword in text.split("\0") if keyword]
     block = Block(
-        tags=[keyword for keyword in texts(_KEYWORDS) if keyword],
+        tags=split_keywords(keywords[0]) if len(keywords) == 1 and _LIST.search(keywords[0]) else keywords,
         title=first(_OBJECT_NAME) or first(_HEADLINE),
         description=first(_CAPTION),
         owner=first(_BY_LINE),
@@ -48,7 +52,10 @@ def _datasets(data: bytes) -> dict[int, list[bytes]]:
     """Each is a marker, a record number, its own number, a length and a value."""
     datasets = defaultdict(list)
     at = 0
-    while at + 5 <= len(data) and data[at] == _MARKER:
+    while at + 5 <= len(data) and data[at] in (_MARKER, 0):
+        if not data[at]:  # padding
+            at += 1
+            continue
         record, number, length = data[at + 1], data[at + 2], int.from_bytes(data[at + 3 : at + 5])
         at += 5
         if length & 0x8000:  # then the rest counts the bytes of the real length

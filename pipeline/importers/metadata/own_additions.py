@@ -16,7 +16,7 @@ _UNLISTED = ("lr:hierarchicalSubject", "digiKam:TagsList", "exif:", "photoshop:D
 
 
 def library_mark() -> str:
-    return salted_hmac("sidecars", "library").hexdigest()[:16]
+    return salted_hmac("sidecars", "library", algorithm="sha256").hexdigest()[:16]
 
 
 def remove_ours(root: Element) -> None:

@@ -20,6 +20,7 @@ NAMESPACES = {
     "exifEX": "http://cipa.jp/exif/1.0/",
     "aux": "http://ns.adobe.com/exif/1.0/aux/",
     "tiff": "http://ns.adobe.com/tiff/1.0/",
+    "pdf": "http://ns.adobe.com/pdf/1.3/",
     "photoshop": "http://ns.adobe.com/photoshop/1.0/",
     "xmp": "http://ns.adobe.com/xap/1.0/",
     "xmpRights": "http://ns.adobe.com/xap/1.0/rights/",
@@ -53,6 +54,8 @@ def qualified(name: str) -> str:
 
 @lru_cache(5000)
 def short_name(tag: str) -> str:
+    if not tag.startswith("{"):  # its prefix was never declared
+        return tag
     uri, _, local = tag[1:].partition("}")
     return f"{_PREFIXES.get(uri.rstrip('/'))}:{local}"
 

@@ -6,8 +6,9 @@ from datetime import datetime, timedelta
 from msgspec import Struct
 
 from pipeline.core.records import PhotoRecord
-from pipeline.importers.dates import camera_date, from_unix
+from pipeline.importers.dates import from_unix
 from pipeline.importers.decoding import converted, loads
+from pipeline.importers.metadata.clock import camera_date
 from pipeline.importers.metadata.fields import Position, position
 
 _NOT_AN_ALBUM = re.compile(r"Photos from \d{4}|Untitled(\(\d+\))?")

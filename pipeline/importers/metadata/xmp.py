@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterable
 
 from pipeline.core.records import REJECTED, PhotoRecord
-from pipeline.importers.dates import camera_date
+from pipeline.importers.metadata.clock import camera_date
 from pipeline.importers.metadata.exif import caption
-from pipeline.importers.metadata.fields import Block, Place, camera_name, lens_name, read_degrees, record_of, stars
+from pipeline.importers.metadata.fields import Block, Place, camera_name, lens_name, record_of, stars
 from pipeline.importers.metadata.own_additions import remove_ours
-from pipeline.importers.metadata.packets import Properties, descriptions, parsed
+from pipeline.importers.metadata.packets import Properties, descriptions
+from pipeline.importers.metadata.salvaging import salvaged
 from pipeline.importers.metadata.xmp_keywords import read_keywords, read_people
+from pipeline.importers.positions import read_angle, read_degrees
 
-_COORDINATE = re.compile(r"([-+]?[\d.]+)(?:, ?([\d.]+))?(?:, ?([\d.]+))? ?([NSEW]?)", re.ASCII)
+_COORDINATE = re.compile(r"[-+]?([\d./]+)(?:[, ] ?([\d./]+))?(?:[, ] ?([\d./]+))? ?([NSEW]?)", re.ASCII)
 _PLACE = ("Sublocation", "City", "ProvinceState", "CountryName")
 _OLDER_PLACE = ("Iptc4xmpCore:Location", "photoshop:City", "photoshop:State", "photoshop:Country")
 
@@ -25,7 +27,7 @@ def read_xmp(data: bytes, camera_clock: str = "") -> PhotoRecord:
 
 
 def xmp_block(packets: Iterable[bytes]) -> Block:
-    roots = [parsed(packet) for packet in packets]
+    roots = [salvaged(packet) for packet in packets]
     for root in roots:
         remove_ours(root)
     said = Properties(node for root in roots for node in descriptions(root))
@@ -38,10 +40,10 @@ def xmp_block(packets: Iterable[bytes]) -> Block:
         hierarchy=paths,
         people=read_people(said),
         title=said.first("dc:title", "photoshop:Headline", "acdsee:caption"),
-        description=caption(said.first("dc:description")) or said.first("acdsee:notes"),
-        owner=said.first("dc:creator", "acdsee:author"),
+        description=caption(said.first("dc:description", "tiff:ImageDescription", "acdsee:notes")),
+        owner=said.first("dc:creator", "tiff:Artist", "acdsee:author"),
         license=said.first("xmpRights:UsageTerms"),
-        digitised=camera_date(said.first("xmp:CreateDate", "exif:DateTimeDigitized")),
+        digitised=camera_date(said.first("xmp:CreateDate", "exif:DateTimeDigitized", "acdsee:datetime")),
         rating=REJECTED if flag == "-1" else rating,
         favourite=flag == "1" or said.first("fstop:favorite") == "1",
         camera=camera_name(said.first("tiff:Make"), said.first("tiff:Model")),
@@ -67,8 +69,9 @@ def _place(said: Properties) -> Place:
 
 def _degrees(said: Properties, name: str) -> float | None:
     """`48,51.5N` or `48,51,30N`; Apple writes decimal degrees, with the side in a property of its own."""
-    match = _COORDINATE.fullmatch(said.first(name)[:100])
-    if not match or (degrees := read_degrees(match.groups()[:3])) is None:
-        return None
-    negative = (match[4] or said.first(f"{name}Ref")[:1]) in ("S", "W") or match[1].startswith("-")
-    return -degrees if negative else degrees
+    text = said.first(name)[:100]
+    if not (match := _COORDINATE.fullmatch(text)):
+        return read_angle(text)
+    degrees = read_degrees(*match.groups()[:3])
+    negative = (match[4] or said.first(f"{name}Ref")[:1]) in ("S", "W") or text.startswith("-")
+    return -degrees if degrees and negative else degrees

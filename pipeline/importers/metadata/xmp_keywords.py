@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from pipeline.core.cleaning import one_line
 from pipeline.core.keyword_paths import OUR_ROOT
+from pipeline.importers.metadata.fields import split_keywords
 from pipeline.importers.metadata.packets import Element, Properties, parsed
 from pipeline.importers.report import BadRecord
 
@@ -22,11 +23,13 @@ _BOOKKEEPING = ("darktable", "_Digikam_Internal_Tags_")
 
 def read_keywords(properties: Properties) -> tuple[list[str], list[list[str]]]:
     """The plain keywords and the paths, less those that programs keep for themselves."""
-    keywords = properties.texts("dc:subject")
+    keywords = _plain(properties)
     paths = _paths(properties, set(keywords))
     ours = [path for path in paths if path[0] == OUR_ROOT and len(path) > 1]
     internal = [path for path in paths if path[0] in _BOOKKEEPING and len(path) > 1]
-    copies = {text for path in internal for text in (*path, "|".join(path))}
+    copies = {step for path in internal for step in path}
+    # Bridge can write whole paths among the plain keywords too.
+    copies |= {"|".join(path) for path in paths if len(path) > 1}
     copies |= _flattened(ours, set(keywords)) - set(properties.texts("classtag:keywords"))
     return [one for one in keywords if one not in copies], [path for path in paths if path not in ours + internal]
 
@@ -42,6 +45,16 @@ def read_people(properties: Properties) -> list[str]:
     names += [one.first("Iptc4xmpExt:PersonName") for one in properties.structures("Iptc4xmpExt:PersonInImageWDetails")]
     names += properties.texts("Iptc4xmpExt:PersonInImage", "mediapro:People", "expressionmedia:People")
     return [name for name in map(one_line, names) if name]
+
+
+def _plain(properties: Properties) -> list[str]:
+    """`exiftool -Keywords=` writes PDF's field where there is no IPTC, and scripts put a whole list in one item."""
+    keywords = properties.texts("dc:subject")
+    if len(keywords) == 1 and keywords[0].count(";") > 1:
+        return split_keywords(keywords[0])
+    return keywords or [
+        one for text in properties.texts("pdf:Keywords", "xmp:Keywords") for one in split_keywords(text)
+    ]
 
 
 def _flattened(paths: list[list[str]], keywords: set[str]) -> set[str]:

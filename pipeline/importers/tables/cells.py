@@ -1,30 +1,30 @@
 """Reading one row's cells, in the many ways that people spell them."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 
 from pipeline.core.records import PhotoRecord
-from pipeline.core.terms import tidy
 from pipeline.importers.dates import read_zone
 from pipeline.importers.decoding import coordinates
-from pipeline.importers.metadata.fields import read_degrees, stars
+from pipeline.importers.metadata.fields import stars
 from pipeline.importers.options import DateOrder
+from pipeline.importers.positions import read_angle, split_position
 from pipeline.importers.report import BadRecord
-from pipeline.importers.tables.dates import spelled_date
+from pipeline.importers.spelled_dates import spelled_date
 
 NAMING = ("id", "path", "url", "page_url")
 ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 BLANK = {"-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "null", "none", "\\n", "unknown", "undated", "n.d.", "o.j."}
 NO = {"", "0", "0.0", "no", "n", "false", "f", "off", "nein", "non", "nee", "nie", "não", "falsch", "faux", "falso"}
 YES = {"1", "1.0", "yes", "y", "true", "t", "on", "x", "ja", "oui", "sí", "si", "sim", "wahr", "vrai", "verdadero"}
+# As a photo's access or status.
+OPEN = {"public", "open", "open access", "unrestricted", "published", "publish", "everyone"}
+CLOSED = {"private", "restricted", "confidential", "closed", "hidden", "draft", "unpublished", "embargoed", "internal"}
 TEXTS = ("owner", "title", "description", "license", "file_name", "camera", "lens")
 _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|count|average):?", re.IGNORECASE)
 _NOTE = re.compile(r" (?!.*\.\w{3,4}$)|^\W")
-_POINT = re.compile(r"POINT ?\((\S+) (\S+)\)", re.IGNORECASE)
-_PLAIN_SIGNS = str.maketrans("º,−", "°.-")
-_ANGLE = re.compile(r"([-+]?[\d.]+)(?: ?(?:°|deg| )(?: ?([\d.]+) ?['′](?: ?([\d.]+) ?(?:\"|′′|''))?)?)?")
+_SECOND_ADDRESS = re.compile(r"[\s,;|]+https?://.*", re.IGNORECASE | re.DOTALL)
 
 
 def read_cells(cells: dict[str, str], order: DateOrder, warn: Callable[[str], None]) -> PhotoRecord:
@@ -34,7 +34,7 @@ def read_cells(cells: dict[str, str], order: DateOrder, warn: Callable[[str], No
         raise BadRecord(f"a spreadsheet has rounded the id to {key}; format that column as text")
     path, url = cells.get("path", ""), cells.get("url", "")
     if ADDRESS.match(path):
-        path, url = "", url or path
+        path, url = "", url or _SECOND_ADDRESS.sub("", path)
     north, east = _position(cells)
     lat, lon = coordinates(_degrees(north), _degrees(east), warn)
     source, rating = cells.get("classtag_source", ""), cells.get("rating", "").rstrip("☆")
@@ -66,8 +66,8 @@ def is_note(cells: dict[str, str]) -> bool:
 
 def is_private(private: list[str], public: list[str]) -> bool:
     """Takes the cells of both kinds of column. A word that we do not know hides the photo."""
-    return any(cell.lower() not in (*NO, *BLANK, "public") for cell in private) or any(
-        cell.lower() not in (*YES, "public") for cell in public
+    return any(cell.lower() not in (*NO, *BLANK, *OPEN) for cell in private) or any(
+        cell.lower() not in (*YES, *OPEN) for cell in public
     )
 
 
@@ -82,20 +82,12 @@ def _taken(cells: dict[str, str], order: DateOrder) -> str:
 
 
 def _position(cells: dict[str, str]) -> tuple[str, str]:
-    position = cells.get("position", "")
-    if cells.get("lat") or not position:
-        lat, lon = (cells.get(name, "") and cells[name] + cells.get(f"{name}_side", "")[:1] for name in ("lat", "lon"))
-    elif point := _POINT.fullmatch(position):
-        lon, lat = point.groups()
-    else:
-        lat, _, lon = position.strip("()").partition(next((s for s in (";", ", ", ",") if s in position), " "))
+    if not cells.get("lat") and cells.get("position"):
+        return split_position(cells["position"])
+    lat, lon = (cells.get(name, "") and cells[name] + cells.get(f"{name}_side", "")[:1] for name in ("lat", "lon"))
     return lat, lon
 
 
 def _degrees(cell: str) -> float | str:
-    """`-33,87`, `33.87 S` or `33° 52' 12" S`; anything else is passed on, to be reported."""
-    text = tidy(unicodedata.normalize("NFKC", cell[:50].translate(_PLAIN_SIGNS)))
-    degrees = read_degrees(match.groups()) if (match := _ANGLE.fullmatch(text.strip("NSEW "))) else None
-    if degrees is None:
-        return text
-    return -degrees if text.strip("NE ")[0] in "-SW" or text[-1] in "SW" else degrees
+    """What is no angle is passed on, to be reported."""
+    return cell if (degrees := read_angle(cell)) is None else degrees

@@ -6,7 +6,8 @@ from itertools import islice
 
 from pipeline.core.spreadsheets import unguarded
 from pipeline.core.terms import normalise
-from pipeline.importers.tables.cells import ADDRESS, BLANK, NO, YES
+from pipeline.importers.positions import is_position
+from pipeline.importers.tables.cells import ADDRESS, BLANK, CLOSED, NO, OPEN, YES
 from pipeline.importers.tables.names import meanings
 from pipeline.pictures.raw import RAW
 
@@ -19,6 +20,7 @@ JOINED = ("tags", "places", "people", "albums", "folders", "hierarchy", "private
 _SINGLE = ("id", "parent", "lat", "lon")
 _PICTURE = re.compile(rf".+\.(jpe?g|png|gif|webp|tiff?|hei[cf]|avif|bmp|{'|'.join(RAW)})(\?.*)?", re.IGNORECASE)
 _SHELF = re.compile(r"\d|://|\b(box|shelf|folder|drawer|room)\b", re.IGNORECASE)
+_ACCESS = re.compile(r"access|status|state|permission|sharing")
 _SAMPLE = 200
 # Headers that can also mean something else: most of the cells must pass.
 _CHECKS: dict[str, Callable[[str], object]] = {
@@ -47,9 +49,13 @@ def recognise(header: Sequence[str], rows: Sequence[Row], chosen: Mapping[str, s
     if "classtag_source" in columns and "file_name" in header:  # in our own export it is not the picture's path
         columns["file_name"] = [header.index("file_name")]
         columns["path"] = [column for column in columns["path"] if column not in columns["file_name"]]
+    free = [column for column in range(len(header)) if column not in taken]
+    if header[:1] == ["SourceFile"]:  # ExifTool's `CreateDate` is the camera's too
+        columns.setdefault("taken", []).extend(column for column in free if header[column].endswith("CreateDate"))
+    _read_by_content(columns, header, rows, free)
     columns |= given
-    if "path" not in columns and "url" not in columns:
-        _find_pictures(columns, rows, [column for column in range(len(header)) if column not in taken])
+    if not (columns.keys() & {"path", "url"}):
+        _find_pictures(columns, rows, free)
     if "id" in columns and "id" not in given:
         columns["id"].sort(key=lambda column: not _tells_apart(column, columns, rows))
     return {field: found[: 1 if field in _SINGLE else None] for field, found in columns.items() if found}
@@ -72,6 +78,25 @@ def _sample(rows: Sequence[Row], column: int) -> list[str]:
 
 def _mostly(check: Callable[[str], object], cells: Sequence[str], *, empty: bool = False) -> bool:
     return 2 * sum(bool(check(cell[:500])) for cell in cells) >= len(cells) if cells else empty
+
+
+def _read_by_content(columns: Columns, header: Sequence[str], rows: Sequence[Row], candidates: Sequence[int]) -> None:
+    """For headers that leave open what their columns are."""
+    for column in candidates if rows else ():
+        cells, name, field = _sample(rows, column), header[column].lower(), ""
+        if not (columns.keys() & {"lat", "position"}) and _mostly(is_position, cells):
+            field = "position"
+        elif _ACCESS.search(name) and _mostly(lambda cell: cell.lower() in OPEN | CLOSED, cells):
+            field = "private"
+        elif column in columns.get("url", [])[1:] and "thumb" not in name and _mostly(_is_page, cells):
+            field = "page_url"
+        if field:
+            columns |= {one: [other for other in found if other != column] for one, found in columns.items()}
+            columns.setdefault(field, []).append(column)
+
+
+def _is_page(address: str) -> bool:
+    return not _PICTURE.fullmatch(address)
 
 
 def _find_pictures(columns: Columns, rows: Sequence[Row], candidates: Sequence[int]) -> None:

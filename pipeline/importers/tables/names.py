@@ -11,21 +11,28 @@ from pipeline.core.text import squash
 # Each field's usual names, best first. Those after a bar count only where the table has none of the others.
 _NAMES = {
     "id": "id photoid imageid pictureid assetid mediaid flickrid uid uuid identifier key reference ref number no nr "
-    "objectid guid recordid itemid accessionnumber inventorynumber inventarnummer signatur",
+    "objectid guid recordid itemid accessionnumber inventorynumber inventarnummer signatur "
+    "objectnumber bildnummer cote",
     "parent": "parentid",
     "tags": "tags tag keywords keyword taglist usertags hashtags xpkeywords keywordtags schlagwörter schlagworte "
     "stichwörter stichworte motsclés etiquetas palabrasclave trefwoorden parolechiave palavraschave słowakluczowe tagi "
     "klíčováslova štítky теги ключевыеслова タグ キーワード 标签 关键词 "
-    "| subject subjects subjectterms subjectheadings topic topics labels categories category",
+    "subject subjects subjectterms subjectheadings topicalsubject subjectname sujets materias "
+    "| topic topics labels categories category",
     "hierarchy": "hierarchy hierarchicalsubject",
-    "places": "sublocation city provincestate country spatial stadt ort land ville pays ciudad país | location place",
-    "owner": "owner ownername photographer author creator artist username user byline credit by fotograf urheber "
-    "auteur photographe autor fotógrafo creatorname artistname authorname | ownerid userid userguid ownerguid maker",
+    "places": "sublocation city provincestate country spatial stadt ort land ville pays ciudad país "
+    "subjectgeographic geographicsubject geographiclocation aufnahmeort lieu lugar "
+    "| location locationname place placename state county coverage",
+    "owner": "ownername owner photographer author creator artist username user byline credit by fotograf urheber "
+    "auteur photographe autor fotógrafo creatorname artistname authorname "
+    "photographername photographerusername artistdisplayname userlogin fotografin "
+    "| ownerid userid userguid ownerguid maker",
     "title": "title headline objectname titel titre título titolo tytuł název название タイトル 标题 | name",
     "description": "description caption captionabstract desc beschreibung légende descripción opis popis описание "
     "| abstract body summary notes note comment comments",
     "taken": "taken datetaken takendate takenat takenon datetimeoriginal dateoriginal originaldate capturedate "
-    "datecaptured capturetime captured shotdate photodate dateofphoto aufnahmedatum date datetime datum fecha data "
+    "datecaptured capturetime captured shotdate photodate dateofphoto aufnahmedatum dateoforiginal observedon "
+    "eventdate datedeprisedevue date datetime datum datierung fecha data "
     "дата 日付 日期 when year jahr année año "
     "| datecreated createdate creationdate createddate created createdat timestamp dateissued",
     "month": "month monat",
@@ -38,9 +45,9 @@ _NAMES = {
     "lon": "lon lng long longitude gpslongitude gpslon gpslng gpslong decimallongitude länge längengrad longitud",
     "lat_side": "gpslatituderef",
     "lon_side": "gpslongituderef",
-    "position": "gpsposition gps coordinates coords latlon latlng latlong position",
+    "position": "gpsposition gps coordinates coords latlon latlng latlong position geolocation",
     "license": "license licence licensename usageterms lizenz licencia rights | rightsstatement",
-    "url": "url imageurl photourl pictureurl imgurl downloadurl src objectlocation thumbnailurl",
+    "url": "imageurl photoimageurl pictureurl imgurl url photourl downloadurl src objectlocation thumbnailurl",
     "page_url": "pageurl photopage page link permalink weburl sourceurl referenceurl posturl",
     "path": "path filepath sourcefile file filename imagepath imagefile photofile image photo picture datei dateiname "
     "fichier archivo",
@@ -63,11 +70,14 @@ _PREFIXES = frozenset(
     "photo photos photograph image img picture post item object asset media record work resource file "  # noqa: SIM905
     "dc dcterms dct dublin core mods exif iptc xmp flickr field metadata".split()
 )
+# Words that may stand before the names of some fields only: `location_city` is a city, but `location_id` no id.
+_PLACE_FIELDS = ("lat", "lon", "position", "places")
+_GROUPS = {"contributor": ("owner",), **dict.fromkeys(("coverage", "location", "geo"), _PLACE_FIELDS)}
 # A note in brackets, and a group, as in `XMP-dc:Subject`.
-_DECORATION = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|^.*: ?(?=\w)")
+_DECORATION = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|^(?!(?i:subject|date)).*: ?(?=\w)")
 _WORD = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+")
 # A numbered column, a language, a search engine's type, or a thesaurus.
-_SUFFIX = re.compile(r"\d+|en|de|fr|es|[st]s?i?m?|tesim|lcsh|tgm|aat|other")
+_SUFFIX = re.compile(r"\d+|en|de|fr|es|[st]s?i?m?|tesim|lcsh|tgm|aat|fast|local|topic(al)?|other")
 _MAX_NAME = 80
 
 
@@ -99,8 +109,10 @@ def _meaning(words: list[str], prefixes: frozenset[str]) -> Meaning | None:
         return None
     if found := _MEANINGS.get("".join(words)):
         return found
-    shorter = words[1:] if words[0] in (*prefixes, "contributor", "coverage") else []
-    found = _meaning(shorter, prefixes) or (_meaning(words[:-1], prefixes) if _SUFFIX.fullmatch(words[-1]) else None)
+    found = _meaning(words[1:], prefixes) if words[0] in prefixes or words[0] in _GROUPS else None
+    if found and words[0] not in prefixes and found.field not in _GROUPS[words[0]]:
+        found = None
+    found = found or (_meaning(words[:-1], prefixes) if _SUFFIX.fullmatch(words[-1]) else None)
     # The time of a file or of a record is not the photo's.
     if found and found.field in ("taken", "time") and words[0] in ("file", "record", "metadata"):
         return None

@@ -11,13 +11,20 @@ from pipeline.core.progress import Progress
 from pipeline.core.records import PhotoRecord
 from pipeline.core.spreadsheets import TAG_SEPARATOR, unguarded
 from pipeline.importers.options import DateOrder, ImportOptions
-from pipeline.importers.report import BadRecord, ColumnUse, ImportReport, TableColumns
+from pipeline.importers.report import BadRecord, ColumnUse, ImportReport, TableColumns, Warn
+from pipeline.importers.spelled_dates import settle_order
 from pipeline.importers.tables.cells import BLANK, NAMING, TEXTS, is_note, is_private, read_cells
 from pipeline.importers.tables.columns import JOINED, named
-from pipeline.importers.tables.dates import settle_order
 from pipeline.importers.tables.related_rows import with_parents_values, with_repeats_settled
 from pipeline.importers.tables.sheets import Sheet
-from pipeline.importers.tables.tags import settle_separator, split_paths, split_tags
+from pipeline.importers.tables.tags import (
+    has_separator,
+    plain_cell,
+    settle_separator,
+    split_paths,
+    split_tags,
+    steps_of,
+)
 
 _MAX_SHOWN = 60
 
@@ -73,9 +80,8 @@ def _photos(
     path: Path, sheet: Sheet, order: DateOrder, options: ImportOptions, report: ImportReport
 ) -> list[tuple[int, PhotoRecord]]:
     ours = "classtag_source" in sheet.columns
-    tags = [row[column] for _, row in sheet.rows for column in sheet.columns.get("tags", [])]
-    separator = options.tag_separator or (
-        TAG_SEPARATOR.strip() if ours else settle_separator(tags, partial(report.warn, path))
+    separators = _separators(
+        sheet, options.tag_separator or (TAG_SEPARATOR.strip() if ours else ""), partial(report.warn, path)
     )
     single = {field: columns for field, columns in sheet.columns.items() if field not in JOINED}
     joined = {field: columns for field, columns in sheet.columns.items() if field in JOINED}
@@ -93,7 +99,7 @@ def _photos(
         except BadRecord as error:
             report.skip(path, error, line)
             continue
-        _add_lists(record, lists, separator, ours=ours)
+        _add_lists(record, lists, separators, ours=ours)
         photos.append((line, record))
         parents.append(cells.get("parent", ""))
     return with_parents_values(photos, parents) if any(parents) else photos
@@ -106,20 +112,36 @@ def _first(field: str, cells: list[str]) -> str:
     return ""
 
 
-def _add_lists(record: PhotoRecord, cells: dict[str, list[str]], separator: str, *, ours: bool) -> None:
-    def names(field: str, separator: str) -> list[str]:
-        return [name for cell in cells.get(field, ()) if cell for name in split_tags(cell, separator)]
+def _separators(sheet: Sheet, given: str, warn: Warn) -> list[str]:
+    """One for each column of tags. A column that shows none goes by the others."""
+    if given:
+        return [given] * len(sheet.columns.get("tags", []))
+    columns = [[plain_cell(row[column]) for _, row in sheet.rows] for column in sheet.columns.get("tags", [])]
+    usual = settle_separator([cell for cells in columns for cell in cells], warn)
+    own = (settle_separator(cells, warn) if columns[1:] and has_separator(cells) else usual for cells in columns)
+    return list(own)
+
+
+def _add_lists(record: PhotoRecord, cells: dict[str, list[str]], separators: list[str], *, ours: bool) -> None:
+    def names(field: str) -> list[str]:
+        """A name may hold spaces and a comma, whatever parts the tags."""
+        return [
+            name
+            for cell in cells.get(field, ())
+            if cell
+            for name in split_tags(cell, "|" if "|" in separators else ";")
+        ]
 
     record.private = is_private(cells.get("private", []), cells.get("public", []))
-    record.tags = names("tags", separator)
-    if cells.keys() <= {"tags", "private"}:
-        return
-    # A name may hold spaces and a comma, whatever parts the tags.
-    between = "|" if separator == "|" else ";"
-    record.people, record.albums, record.folders = (names(field, between) for field in ("people", "albums", "folders"))
+    tagged = zip(cells.get("tags", ()), separators, strict=True)
+    record.tags = [
+        tag for cell, separator in tagged for tag in split_tags(cell if ours else plain_cell(cell), separator)
+    ]
+    record.people, record.albums, record.folders = map(names, ("people", "albums", "folders"))
     paths = [path for cell in cells.get("hierarchy", ()) if cell for path in split_paths(cell) if path]
-    record.hierarchy = [path for path in paths if len(path) > 1]
     if not ours:
-        places = (place.strip() for name in names("places", between) for place in name.split(","))
-        record.tags += [tag for path in paths for tag in tags_in(path)]
+        paths = [*map(steps_of, record.tags), *paths]
+        places = (place.strip() for name in names("places") for place in name.split(","))
+        record.tags = [tag for path in paths for tag in tags_in(path)]
         record.tags += [place for place in places if place.lower() not in ("", *BLANK)]
+    record.hierarchy = [path for path in paths if len(path) > 1]

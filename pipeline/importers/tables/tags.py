@@ -1,5 +1,6 @@
 """Splitting cells into tags. The separator is settled for a table as a whole, so `St. Paul, Minnesota` can be one."""
 
+import html
 import json
 import re
 from collections.abc import Callable, Sequence
@@ -8,9 +9,29 @@ from contextlib import suppress
 import msgspec
 
 # A tag seldom holds an earlier one of these, and quite often a later one.
-_SEPARATORS = ("\n", ";", "|", "、", "，", "\t", ",")
-_PYTHON_LIST = re.compile(r"""\[\s*['"].*['"],?\s*\]""", re.DOTALL)
+_SEPARATORS = ("\n", "^^", ";", "|", "、", "，", "\t", ",")
+# As Python, R and PostgreSQL write lists. `[untitled]` is no list.
+_QUOTED_LIST = re.compile(r"""(?:\[|c?\()\s*u?['"].*['"],?\s*[\])]""", re.DOTALL)
+_BARE_LIST = re.compile(r"\{[^{}]*\}|\[[^\[\]{};]*,[^\[\]{};]*\]")
+_NAMED = re.compile(r"""['"](?:tag|name|title|label|text|raw|_content)['"]: ?("(?:[^"\\]|\\.)*"|'[^']*')""")
+_NO_TAGS = ("NULL", "\\N", "NaN", "N/A", "#N/A", "character(0)")
+_ENTITY = re.compile(r"&(?:amp|quot|apos|[lg]t|#\d{2,5}|[a-zA-Z](?:acute|grave|uml|circ|tilde|cedil|ring)|szlig);")
+_STEP = re.compile(r" [<>] ")
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+
+
+def plain_cell(cell: str) -> str:
+    """Another program's cell of tags, less its word for none and HTML's references, whose `;` parts nothing."""
+    return "" if cell in _NO_TAGS else _ENTITY.sub(lambda match: html.unescape(match[0]), cell)
+
+
+def steps_of(tag: str) -> list[str]:
+    """From the root down, for `Birds > Heron` and for `Heron < Birds`."""
+    return [step.strip() for step in _STEP.split(tag)][:: -1 if " < " in tag else 1]
+
+
+def has_separator(cells: Sequence[str]) -> bool:
+    return any(separator in cell for cell in cells for separator in _SEPARATORS)
 
 
 def settle_separator(cells: Sequence[str], warn: Callable[[str], None]) -> str:
@@ -20,7 +41,7 @@ def settle_separator(cells: Sequence[str], warn: Callable[[str], None]) -> str:
     if most := max(counts.values()):
         return next(separator for separator, count in counts.items() if 2 * count >= most)
     spaced = [cell for cell in cells if " " in cell]
-    if not spaced:
+    if not spaced or any(map(_STEP.search, spaced)):
         return "\n"
     if any(cell.count('"') > 1 or " #" in cell for cell in spaced):
         return " "
@@ -51,9 +72,13 @@ def split_paths(cell: str) -> list[list[str]]:
 
 
 def _listed(cell: str) -> list[str] | None:
-    """A list as JSON or Python writes it."""
-    if not cell.startswith("["):
+    if not cell.startswith(("[", "{", "(", "c(")):
         return None
     with suppress(ValueError, RecursionError):
-        return [str(tag) for tag in json.loads(cell) if tag is not None]
-    return [single or double for single, double in _QUOTED.findall(cell)] if _PYTHON_LIST.fullmatch(cell) else None
+        if cell.startswith("[{") and (names := _NAMED.findall(cell)):
+            return [json.loads(name) if name[0] == '"' else name[1:-1] for name in names]
+        if cell.startswith("["):
+            return [str(tag) for tag in json.loads(cell) if tag is not None]
+    if _QUOTED_LIST.fullmatch(cell):
+        return [single or double for single, double in _QUOTED.findall(cell)]
+    return split_tags(f" {cell[1:-1]}", ",") if _BARE_LIST.fullmatch(cell) else None

@@ -1,6 +1,6 @@
 """From a vocabulary's keywords to the rulings that seed the trees with them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -16,6 +16,8 @@ from pipeline.library.path_rulings import calendar_term, root_rulings
 
 MAX_KEYWORDS = 200_000
 
+_Child = tuple[str, Facet | None]  # a term, in a facet
+
 
 class VocabularyTooLarge(ClassTagError):
     def __init__(self, excess: str = f"it has more than {MAX_KEYWORDS:,} keywords") -> None:
@@ -30,17 +32,17 @@ class Keyword(Struct):
 
 
 def seed_rulings(keywords: Sequence[Keyword]) -> list[Ruling]:
-    """Keywords with one label are one concept, which keeps its first parent in each facet."""
+    """Keywords with one label are one concept, which has one parent in each facet."""
     if len({keyword.label.casefold() for keyword in keywords}) > MAX_KEYWORDS:
         raise VocabularyTooLarge
     labels: dict[str, str] = {}
-    parents: dict[tuple[str, Facet | None], str] = {}
+    places: dict[_Child, list[str]] = defaultdict(list)
     synonyms: dict[tuple[str, str], str] = {}
     for keyword in keywords:
         if term := _term(keyword.label):
             labels.setdefault(term, one_line(keyword.label))
             if (parent := _term(keyword.parent)) not in ("", term):
-                parents.setdefault((term, keyword.facet), parent)
+                places[term, keyword.facet].append(parent)
             synonyms |= {(_term(synonym), term): one_line(synonym) for synonym in keyword.synonyms}
             # Flickr squashes the spaces out of tags. That form gets no label, so it exists only if a photo has it.
             synonyms.setdefault((_term(keyword.label.replace(" ", "")), term), "")
@@ -51,7 +53,9 @@ def seed_rulings(keywords: Sequence[Keyword]) -> list[Ruling]:
         if synonym and meanings[synonym] == 1 and synonym not in labels:
             rulings += [Ruling(Action.ADD, synonym, label=label)] if label else []
             rulings.append(Ruling(Action.MERGE, synonym, term))
+    parents = {child: found[0] for child, found in places.items()}
     _cut_cycles(parents)
+    parents = _with_homonyms_lifted(parents, places)
     links = [Ruling(Action.APPROVE, t, parent, facet) for (t, facet), parent in parents.items() if parent in labels]
     children = {term for term, _ in parents}
     for root in sorted({parent for (_, facet), parent in parents.items() if not facet} & labels.keys() - children):
@@ -68,7 +72,23 @@ def _apart_from_the_calendar(links: list[Ruling]) -> Iterator[Ruling]:
             yield Ruling(Action.SPLIT, *dates[0])
 
 
-def _cut_cycles(parents: dict[tuple[str, Facet | None], str]) -> None:
+def _with_homonyms_lifted(parents: dict[_Child, str], places: dict[_Child, list[str]]) -> dict[_Child, str]:
+    """A tag cannot tell `Birds > Crane` from `Machines > Crane`, so it goes under the nearest keyword above both."""
+
+    def upward(term: str, facet: Facet | None) -> list[str]:
+        return [term, *upward(parents[term, facet], facet)] if (term, facet) in parents else [term]
+
+    lifted = dict(parents)
+    for term, facet in (child for child in parents if len(set(places[child])) > 1):
+        ways = [way for parent in places[term, facet] if term not in (way := upward(parent, facet))]
+        # `Animals > Heron` beside `Animals > Birds > Heron` is one place, given more or less fully.
+        ways = [way for way in ways if not any(way[0] in other[1:] for other in ways)]
+        lifted[term, facet] = next((step for step in ways[0] if all(step in way for way in ways)), "")
+    _cut_cycles(lifted := {child: parent for child, parent in lifted.items() if parent})
+    return lifted
+
+
+def _cut_cycles(parents: dict[_Child, str]) -> None:
     """A keyword that would be its own ancestor becomes a root."""
     for term, facet in list(parents):
         above: list[str] = []

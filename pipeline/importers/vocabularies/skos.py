@@ -3,12 +3,11 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 
 from lxml import etree
 from rdflib import Graph, Literal, Namespace
-from rdflib.namespace import RDF, RDFS, SKOS
+from rdflib.namespace import DCTERMS, OWL, RDF, RDFS, SKOS
 from rdflib.term import Node
 
 from pipeline.core.categories import Facet
@@ -52,7 +51,7 @@ def _rough_size(data: bytes) -> int:
 
 
 def _add_plain_forms(graph: Graph) -> None:
-    """Large thesauri give labels as resources, or only by RDF's own property, and have kinds of `broader`."""
+    """Large thesauri give labels as resources or by `rdfs:label`, have kinds of `broader`, and retire concepts."""
     for name in ("prefLabel", "altLabel", "hiddenLabel"):
         for concept, label in list(graph.subject_objects(_XL[name] / _XL.literalForm)):
             graph.add((concept, SKOS[name], label))
@@ -62,6 +61,18 @@ def _add_plain_forms(graph: Graph) -> None:
     for kind in (_GETTY.broaderPreferred, _ISO.broaderGeneric, _ISO.broaderPartitive, _ISO.broaderInstantial):
         for concept, parent in list(graph.subject_objects(kind)):
             graph.add((concept, SKOS.broader, parent))
+    for kind in (SKOS.narrower, SKOS.member, _ISO.subordinateArray, _ISO.narrowerGeneric, _ISO.narrowerPartitive):
+        for parent, concept in list(graph.subject_objects(kind)):
+            graph.add((concept, SKOS.broader, parent))
+    for parent, concept in list(graph.subject_objects(SKOS.narrowerTransitive)):
+        graph.add((concept, SKOS.broaderTransitive, parent))
+    for group, parent in list(graph.subject_objects(_ISO.superOrdinate)):
+        graph.add((group, SKOS.broader, parent))
+    for old, new in list(graph.subject_objects(DCTERMS.isReplacedBy)):
+        if (old, OWL.deprecated, Literal(True)) in graph and (new, SKOS.prefLabel, None) in graph:
+            for label in list(graph.objects(old, SKOS.prefLabel | SKOS.altLabel)):
+                graph.add((new, SKOS.altLabel, label))
+            graph.remove((old, SKOS.prefLabel, None))
 
 
 def _expanded(data: bytes) -> bytes:
@@ -86,16 +97,30 @@ def keywords_of(graph: Graph) -> list[Keyword]:
         headings = (name for scheme in graph.objects(concept, SKOS.inScheme) for name in names.get(scheme, ()))
         return {FACET_HEADINGS[heading] for heading in headings if heading in FACET_HEADINGS}
 
-    keywords = []
-    for concept in sorted(names.keys() - schemes, key=lambda concept: (names[concept], str(concept))):
+    keywords, concepts = [], names.keys() - schemes
+    for concept in sorted(concepts, key=lambda concept: (names[concept], str(concept))):
         label, *synonyms = names[concept]
         synonyms += sorted(map(str, graph.objects(concept, SKOS.altLabel | SKOS.hiddenLabel)))
         keywords.append(Keyword(label, synonyms=synonyms))
-        parents: Iterable[Node] = {*graph.objects(concept, SKOS.broader), *graph.subjects(SKOS.narrower, concept)}
-        for parent in sorted((parent for parent in parents if parent in names), key=names.__getitem__):
-            facet = min(facets(concept) & facets(parent), default=None)
-            keywords.append(Keyword(label, names[parent][0], facet=facet))
+        parents = sorted(_parents(graph, concept, concepts), key=names.__getitem__, reverse=True)
+        first = {min(facets(concept) & facets(parent), default=None): parent for parent in parents}
+        keywords += [Keyword(label, names[parent][0], facet=facet) for facet, parent in first.items()]
     return keywords
+
+
+def _parents(graph: Graph, concept: Node, concepts: set[Node]) -> set[Node]:
+    """The nearest concepts above it, past any collections, such as *boats by size*, and nodes without a label."""
+    seen, unvisited = {concept}, [concept]
+    while unvisited:
+        above = set(graph.objects(unvisited.pop(), SKOS.broader)) - seen
+        seen |= above
+        unvisited += above - concepts
+    if parents := (seen - {concept}) & concepts:
+        return parents
+    ancestors = set(graph.objects(concept, SKOS.broaderTransitive)) & concepts - {concept}
+    return ancestors - {
+        above for one in ancestors for above in graph.objects(one, SKOS.broaderTransitive) if above != one
+    }
 
 
 def _language(label: Node) -> str:

@@ -21,7 +21,15 @@ _DEFAULTS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1))
 # How archives mark a date as a guess.
 _ABOUT = re.compile(r"^\[? ?(?:circa|approx\.?|about|around|ca?\.?|um|vers|~)? ?(?=\d)|[?\]~]+$", re.IGNORECASE)
 _YEAR = re.compile(r"(?<![\d:+])(?<!:\d\d-)(?<!:\d\d -)(?<!\d\d\.)(?:1[6-9]|20)\d\d(?!\d)", re.ASCII)
-_DECADE = re.compile(r"\d0'?(?:s|er)\b", re.ASCII)
+# A decade, or a year that only bounds the date.
+_SPAN = re.compile(
+    r"\d0'?(?:s|er)\b|\b(?:before|after|pre|post|since|until|vor|nach|avant|après|antes|después|later|earlier)\b"
+    r"|\d{4} ?[-–/] ?\d\d$|\d{4} ?[-–]$",
+    re.IGNORECASE,
+)
+_DAYS = re.compile(r"(?<![\d:-])\d\d?\.? ?[-–] ?\d\d?\.?(?=,? )")  # `June 4-6, 1905`
+# Parts that are unknown, as in `1905-06-XX`, and the marks in Chinese, Japanese and Korean dates.
+_UNKNOWN_PARTS, _UNIT = re.compile(r"(?<=\d)(?:-[Xxu?]{2})+$"), re.compile(r"[年년月월] ?(?=\d)")
 _OTHER_MONTHS = (
     "januar jänner janvier janv enero ene gennaio januari janeiro",
     "februar février févr febrero febbraio februari fevereiro",
@@ -84,7 +92,7 @@ def unambiguous_date(text: str) -> str:
 
 
 def _read(text: str, order: DateOrder) -> str:
-    text = _ABOUT.sub("", text)
+    text = _UNIT.sub("-", _ABOUT.sub("", _UNKNOWN_PARTS.sub("", text))).rstrip("年년月월日일")
     if _EXCEL_SERIAL.fullmatch(text):
         moment = _EXCEL_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
         return moment.isoformat(" ")[: 10 if text.isdigit() else 19]
@@ -97,10 +105,19 @@ def _read(text: str, order: DateOrder) -> str:
         text = f"{_not_future(2000 + year) if len(match[4]) == 2 else year}-{month:02}-{day:02}{match[5]}"
     with suppress(ValueError):
         return read_date(text)
-    if len(years := _YEAR.findall(text)) > 1 or _DECADE.search(text):
-        if len(set(years)) == 1 and not _DECADE.search(text):
-            return from_parts(int(years[0]))
+    years = _YEAR.findall(text)
+    if len(set(years)) > 1 or _SPAN.search(text) or text.isdigit():
         raise ValueError(text)
+    with suppress(ValueError):
+        if len(years) < 2 and (date := _parsed(_DAYS.sub("", text))).startswith(years[0] if years else ""):
+            return date
+    # `Summer 1905`, or a month in a language that we lack. With no word, it is a date that does not exist.
+    if years and (years[1:] or re.search(r"[^\W\d]{3}", text)):
+        return from_parts(int(years[0]))
+    raise ValueError(text)
+
+
+def _parsed(text: str) -> str:
     one, other = (_PARSER.parse(text, default=default, ignoretz=True) for default in _DEFAULTS)
     if one.year != other.year:
         raise ValueError(text)
