@@ -35,7 +35,7 @@ def main() -> None:
         ("JPEG", "jpg", plain.getvalue(), _PAGE),
         ("JPEG with a camera's preview", "jpg", with_preview(picture, picture.resize(_PREVIEW), 95), _PAGE),
         *([("HEIC", "heic", options.heic.read_bytes(), 24)] if options.heic else []),
-        ("PNG of 240 megapixels", "png", _huge_png(), 2),
+        ("PNG of 240 megapixels", "png", _huge_png(), _CONNECTIONS),
     ]
     rows = ([name, len(data) / 1e6, count, *_measure(suffix, data, count)] for name, suffix, data, count in kinds)
     print_table(["pictures", "MB each", "count", "first screen, s", "all, s", "a process's peak MB"], rows)

@@ -14,7 +14,7 @@ from pipeline.models import Photo
 from pipeline.pictures.originals import reachable
 from pipeline.pictures.scaling import scaled
 from pipeline.pictures.thumbnails import NoPicture, Size, stand_in, stored_thumbnail, thumbnail
-from pipeline.pictures.turns import visitors_turn
+from pipeline.pictures.turns import note_visitor
 
 _A_DAY = 24 * 60 * 60
 # A shared cache cannot know who may see a picture.
@@ -66,8 +66,8 @@ def _full_size(request: HttpRequest, photo: Photo) -> HttpResponseBase:
     etag = f'"{photo.pk}-{zlib.crc32(photo.stamp.encode()):08x}-full"'
     if unchanged := get_conditional_response(request, etag):
         return unchanged
-    with visitors_turn():
-        encoded = scaled(photo.path, Size.FULL)
+    note_visitor()
+    encoded = scaled(photo.path, Size.FULL)
     file = TemporaryFile()  # noqa: SIM115 (the response closes it; in memory, slow downloads would add up)
     file.write(encoded)
     file.seek(0)

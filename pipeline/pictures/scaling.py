@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from enum import StrEnum
+from functools import partial
 from io import BytesIO
 from math import ceil, sqrt
 from pathlib import Path
@@ -15,7 +16,7 @@ from pipeline.pictures.originals import NoPicture, opened, reachable
 from pipeline.pictures.previews import preview
 from pipeline.pictures.probing import SIDEWAYS, orientation, read_late_chunks
 from pipeline.pictures.raw import FULL_SIZE
-from pipeline.pictures.turns import let_visitors_go_first, room_for
+from pipeline.pictures.turns import in_turn, let_visitors_go_first
 
 
 class Size(StrEnum):
@@ -27,6 +28,7 @@ class Size(StrEnum):
 # The grid's rows share a height, so its box is wide. The last is as much as browsers show.
 _BOXES = {Size.GRID: (1200, 400), Size.LARGE: (2048, 2048), Size.FULL: (32_000, 32_000)}
 _MOST_PIXELS = 64_000_000
+_HUGE, _HUGE_ZOOM = 30_000_000, 8_000_000  # pixels; a zoom holds them several times over
 _BAND_PIXELS = 4_000_000
 _QUALITY = 82
 _TURNS = dict(
@@ -37,14 +39,24 @@ _TURNS = dict(
 
 
 def scale(stored: str, target: Path, size: Size) -> None:
-    if not target.exists():  # another may have made it while we waited
-        encoded = scaled(stored, size)
-        with atomic(target) as path:
-            path.write_bytes(encoded)
+    def make(huge: bool) -> Path | None:
+        if not target.exists():  # another may have made it while we waited
+            if (encoded := _encoded(stored, size, False, huge)) is None:
+                return None
+            with atomic(target) as path:
+                path.write_bytes(encoded)
+        return target
+
+    in_turn(make)
 
 
 def scaled(stored: str, size: Size, *, preview_only: bool = False) -> bytes:
     """A JPEG. With `preview_only` it is made from an embedded preview, which may be half as large as is wanted."""
+    return in_turn(partial(_encoded, stored, size, preview_only))
+
+
+def _encoded(stored: str, size: Size, preview_only: bool, huge: bool) -> bytes | None:
+    """None if it would hold too many pixels, unless `huge` allows that."""
     path, encoded = reachable(stored), BytesIO()
     with opened(path, min(max(_BOXES[size]), FULL_SIZE)) as image:
         if not image.width:
@@ -62,12 +74,13 @@ def scaled(stored: str, size: Size, *, preview_only: bool = False) -> bytes:
         source.draft(None, wanted)  # a JPEG can be decoded at a fraction of its size
         # A progressive JPEG's decoder holds all of it, even so.
         held = image.size if source.info.get("progressive") else wanted if is_streamed(source) else source.size
-        with room_for(held[0] * held[1]):
-            small = _srgb(_shrunk(source, path, wanted), profile)
-            source.close()
-            small = small.transpose(Image.Transpose[_TURNS[turn]]) if turn in _TURNS else small
-            small.info = {}
-            small.save(encoded, "JPEG", quality=_QUALITY)
+        if held[0] * held[1] > (_HUGE_ZOOM if size == Size.FULL else _HUGE) and not huge:
+            return None
+        small = _srgb(_shrunk(source, path, wanted), profile)
+        source.close()
+        small = small.transpose(Image.Transpose[_TURNS[turn]]) if turn in _TURNS else small
+        small.info = {}
+        small.save(encoded, "JPEG", quality=_QUALITY)
     return encoded.getvalue()
 
 

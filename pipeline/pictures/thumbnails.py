@@ -12,7 +12,7 @@ from pipeline.core.shards import FanOut, on_every_core
 from pipeline.models import Photo
 from pipeline.pictures.originals import NoPicture
 from pipeline.pictures.scaling import Size, scale, scale_for_grid, scaled
-from pipeline.pictures.turns import visitors_turn
+from pipeline.pictures.turns import note_visitor
 
 __all__ = [
     "NoPicture",
@@ -37,8 +37,8 @@ def thumbnail(photo: Photo, size: Size | str) -> Path:
     target = stored_thumbnail(photo, Size(size))
     try:
         if not target.exists():
-            with visitors_turn():
-                scale(photo.path, target, Size(size))
+            note_visitor()
+            scale(photo.path, target, Size(size))
     except NoPicture:
         target = stored_thumbnail(photo, Size.GRID)
         if not target.exists():
@@ -54,7 +54,8 @@ def stored_thumbnail(photo: Photo, size: Size) -> Path:
 def stand_in(photo: Photo) -> bytes | None:
     """For the grid, until its thumbnail is made: the small preview in a HEIF, which is slow to decode in full."""
     if photo.path.lower().endswith((".heic", ".heif", ".hif")):
-        with suppress(NoPicture), visitors_turn():
+        note_visitor()
+        with suppress(NoPicture):
             return scaled(photo.path, Size.GRID, preview_only=True)
     return None
 

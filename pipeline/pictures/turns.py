@@ -3,26 +3,39 @@
 import os
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock
 
 from pipeline.core.folders import data_folder
 
-_HUGE = 50_000_000  # pixels
+_T = TypeVar("_T")
 _QUIET_SECONDS = 0.5
 _LONGEST_YIELD = 5
 _at_once = threading.BoundedSemaphore(min(os.cpu_count() or 1, 4))
+_next_huge = threading.Lock()  # so that only one thread of a process polls the file
 
 
-@contextmanager
-def visitors_turn() -> Iterator[None]:
+def in_turn(decode: Callable[[bool], _T | None]) -> _T:
+    """`decode` is told whether it may decode a huge picture, and gives None if it would have to.
+
+    Huge pictures are decoded one at a time among all processes, and hold up no other while they wait.
+    """
     with _at_once:
-        with suppress(OSError):
-            _wanted().touch()
-        yield
+        result = decode(False)
+    if result is None:
+        with _next_huge, FileLock(data_folder() / "huge-picture.lock"):
+            result = decode(True)
+    assert result is not None
+    return result
+
+
+def note_visitor() -> None:
+    with suppress(OSError):
+        _wanted().touch()
 
 
 def let_visitors_go_first() -> None:
@@ -31,11 +44,6 @@ def let_visitors_go_first() -> None:
     with suppress(FileNotFoundError):
         while abs(time.time() - _wanted().stat().st_mtime) < _QUIET_SECONDS and time.monotonic() < end:
             time.sleep(_QUIET_SECONDS / 5)
-
-
-def room_for(pixels: int) -> AbstractContextManager[object]:
-    """Huge pictures are decoded one at a time, among all processes."""
-    return FileLock(data_folder() / "huge-picture.lock") if pixels > _HUGE else nullcontext()
 
 
 def _wanted() -> Path:

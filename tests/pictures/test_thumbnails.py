@@ -1,13 +1,17 @@
 import random
 import struct
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 import pytest
+from filelock import FileLock
 from PIL import Image
 
 from benchmarks.camera_files import with_preview
+from pipeline.core.folders import data_folder
 from pipeline.core.shards import in_turn
+from pipeline.pictures import scaling
 from pipeline.pictures.bands import bands
 from pipeline.pictures.thumbnails import NoPicture, Size, make_missing, thumbnail
 from tests.importers.heif import heic_bytes
@@ -120,6 +124,17 @@ def test_anyone_can_zoom_without_metadata_and_only_admins_get_the_original(tmp_p
     reply = client.get(address)
     assert reply["Content-Disposition"] == 'attachment; filename="a.jpg"'
     assert reply.getvalue() == (tmp_path / "a.jpg").read_bytes()
+
+
+def test_huge_pictures_that_wait_for_their_turn_hold_up_no_other(tmp_path):
+    huge, small = (str(picture(tmp_path / f"{n}.jpg", size=(n, n))) for n in (64, 8))
+    with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(9) as threads:
+        patch.setattr(scaling, "_HUGE", 1000)
+        with FileLock(data_folder() / "huge-picture.lock"):
+            waiting = [threads.submit(scaling.scaled, huge, Size.GRID) for _ in range(8)]
+            assert threads.submit(scaling.scaled, small, Size.GRID).result(60)
+            assert not any(one.done() for one in waiting)
+        assert all(one.result() for one in waiting)
 
 
 def test_a_raw_file_is_shown_by_its_preview(tmp_path):
