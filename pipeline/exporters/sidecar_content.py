@@ -80,6 +80,14 @@ def is_as_we_left_it(data: bytes) -> bool:
     return found[0] == _seal(data) if found else b'xmptk="ClassTag"' in data
 
 
+def is_only_ours(data: bytes) -> bool:
+    if not (_SEAL.search(data) and is_as_we_left_it(data)):
+        return is_as_we_left_it(data)
+    root = parsed(data)
+    _take_ours_out(root)
+    return not descriptions(root)
+
+
 def _seal(data: bytes) -> bytes:
     return blake2b(_SEAL.sub(_NO_SEAL, data), digest_size=8).hexdigest().encode()
 

@@ -7,32 +7,33 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
-from itertools import count, takewhile
+from itertools import batched, count, takewhile
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZipFile
-
-from django.db.models import Exists, OuterRef
 
 from pipeline.core.categories import Facet
 from pipeline.core.cleaning import storable
 from pipeline.core.folders import atomic
 from pipeline.core.records import PhotoRecord
 from pipeline.core.source_kinds import SourceKind
+from pipeline.core.statements import stem_of
 from pipeline.exporters.photos import exported, withheld_fields
 from pipeline.exporters.sidecar_content import is_as_we_left_it, sidecar
+from pipeline.exporters.sidecar_names import shadowing_sidecar, shots_in_folder, sidecar_names
 from pipeline.importers.locations import location_of
 from pipeline.importers.metadata.embedded import read_embedded
 from pipeline.importers.report import BadRecord
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.results import Node
-from pipeline.models import Photo, Source
+from pipeline.library import statement_rows
+from pipeline.models import Source
 from pipeline.pictures.originals import NoPicture, original_path
 from pipeline.pictures.probing import probed
-from pipeline.pictures.raw import is_raw
 
 _MAX_NAME = 200
+_BATCH = 1000
 _COPY = ".before-classtag"
 
 
@@ -43,6 +44,7 @@ class PlannedSidecar:
     theirs: Path | None  # the file of that name beside the picture
     photo: PhotoRecord
     paths: list[tuple[str, ...]]
+    shadowing: Path | None = None  # an earlier one of ours, which stands in its way
 
     def content(self, base: Path | None) -> bytes:
         return sidecar(self.photo, self.paths, _embedded(self.picture), base.read_bytes() if base else b"")
@@ -57,26 +59,41 @@ class Written:
 
 def sidecars(photos: Iterable[Any], catalogue: Catalogue, *, admin: bool) -> Iterator[PlannedSidecar]:
     """They are laid out as the pictures are, below a folder for each source if there are several."""
-    sources = list(Source.objects.filter(Exists(Photo.objects.filter(source=OuterRef("pk")))))
-    homes = {source.pk: Path(f"{source.pk}-{_file_name(source.name)}" if sources[1:] else "") for source in sources}
+    sources = list(Source.objects.exclude(kind=SourceKind.VOCABULARY))
+    several = sum(source.photos.exists() for source in sources) > 1
+    homes = {source.pk: Path(f"{source.pk}-{_file_name(source.name)}" if several else "") for source in sources}
     roots = {source.pk: _root(source) for source in sources}
-    paths_of, files_in, withheld = cache(partial(_paths, catalogue)), lru_cache(100)(_files), withheld_fields(admin)
-    for photo in photos:
+    paths_of, files_in, withheld = (
+        cache(partial(_paths, catalogue)),
+        lru_cache(100)(shots_in_folder),
+        withheld_fields(admin),
+    )
+    for photo, files in _with_files(photos, copies=admin):
         # A date needs no keyword.
         filed = (f.concept for f in catalogue.filings(photo.id) if f.tags or Facet.WHEN not in f.concept.facets)
         paths = sorted({path for node in filed for path in paths_of(node)})
-        record, home, root = exported(photo, withheld), homes[photo.source_id], roots[photo.source_id]
-        if not photo.path:
-            yield PlannedSidecar(home / f"{_file_name(photo.key)}.xmp", None, None, record, paths)
-            continue
-        picture = original_path(photo.path)
-        folder = home / (picture.parent.relative_to(root) if root and root in picture.parents else "")
-        shot = files_in(picture.parent).get(_stem(picture.name), [])
-        for name in _names(picture.name, shot):
-            # Its owner's sidecar may say more than visitors may see.
-            yield PlannedSidecar(
-                folder / name, picture, picture.parent / name if admin and name in shot else None, record, paths
-            )
+        record = exported(photo, withheld)
+        if not files:
+            yield PlannedSidecar(homes[photo.source_id] / f"{_file_name(photo.key)}.xmp", None, None, record, paths)
+        for picture, source in files.items():
+            root = roots[source]
+            folder = homes[source] / (picture.parent.relative_to(root) if root and root in picture.parents else "")
+            shot = files_in(picture.parent).get(stem_of(picture.name), [])
+            shadowing = shadowing_sidecar(picture, shot)
+            for name in sidecar_names(picture.name, [name for name in shot if picture.parent / name != shadowing]):
+                # Its owner's sidecar may say more than visitors may see.
+                theirs = picture.parent / name if admin and name in shot else None
+                yield PlannedSidecar(folder / name, picture, theirs, record, paths, shadowing)
+
+
+def _with_files(photos: Iterable[Any], *, copies: bool) -> Iterator[tuple[Any, dict[Path, int]]]:
+    """Each photo with its pictures and their sources. It has several if its file lies in several folders."""
+    for batch in batched(photos, _BATCH, strict=False):
+        files = {photo.id: {original_path(photo.path): photo.source_id} if photo.path else {} for photo in batch}
+        for stub in statement_rows.stubs_with("photo_id", files.keys()) if copies else ():
+            if stub.is_file and not stub.withdrawn:
+                files[stub.photo].setdefault(original_path(stub.path), stub.source)
+        yield from ((photo, files[photo.id]) for photo in batch)
 
 
 def write_sidecars(sidecars: Iterable[PlannedSidecar], folder: Path, *, replace: bool = False) -> Written:
@@ -91,6 +108,8 @@ def write_sidecars(sidecars: Iterable[PlannedSidecar], folder: Path, *, replace:
             done.add(target)
             written.copies += _write(one, target, beside=bool(beside), replace=replace)
             written.count += 1
+            if beside and one.shadowing:
+                one.shadowing.rename(_copy_of(one.shadowing))
         except BadRecord as error:
             written.spared.append((target, str(error)))
     return written
@@ -116,8 +135,7 @@ def _write(one: PlannedSidecar, target: Path, *, beside: bool, replace: bool) ->
     new = one.content(target if old and (foreign or beside) else one.theirs)
     if new != old:
         if foreign:
-            copies = (target.with_name(f"{target.name}{_COPY}{f'-{n}' * (n > 1)}") for n in count(1))
-            shutil.copy2(target, next(copy for copy in copies if not os.path.lexists(copy)))
+            shutil.copy2(target, _copy_of(target))
         with atomic(target) as path:
             path.write_bytes(new)
             if old is not None:
@@ -125,29 +143,9 @@ def _write(one: PlannedSidecar, target: Path, *, beside: bool, replace: bool) ->
     return foreign and new != old
 
 
-def _names(picture: str, shot: list[str]) -> list[str]:
-    """Its owner's sidecars keep their names, and no new one may be preferred to them. A raw file has one too."""
-    present = {name.lower(): name for name in shot if name.lower().endswith(".xmp")}
-    short, names = f"{Path(picture).stem}.xmp", []
-    for file in dict.fromkeys([picture, *filter(is_raw, shot)]):
-        own = [present[name] for name in (f"{file}.xmp".lower(), short.lower()) if name in present]
-        # Lightroom reads sidecars only for raw files, and only under the short name.
-        names += own or [short if is_raw(file) and not present else f"{file}.xmp"]
-    return list(dict.fromkeys(names))
-
-
-def _files(folder: Path) -> dict[str, list[str]]:
-    """By the stem that the files of one shot share."""
-    shots: dict[str, list[str]] = {}
-    for name in sorted(os.listdir(folder)) if folder.is_dir() else ():  # noqa: PTH208
-        stems = {_stem(name), _stem(_stem(name))} if name.lower().endswith(".xmp") else {_stem(name)}
-        for stem in stems:
-            shots.setdefault(stem, []).append(name)
-    return shots
-
-
-def _stem(name: str) -> str:
-    return name.lower().rpartition(".")[0]
+def _copy_of(path: Path) -> Path:
+    copies = (path.with_name(f"{path.name}{_COPY}{f'-{n}' * (n > 1)}") for n in count(1))
+    return next(copy for copy in copies if not os.path.lexists(copy))
 
 
 def _embedded(picture: Path | None) -> PhotoRecord:

@@ -1,8 +1,10 @@
 """A sidecar is its owner's, with our paths added and marked; going round in a circle changes nothing."""
 
 import json
+import shlex
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -147,6 +149,42 @@ def test_a_raw_file_beside_its_jpeg_gets_one_too_and_none_shadows_theirs(importe
     photos = imported()
     written(folder, replace=True)
     assert {path.name for path in folder.glob("*.xmp") if OURS in path.read_text()} == names
+    assert imported() == photos
+
+
+def test_each_copy_of_a_picture_gets_one(imported, folder):
+    for album in ("best", "spring"):
+        picture(folder / album / "a.jpg", "heron")
+    photos = imported()
+    written(folder)
+    assert [OURS in (folder / album / "a.jpg.xmp").read_text() for album in ("best", "spring")] == [True, True]
+    assert (only_photo().tags, imported()) == ("heron", photos)
+
+
+@pytest.mark.parametrize("first_release", [False, True])
+def test_an_earlier_one_of_ours_makes_way_for_theirs(imported, folder, first_release):
+    picture(folder / "a.jpg", "heron")
+    imported()
+    written(folder)
+    if first_release:
+        write(folder / "a.jpg.xmp", xmp("heron").replace(b"<x:xmpmeta ", b'<x:xmpmeta x:xmptk="ClassTag" '))
+    write(folder / "a.xmp", THEIRS)
+    imported()
+    written(folder, replace=True)
+    assert [path.name for path in folder.glob("*.xmp") if OURS in path.read_text()] == ["a.xmp"]
+    assert not (folder / "a.jpg.xmp").exists()
+
+
+def test_the_documented_command_adds_to_a_pictures_own_paths_once(imported, folder):
+    picture(folder / "a.jpg", xmp=THEIRS)
+    photos = imported()
+    written(folder)
+    manual = (Path(__file__).parents[2] / "docs" / "exporting.md").read_text()
+    command = shlex.split(next(line for line in manual.splitlines() if line.startswith("exiftool ")))
+    for _ in range(2):
+        subprocess.run([program("exiftool"), *command[1:]], cwd=folder, check=True, capture_output=True)
+    paths = said_in(folder / "a.jpg")[0]["HierarchicalSubject"]
+    assert (paths.count(OURS), paths.count("People|Marie Curie")) == (1, 1)
     assert imported() == photos
 
 
