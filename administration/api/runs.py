@@ -52,7 +52,7 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, AdminViewSet):
     @extend_schema(request=None, responses={200: RunDetailSerializer, 409: REFUSED})
     @action(["POST"], detail=True)
     def cancel(self, request: Request, pk: int) -> Response:
-        """Stop a run. The site stays as it was."""
+        """Stop a run. The site stays as it was, except that an import keeps what it has read."""
         run = self.get_object()
         actions.cancel_run(run)
         return Response(RunDetailSerializer(run).data)

@@ -7,7 +7,7 @@ from django import template
 from django.utils.translation import gettext_lazy as _
 
 from accounts.branches import branch_labels
-from pipeline.importers.locations import location_of
+from pipeline.importers.locations import location_of, shown_location
 from pipeline.importers.report import Problem
 from pipeline.models import Run
 from pipeline.runs.queue import worker_alive
@@ -15,6 +15,7 @@ from pipeline.runs.queue import worker_alive
 register = template.Library()
 register.filter(branch_labels)
 register.filter(location_of)
+register.filter(shown_location)
 register.simple_tag(worker_alive)
 
 NAMES = {
@@ -41,6 +42,11 @@ def run_name(run: Run) -> str:
 @register.filter
 def run_status(run: Run) -> str:
     return str(STATUSES[run.status])
+
+
+@register.filter
+def shown_locations(locations: list[str]) -> str:
+    return ", ".join(dict.fromkeys(map(shown_location, locations)))
 
 
 @register.filter
