@@ -9,6 +9,7 @@ import stat
 import tarfile
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -32,7 +33,8 @@ from pipeline.pictures.raw import RAW
 MAX_MEMBERS = 2_000_000
 MAX_MEMBER = 4 * 2**30
 _SPARE = 256 * 2**20
-_WANTED = {*PICTURES, *RAW, "xmp", "json", "jsonl", "ndjson", "csv", "tsv", "txt", "xlsx", "gz", "bz2", "ttl", "rdf"}
+_LISTS = ("jsonl", "ndjson", "csv", "tsv", "tab", "txt", "xlsx", "xlsm", "xls", "ods", "gz", "bz2", "xz", "ttl", "rdf")
+_WANTED = {*PICTURES, *RAW, "xmp", "json", *_LISTS}
 _UNREADABLE = (*DAMAGE, zipfile.BadZipFile, tarfile.TarError, RuntimeError, ValueError)
 _IN_A_BACKUP = "tables/pipeline_photo.jsonl"
 _TAKEOUT = re.compile(r"(takeout-\d{8}T\d{6}Z)-", re.IGNORECASE)
@@ -51,9 +53,9 @@ def unpack(archive: Path, report: ImportReport, progress: Progress) -> Path:
     """Only regular files of kinds that we read are written, and only inside the returned folder."""
     try:
         first = _folder_for(archive)
-        # Every download is called Photos.zip, so a name's earlier folder is used only if it loses no picture.
+        # Every download is called Photos.zip, so a name alone does not say where it belongs.
         folders = (first if number == 1 else first.with_name(f"{first.name}-{number}") for number in count(1))
-        folder = next(folder for folder in folders if not _would_destroy(archive, folder, progress))
+        folder = next(folder for folder in folders if _continues(archive, folder, progress))
         with _members(archive) as members:
             _write_all(archive, members, folder, report, progress)
     except _UNREADABLE as error:
@@ -96,22 +98,27 @@ def _is_flickr_original(name: str) -> bool:
     return PurePosixPath(name).stem.endswith("_o") and bool(ids_in(PurePosixPath(name).name))
 
 
-def _would_destroy(archive: Path, folder: Path, progress: Progress) -> bool:
+def _continues(archive: Path, folder: Path, progress: Progress) -> bool:
+    """Whether the archive is another edition of what the folder holds, and replaces no picture there with another."""
     if not folder.exists() or _TAKEOUT.match(archive.name):  # its date tells it from any other
-        return False
+        return True
+    known = []
     with _members(archive) as members, TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
         for member in members:
             progress(0)
+            if not is_picture(member.name) or _left_out(member.name) or _fault(member):
+                continue
             target = folder / member.name
-            if is_picture(member.name) and not _fault(member) and target.is_file() and not _is_there(member, target):
+            known.append(target.is_file())
+            if known[-1] and not _is_there(member, target):
                 try:
                     _write(member, new := Path(scratch) / target.name)
                 except _UNREADABLE:
                     continue  # it will be reported, and replaces nothing
                 if not same_picture(new, target):
-                    return True
+                    return False
                 new.unlink()
-    return False
+    return any(known) or not known or folder.name.startswith(TAKEOUT)
 
 
 def _left_out(name: str) -> LeftOut | None:
@@ -141,13 +148,16 @@ def _members(archive: Path) -> Iterator[Iterator[_Member]]:
 
 
 def _zip_members(zipped: zipfile.ZipFile) -> Iterator[_Member]:
-    members = zipped.infolist()
+    members, seen = zipped.infolist(), Counter[str]()
     for number, member in enumerate(members):
         if not member.is_dir() and not stat.S_ISLNK(member.external_attr >> 16):
             year, month, *rest = member.date_time
             # Some programs give all members one time, so the checksum stands in for the fraction of a second.
             version = calendar.timegm((year, min(max(month, 1), 12), *rest)) * 10**9 + member.CRC % 10**6 * 1000
             name = member.filename.replace("\\", "/")
+            seen[name] += 1
+            if seen[name] > 1 and is_picture(name):  # a zip that was made without its folders
+                name = f" ({seen[name]}).".join(name.rsplit(".", 1))
             yield _Member(name, member.file_size, version, partial(zipped.open, member), number / len(members))
 
 

@@ -1,6 +1,10 @@
 """Whether two records, which have the same id or none, are of the same photo."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from pipeline.core.records import PhotoRecord, description
 from pipeline.core.statements import Statement, stem_of
@@ -26,24 +30,38 @@ def likeness(one: PhotoRecord, other: PhotoRecord) -> Likeness:
     return Likeness(sum(verdicts), len(verdicts) - sum(verdicts))
 
 
-def is_edition(one: Statement, other: Statement) -> bool:
-    """Whether one is plainly a copy or a correction of the other."""
+def is_edition(one: Statement, other: Statement, *, named_alike: bool) -> bool:
+    """Whether one is plainly a copy or a correction of the other. Their files may be `named_alike`."""
     if _pictures_differ(one, other):
         return False
     ours, theirs = one.record, other.record
     same, different = likeness(ours, theirs)
     if description(ours) == description(theirs) and not different:
         return True
+    pictured = ours.path and ours.path == theirs.path and (one.picture.fingerprint or other.picture.fingerprint)
+    if named_alike and pictured and same >= different:
+        return True
     related = not ours.tags or not theirs.tags or bool(_shared_tags(ours, theirs))
     return related and (_same_address(ours, theirs) or (same >= 2 and same > different))
 
 
-def strangeness(one: Statement, other: Statement) -> int:
+def usual_facts(records: Sequence[PhotoRecord]) -> set[str]:
+    """The tags and dates that most of a list's photos have, and that therefore tell none apart."""
+    counts = Counter(fact for record in records for fact in (record.taken, *record.tags))
+    return {fact for fact, count in counts.items() if count > max(1, len(records) / 2)}
+
+
+def strangeness(one: Statement, other: Statement, usual: set[str]) -> int:
     """Above 0 if there is more to say against their being of one photo than for it."""
     if _same_address(one.record, other.record) or (one.picture.pixels and one.picture.pixels == other.picture.pixels):
         return 0
-    same, different = likeness(one.record, other.record)
+    same, different = likeness(_without(usual, one.record), _without(usual, other.record))
     return different - same + _pictures_differ(one, other)
+
+
+def _without(usual: set[str], record: PhotoRecord) -> PhotoRecord:
+    tags = [tag for tag in record.tags if tag not in usual]
+    return replace(record, tags=tags or record.tags, taken="" if record.taken in usual else record.taken)
 
 
 def _pictures_differ(one: Statement, other: Statement) -> bool:

@@ -14,6 +14,7 @@ _LEFT_OUT = {
     LeftOut.ARCHIVE: "7z dmg iso rar tar tgz zip",
     LeftOut.SIDECAR: "aae dop on1 pp3 thm xmp",
 }
+UNSHOWN = (LeftOut.VIDEO, LeftOut.PICTURE)
 _BY_EXTENSION = {extension: kind for kind, listed in _LEFT_OUT.items() for extension in listed.split()}
 _HIDDEN = re.compile(r"\..*|~\$.*|__MACOSX|#recycle|@Recycle|\$RECYCLE\.BIN|RECYCLER|lost\+found", re.DOTALL)
 # Other programs' libraries hold previews, and pictures that their owners have hidden or deleted there.

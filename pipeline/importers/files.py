@@ -1,6 +1,5 @@
 """Importing one file, of a kind told from its name and its first lines."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,17 +7,18 @@ import msgspec
 
 from pipeline.core.errors import Cancelled, ClassTagError
 from pipeline.core.progress import Progress
-from pipeline.core.records import PhotoRecord
 from pipeline.core.source_kinds import SourceKind
 from pipeline.core.terms import normalise
 from pipeline.importers.flickr.yfcc import looks_like_yfcc, read_yfcc
 from pipeline.importers.jsonlines import read_jsonlines
 from pipeline.importers.listings import ListImport
+from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
 from pipeline.importers.sources import ImportedSource, remembered, sources_in
 from pipeline.importers.streams import head, head_text, plain_suffix, read_text
+from pipeline.importers.tables.bare_names import find_bare_names
 from pipeline.importers.tables.records import read_table
-from pipeline.importers.tables.sheets import EXCEL, HEADER_WITHIN, read_sheets, text_sheets
+from pipeline.importers.tables.sheets import EXCEL, HEADER_WITHIN, Sheet, read_sheets, text_sheets
 from pipeline.importers.task import ImportTask
 from pipeline.importers.unread import note_faults
 from pipeline.importers.vocabularies.lightroom import (
@@ -33,7 +33,7 @@ from pipeline.models import Source
 from pipeline.pictures.originals import stored_location
 
 JSON_LINES = (".jsonl", ".ndjson")
-TABLES = (".csv", ".tsv", *EXCEL)
+TABLES = (".csv", ".tsv", ".tab", *EXCEL)
 _TURTLE, _RDF_XML = (".ttl", ".nt"), (".rdf", ".skos", ".owl", ".xml")
 _OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 
@@ -49,7 +49,7 @@ def kind_of(path: Path) -> SourceKind | None:
     if suffix in _TURTLE or (suffix in _RDF_XML and b"skos" in start.replace(b"\0", b"")):
         return SourceKind.VOCABULARY
     text = head_text(path)
-    if text.lstrip().startswith(("{", "[")) and '"tags"' in text and '"id"' in text:
+    if text.lstrip().startswith(("{", "[")) and '"id"' in text and ('"tags"' in text or '"private"' in text):
         return SourceKind.JSON_LINES
     if any(len(sheet.columns) > 1 for sheet in text_sheets(text, path, ImportReport(""))):
         return SourceKind.TABLE
@@ -63,14 +63,17 @@ class NotPhotos(ClassTagError):
 def belongs(path: Path, task: ImportTask, *, beside_pictures: bool) -> bool:
     """Whether a file met in a folder is meant to be imported with it, as notes and accounts are not."""
     suffix = plain_suffix(path)
+    if suffix in _OTHER_SPREADSHEETS:
+        return True  # to be refused by name
     if beside_pictures and suffix not in (*JSON_LINES, *TABLES, ".json", ".txt"):
         return False
     if sources_in(path):
         return True
     kind = kind_of(path)
     if kind == SourceKind.TABLE and beside_pictures:
-        sheets = read_sheets(path, ImportReport(""), task.options)
-        return any(sheet.columns.keys() & {"path", "url", "private", "public"} for sheet in sheets)
+        sheets = _sheets(path, ImportReport(""), task.options)
+        if not any(sheet.columns.keys() & {"path", "url", "private", "public"} for sheet in sheets):
+            raise NotPhotos(f"{path} was left out, as none of its columns names pictures. Use --column path=NAME.")
     if kind == SourceKind.VOCABULARY:
         return not beside_pictures and (suffix != ".txt" or looks_like_keywords(read_text(path)))
     return kind is not None
@@ -95,7 +98,10 @@ def import_file(path: Path, task: ImportTask, progress: Progress) -> None:
 def _import_list(path: Path, kind: SourceKind, task: ImportTask, progress: Progress) -> None:
     listed = ListImport(path, kind, task)
     try:
-        listed.take(_records(path, kind, task, progress))
+        if kind == SourceKind.TABLE:
+            _take_table(path, listed, task, progress)
+        else:
+            listed.take((read_yfcc if kind == SourceKind.YFCC else read_jsonlines)(path, task.report, progress))
     except Cancelled:
         raise
     except ClassTagError:
@@ -104,15 +110,21 @@ def _import_list(path: Path, kind: SourceKind, task: ImportTask, progress: Progr
     note_faults(path, None if listed.is_whole else listed.named, task)
 
 
-def _records(path: Path, kind: SourceKind, task: ImportTask, progress: Progress) -> Iterator[tuple[int, PhotoRecord]]:
-    if kind != SourceKind.TABLE:
-        return (read_yfcc if kind == SourceKind.YFCC else read_jsonlines)(path, task.report, progress)
-    if not (sheets := read_sheets(path, task.report, task.options)):
+def _take_table(path: Path, listed: ListImport, task: ImportTask, progress: Progress) -> None:
+    if not (sheets := _sheets(path, task.report, task.options)):
         raise NotPhotos(
             f"{path} has no header with a column called tags or keywords, nor one of pictures, in its first "
             f"{HEADER_WITHIN} rows. Say which column has the tags, with --column tags=NAME."
         )
-    return read_table(path, sheets, task.options, task.report, progress)
+    columns = {field for sheet in sheets for field in sheet.columns}.union(task.options.columns)
+    listed.take(read_table(path, sheets, task.options, task.report, progress), columns)
+
+
+def _sheets(path: Path, report: ImportReport, options: ImportOptions) -> list[Sheet]:
+    sheets = read_sheets(path, report, options)
+    for sheet in sheets if "path" not in options.columns else ():
+        find_bare_names(sheet, path.parent)
+    return sheets
 
 
 def _import_vocabulary(path: Path, report: ImportReport) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
 
 from pipeline.core.cleaning import storable
@@ -17,7 +17,7 @@ from pipeline.importers.records import BATCH, RecordWriter, statement_of
 from pipeline.importers.report import BadRecord
 from pipeline.importers.sources import ImportedSource
 from pipeline.importers.task import ImportTask, UnfoundPicture
-from pipeline.importers.unnamed_rows import UNNAMED, name_rows
+from pipeline.importers.unnamed_rows import UNNAMED, name_rows, unnamed_in, unnamed_like
 from pipeline.library import photo_rows, statement_rows
 from pipeline.pictures.originals import stored_location
 
@@ -39,14 +39,16 @@ class ListImport:
         self._unfound: list[tuple[int, int, str, str]] = []
         self._keys: dict[int, set[str]] = defaultdict(set)
         self._line, self._skipped_before = 0, self._report.skipped
+        self._columns: Set[str] = frozenset()
         self.named: set[str] = set()  # the stems of the pictures that its records name
 
     @property
     def is_whole(self) -> bool:
         return self._report.skipped == self._skipped_before
 
-    def take(self, records: Iterable[tuple[int, PhotoRecord]]) -> None:
-        """Takes the file's records with their line numbers."""
+    def take(self, records: Iterable[tuple[int, PhotoRecord]], columns: Set[str] = frozenset()) -> None:
+        """Takes the file's records with their line numbers, and the fields for which a table has columns."""
+        self._columns = columns
         count, text, size = 0, 0, BATCH
         for self._line, record in records:
             try:
@@ -76,7 +78,8 @@ class ListImport:
             return
         checked(record, self._warn)
         picture, batch = NO_PICTURE, self._batches[part]
-        if name := record.path:
+        if record.path:
+            name = self._finder.decoded(record.path)
             picture, record.path = self._finder.find(name), storable(name[-MAX_PATH:]).strip()
             self.named.add(stem_of(record.path))
             if not picture.stamp:
@@ -108,9 +111,8 @@ class ListImport:
 
     def _put_unnamed(self, part: int, rows: Sequence[PhotoRecord]) -> None:
         writer = self._writer(part)
-        stubs = statement_rows.of_source(writer.source.id) if writer.source.id else []
-        stubs = [stub for stub in stubs if stub.key.startswith(UNNAMED)]
-        gone = name_rows(rows, [statement.record for statement in statement_rows.whole(stubs)])
+        stubs = unnamed_in(writer.source.id)
+        gone = name_rows(rows, [statement.record for statement in statement_rows.whole(stubs or unnamed_like(rows))])
         for start in range(0, len(rows), BATCH):
             self._put(part, list(map(statement_of, rows[start : start + BATCH])))
         if self.is_whole:
@@ -119,7 +121,8 @@ class ListImport:
     def _writer(self, part: int) -> RecordWriter:
         if part not in self._writers:
             location = stored_location(self._path) + (f"{PART}{part}" if part else "")
-            self._writers[part] = RecordWriter(ImportedSource(self._kind, location, "", self._written), self._report)
+            source = ImportedSource(self._kind, location, "", self._written)
+            self._writers[part] = RecordWriter(source, self._report, self._columns)
         return self._writers[part]
 
 

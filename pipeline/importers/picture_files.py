@@ -6,10 +6,11 @@ import os
 import zlib
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import unquote
 
 from pipeline.core.folders import data_folder
-from pipeline.core.statements import NO_PICTURE, PictureFile, folded
-from pipeline.importers.file_kinds import PICTURES
+from pipeline.core.statements import NO_PICTURE, PictureFile, folded, stem_of
+from pipeline.importers.file_kinds import PICTURES, is_picture
 from pipeline.pictures.originals import NoPicture, original_path, stored_path
 from pipeline.pictures.probing import Probe, probed, stamp
 from pipeline.pictures.raw import is_raw
@@ -62,6 +63,12 @@ class PictureFinder:
         self._folder, self._data = str(folder.resolve()), str(data_folder())
         self._listings: dict[str, dict[str, str]] = {}
 
+    def decoded(self, name: str) -> str:
+        """Some programs write a path as an address."""
+        if name.startswith("file://") or ("%" in name and not self.find(name).stamp):
+            return unquote(name.removeprefix("file://"))
+        return name
+
     def find(self, name: str) -> PictureFile:
         """Its path and stamp. A picture that is out of reach has its path, as its disk may come back."""
         try:
@@ -76,7 +83,10 @@ class PictureFinder:
             return PictureFile(stored_path(path, self._data))
 
     def _spelled(self, name: str) -> str:
-        """Windows and macOS, where lists are written, ignore case. A raw file is shown by the picture beside it."""
+        """Windows and macOS, where lists are written, ignore case.
+
+        A raw file is shown by the picture beside it, and so is one that has been converted or has no extension.
+        """
         path = os.path.join(self._folder, name)
         if not os.path.lexists(path):
             inside = name.replace("\\", "/").removeprefix(self._folder + os.sep)
@@ -85,9 +95,10 @@ class PictureFinder:
             path = self._folder
             for step in inside.split("/"):
                 path = f"{path}{os.sep}{self._names_in(path).get(folded(step), step)}"
-        if is_raw(path) and path.startswith(self._folder):
+        if (is_raw(path) or not os.path.lexists(path)) and path.startswith(self._folder):
             folder, _, file = path.rpartition(os.sep)
-            beside = (self._names_in(folder).get(f"{folded(file).rpartition('.')[0]}.{kind}") for kind in PICTURES)
+            stem = stem_of(file) if is_picture(file) else folded(file)
+            beside = (self._names_in(folder).get(f"{stem}.{kind}") for kind in PICTURES)
             return f"{folder}{os.sep}{next(filter(None, beside), file)}"
         return path
 

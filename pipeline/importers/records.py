@@ -3,7 +3,7 @@
 A killed import therefore leaves whole photos, which the next finds unchanged; and moderators write between batches.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Set
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,11 +11,13 @@ from msgspec.structs import replace
 from pipeline.core.records import PhotoRecord
 from pipeline.core.source_kinds import FLICKR_KINDS
 from pipeline.core.statements import NO_PICTURE, Basis, Outcome, PictureFile, Statement, digest_of
-from pipeline.importers.editions import Editions, is_another_list, join_families
+from pipeline.importers.editions import Editions, is_another_list, join_families, meant_by_ids
 from pipeline.importers.locations import REPLACED, is_remote, location_of
 from pipeline.importers.picture_files import read_picture_file
 from pipeline.importers.report import ImportReport
 from pipeline.importers.sources import ImportedSource
+from pipeline.importers.table_changes import Revision, keep_what_is_unsaid, renumbered, says_only_privacy
+from pipeline.importers.unnamed_rows import unnamed_in
 from pipeline.library import statement_rows
 from pipeline.library.statement_rows import StatementStub
 from pipeline.library.stored_files import holder_of
@@ -32,16 +34,17 @@ def statement_of(record: PhotoRecord, picture: PictureFile = NO_PICTURE) -> Stat
 
 
 class RecordWriter:
-    def __init__(self, source: ImportedSource, report: ImportReport) -> None:
-        self.source, self._report = source, report
-        self._editions, self._compared = Editions(), source.kind in FLICKR_KINDS
+    def __init__(self, source: ImportedSource, report: ImportReport, columns: Set[str] = frozenset()) -> None:
+        """`columns` are the fields that a table has columns for."""
+        self.source, self._report, self._columns = source, report, columns
+        self._editions, self._compared = Editions(source.name), source.kind in FLICKR_KINDS
 
     def put(self, statements: Sequence[Statement]) -> None:
         """Add the records, or replace those that have their ids."""
         batch = {statement.record.id: statement for statement in statements}
         stubs = [stub for stub in statement_rows.with_keys(batch) if stub.basis == Basis.RECORD]
         own = self._own(stubs)
-        fresh = self._fresh(batch, own)
+        fresh = self._renumbered(self._fresh(batch, own), batch)
         overwritten = self._is_overwritten(fresh, len(own))
         if self._meet_editions(batch, stubs) or overwritten:
             own = self._own(stubs)
@@ -52,7 +55,8 @@ class RecordWriter:
         if apart:
             self._report.count(write([], regrouped=[stub.photo for stub in apart]))
         if fresh:
-            self._write([new for _, new in fresh.values()], {*own, *(stub.key for stub in peers)})
+            self._keep_what_is_unsaid(fresh)
+            self._write(list(fresh.values()), {*own, *(stub.key for stub in peers)})
 
     def withdraw_all_but(self, keys: Collection[str]) -> None:
         """For a source that has been read in full."""
@@ -73,10 +77,8 @@ class RecordWriter:
         related = self.source.relatives()
         return [stub for stub in stubs if stub.source in related]
 
-    def _fresh(
-        self, batch: dict[str, Statement], own: dict[str, StatementStub]
-    ) -> dict[str, tuple[Statement | None, Statement]]:
-        """The new and changed statements, with their pictures read, each after the one that it replaces."""
+    def _fresh(self, batch: dict[str, Statement], own: dict[str, StatementStub]) -> dict[str, Revision]:
+        """The new and changed statements, with their pictures read."""
         changed = [stub for key, stub in own.items() if stub.digest != batch[key].digest or stub.withdrawn]
         stored = {statement.record.id: statement for statement in statement_rows.whole(changed)}
         fresh = {key: (stored.get(key), new) for key, new in batch.items() if key in stored or key not in own}
@@ -84,6 +86,22 @@ class RecordWriter:
             if old or new.picture.path:
                 new.picture, new.photo = self._picture(new.picture, old), old.photo if old else 0
         return fresh
+
+    def _renumbered(self, fresh: dict[str, Revision], batch: dict[str, Statement]) -> dict[str, Revision]:
+        """Only in a table that is written all at once, and whose ids no other edition goes by."""
+        whole = self._columns & {"id", "path", "url"} and not self._compared and len(batch) < BATCH
+        if not (fresh and whole and self.source.id) or self.source.relatives():
+            return fresh
+        revisions = renumbered(list(fresh.values()), statement_rows.whole(unnamed_in(self.source.id)))
+        for old, new in revisions:
+            new.photo = old.photo if old else 0
+        return dict(zip(fresh, revisions, strict=True))
+
+    def _keep_what_is_unsaid(self, fresh: dict[str, Revision]) -> None:
+        revisions = fresh.values() if self._columns else ()
+        if sum(keep_what_is_unsaid(old, new, self._columns) for old, new in revisions if old):
+            cause = "it no longer has a column for privacy, so the photos that it had made private stay so"
+            self._report.warn(original_path(self.source.location), cause)
 
     def _picture(self, named: PictureFile, old: Statement | None) -> PictureFile:
         """A picture that is out of reach stays as it was last seen."""
@@ -97,7 +115,7 @@ class RecordWriter:
             self._report.warn(original_path(named.path), error)
             return PictureFile(named.path)
 
-    def _is_overwritten(self, fresh: dict[str, tuple[Statement | None, Statement]], known: int) -> bool:
+    def _is_overwritten(self, fresh: dict[str, Revision], known: int) -> bool:
         """If so, the earlier list's photos are kept, under a source of their own."""
         if self._compared or not known:
             return False
@@ -117,29 +135,38 @@ class RecordWriter:
         if self.source.kind in FLICKR_KINDS:
             return False
         known = {self.source.id, *self.source.relatives()}
-        editions = self._editions.among([stub for stub in stubs if stub.source not in known], batch)
+        others = [stub for stub in stubs if stub.source not in known]
+        if says_only_privacy(self._columns) and not self.source.id:
+            editions = meant_by_ids(others, len(batch), self.source.name)
+        else:
+            editions = self._editions.among(others, batch, self._own(stubs))
         editions = [source for source in editions if source.kind not in FLICKR_KINDS]
-        moved = next((source for source in editions if not self.source.id and self._has_moved(source)), None)
+        moved = next((source for source in editions if self._has_moved_here(source)), None)
         if moved:
             self.source.take_over(moved)
-        if others := [source for source in editions if source != moved]:
-            join_families([self.source.saved(), *others])
+        if copies := [source for source in editions if source != moved]:
+            join_families([self.source.saved(), *copies])
         return moved is not None
 
-    def _has_moved(self, source: Source) -> bool:
+    def _has_moved_here(self, source: Source) -> bool:
         """An older file is no move, and must not lift what the newer one made private."""
+        if self.source.id:
+            return False
         location = location_of(source)
         gone = REPLACED in source.location or bool(location and not is_remote(location) and not Path(location).exists())
         return gone and source.kind == self.source.kind and source.written <= self.source.written
 
-    def _write(self, statements: Sequence[Statement], known: set[str]) -> None:
+    def _write(self, revisions: Sequence[Revision], known: set[str]) -> None:
         source, written = self.source.saved(changed=True).pk, self.source.written
         alone: list[Statement] = []
         others: list[Statement] = []
-        for statement in statements:
+        for _, statement in revisions:
             statement.source, statement.written = source, written
-            (others if statement.record.path or statement.record.id in known else alone).append(statement)
+            (others if statement.photo or statement.record.path or statement.record.id in known else alone).append(
+                statement
+            )
         if alone:
             self._report.count(add_alone(alone))
+        outdated = [old for old, new in revisions if old and old.address != new.address]
         for start in range(0, len(others), BATCH):
-            self._report.count(write(others[start : start + BATCH]))
+            self._report.count(write(others[start : start + BATCH], outdated))

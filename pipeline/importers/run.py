@@ -22,10 +22,11 @@ from pipeline.importers.listings import warn_of_unfound
 from pipeline.importers.locations import is_remote, shown_location
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
+from pipeline.importers.sources import sources_in
 from pipeline.importers.task import FaultyList, ImportTask, UnfoundPicture
 from pipeline.importers.uploads import own_folder
 from pipeline.library.hierarchies import refresh_hierarchies
-from pipeline.library.stored_files import discard_leftovers, discard_unused
+from pipeline.library.stored_files import discard_leftovers, discard_unused, uploads_folder
 from pipeline.library.upgrading import upgrade
 from pipeline.models import Photo, Source, StatementRow
 
@@ -62,6 +63,8 @@ def import_all(options: ImportOptions, results: ImportResults, stage: Callable[[
         refresh_hierarchies()
         raise
     warn_of_unfound(unfound)
+    for location in locations:
+        _discard_if_unused(Path(location))
     if _tidy_up() and results.sources:
         results.sources[-1].rulings_changed = True
 
@@ -111,6 +114,12 @@ def _discard_if_spent(path: Path) -> None:
     """An uploaded archive need not be kept twice, nor a damaged upload at all."""
     if path.name.isprintable() and path.parent == own_folder(path.name):
         discard_unused([path.parent])
+
+
+def _discard_if_unused(path: Path) -> None:
+    """A list that was uploaded with pictures, and that says nothing of them, would be reported with them for ever."""
+    if path.parent.parent == uploads_folder() and _is_list(path) and not sources_in(path):
+        path.unlink(missing_ok=True)
 
 
 def _tidy_up() -> bool:

@@ -21,7 +21,7 @@ class ImportedSource:
     def __init__(self, kind: SourceKind, location: str, name: str = "", written: int = 0) -> None:
         """A `location` on disk is in the form of `stored_path`."""
         self.kind, self.location, self.written = kind, location, written
-        self._name = one_line(name or original_path(location).name or location)
+        self.name = one_line(name or original_path(location).name or location)
         self.row = Source.objects.filter(location=location).defer("paths", "rulings").first()
         self.is_same_file = self.row is not None and self.row.written == written
 
@@ -31,7 +31,7 @@ class ImportedSource:
 
     def saved(self, *, changed: bool = False) -> Source:
         if self.row is None:
-            known = {"kind": self.kind, "location": self.location, "name": self._name, "written": self.written}
+            known = {"kind": self.kind, "location": self.location, "name": self.name, "written": self.written}
             self.row = Source.objects.create(**known, paths=[], has_statements=True)
         elif changed and self.row.written < self.written:
             self._update(written=self.written)
@@ -50,7 +50,7 @@ class ImportedSource:
 
     def take_over(self, moved: Source) -> None:
         self.row = moved
-        self._update(location=self.location, name=self._name)
+        self._update(location=self.location, name=self.name)
 
     def set_aside(self) -> None:
         """Leave what has been imported from here to a source of its own."""

@@ -1,6 +1,6 @@
 """Keys for the rows of a table that has no ids: a row is known by what it says, wherever it is sorted to."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -8,9 +8,21 @@ from msgspec.structs import replace
 from pipeline.core.records import PhotoRecord, description
 from pipeline.core.statements import digest_of
 from pipeline.importers.comparing import likeness
+from pipeline.library import statement_rows
+from pipeline.library.statement_rows import StatementStub
 
 UNNAMED = "row "
 _COMMON = 50  # rows; a fact that more share tells nothing
+
+
+def unnamed_in(source: int | None) -> list[StatementStub]:
+    return [stub for stub in statement_rows.of_source(source) if stub.key.startswith(UNNAMED)] if source else []
+
+
+def unnamed_like(rows: Sequence[PhotoRecord]) -> list[StatementStub]:
+    """Those of the table that has most of these rows already, and of which they may be a corrected copy."""
+    sources = Counter(stub.source for stub in statement_rows.with_keys({_new_id(row, set()) for row in rows}))
+    return unnamed_in(max(sources, key=sources.__getitem__, default=None))
 
 
 def name_rows(rows: Sequence[PhotoRecord], known: Sequence[PhotoRecord]) -> set[str]:

@@ -12,11 +12,14 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
-from pipeline.core.statements import folded
-from pipeline.importers.file_kinds import extension_of, is_archive, is_picture
+from pipeline.core.statements import folded, stem_of
+from pipeline.importers.file_kinds import PICTURES, extension_of, is_archive, is_picture
+from pipeline.importers.files import kind_of
 from pipeline.importers.folders.loose import is_loose
 from pipeline.importers.picture_files import same_picture
-from pipeline.library.stored_files import ALBUM, uploads_folder
+from pipeline.library import statement_rows
+from pipeline.library.stored_files import ALBUM, unpacked_folder, uploads_folder
+from pipeline.pictures.originals import original_path
 
 INCOMING = "incoming-"
 
@@ -55,11 +58,14 @@ def _place(files: Sequence[Path]) -> list[Path]:
             earlier = [own_folder(path.name) / path.name, *albums.files_called(path.name)]
             placed.append(_move(path, max(earlier, key=_written)))
     for group in groups.values():
+        if not pictured and (folder := _unpacked_home_for(group)):
+            placed += [_move(path, folder / path.name) for path in group]
+            continue
         album = albums.home_for(group)
         for path in group:
             target = _move(path, albums.add(album, path.name))
-            # A JSON file that is no list is a sidecar, which is read with its picture.
-            if is_loose(path) or extension_of(path.name) != "json" or b'"tags"' in target.read_bytes()[:4096]:
+            # An album's JSON file is read with its pictures.
+            if is_loose(target) or extension_of(path.name) != "json" or kind_of(target):
                 placed.append(target)
     return placed
 
@@ -86,14 +92,30 @@ class _Albums:
 
         for album in sorted(self._files, key=claim, reverse=True):
             pairs = ((path, self._files[album].get(folded(path.name))) for path in group if is_picture(path.name))
-            if all(old is None or same_picture(new, old) for new, old in pairs):
+            if all(old is None or same_picture(new, old) for new, old in pairs) and not self._has_namesake(
+                album, group
+            ):
                 return album
         number = max((int(album.name.rpartition("-")[2]) for album in self._files), default=0) + 1
         return uploads_folder() / f"{ALBUM}-{number}"
 
+    def _has_namesake(self, album: Path, group: Sequence[Path]) -> bool:
+        """A new `a.png` would take over the sidecars of an earlier `a.jpg`."""
+        files, names = self._files[album], {folded(path.name) for path in group}
+        new = (stem_of(name) for name in names if extension_of(name) in PICTURES and name not in files)
+        namesakes = (f"{stem}.{kind}" for stem in new for kind in PICTURES)
+        return any(name in files and name not in names for name in namesakes)
+
     def add(self, album: Path, name: str) -> Path:
         self._shots.setdefault(album, {})
         return self._files.setdefault(album, {}).setdefault(folded(name), album / name)
+
+
+def _unpacked_home_for(sidecars: Sequence[Path]) -> Path | None:
+    """The folder of their picture, if that came in an archive and has no namesake."""
+    stubs = statement_rows.stubs_with("name", {_shot(path.name) for path in sidecars})
+    folders = {original_path(stub.path).parent for stub in stubs if stub.is_file and not stub.withdrawn}
+    return folders.pop() if len(folders) == 1 and min(folders).is_relative_to(unpacked_folder()) else None
 
 
 def _move(path: Path, target: Path) -> Path:

@@ -10,6 +10,7 @@ from pipeline.core.records import PhotoRecord, description
 from pipeline.core.source_kinds import SourceKind
 from pipeline.core.statements import Basis, Statement, digest_of, stem_of, steps_of
 from pipeline.library.merging import Sources, precedence
+from pipeline.models import Source
 
 _Mark = tuple[str, PhotoRecord | None]  # a name, and what is said under it
 
@@ -26,7 +27,7 @@ def grouped(statements: Iterable[Statement], sources: Sources) -> list[list[Stat
     groups.join_by(lambda one: one.is_file and one.picture.pixels and (one.picture.pixels, _described(one)))
     # Copies stay together when one of them is renamed and retagged.
     groups.join_by(lambda one: one.photo and one.picture.fingerprint and (one.photo, one.picture.fingerprint))
-    withheld = _join_sought_pictures(groups)
+    withheld = _join_sought_pictures(groups, sources)
     members = defaultdict(list)
     for number, statement in enumerate(given):
         flagged = statement.withheld != (number in withheld)
@@ -54,6 +55,9 @@ class _Groups:
         if one != other and all(_agree(ours[scope], theirs[scope]) for scope in ours.keys() & theirs.keys()):
             self._parents[other] = one
             self._marks[one] = theirs | ours
+
+    def has_record(self, number: int, source: Source) -> bool:
+        return source.family in self._marks[self.root(number)]
 
     def join_by(self, sign: Callable[[Statement], Hashable]) -> None:
         first: dict[Hashable, int] = {}
@@ -89,7 +93,7 @@ def _join_flickr_pictures(groups: _Groups, sources: Sources) -> None:
             groups.join(exported[key], number)
 
 
-def _join_sought_pictures(groups: _Groups) -> set[int]:
+def _join_sought_pictures(groups: _Groups, sources: Sources) -> set[int]:
     """A record whose picture is not where it says takes the library's picture of that name, if there is just one.
 
     Returns the pictures to withhold: those that a private record may mean.
@@ -102,7 +106,9 @@ def _join_sought_pictures(groups: _Groups) -> set[int]:
             by_photo[file.photo] = number
             namesakes[stem_of(file.record.id)] += [] if file.withdrawn else [(number, file)]
     for number, seeker in seeking:
-        fits = {other: _fit(seeker, file) for other, file in namesakes[stem_of(seeker.record.path)]}
+        source, files = sources[seeker.source], namesakes[stem_of(seeker.record.path)]
+        near = [other for other, file in files if file.picture.path.startswith(dirname(source.location) + "/")]
+        fits = {other: _fit(seeker, file, near=other in near) for other, file in files}
         closest = max(fits.values(), default=())
         best = [other for other, fit in fits.items() if fit and fit == closest]
         if len(set(map(groups.root, best))) == 1:
@@ -110,18 +116,19 @@ def _join_sought_pictures(groups: _Groups) -> set[int]:
         elif seeker.photo and seeker.photo in by_photo:
             groups.join(number, by_photo[seeker.photo])
         elif seeker.record.private and not seeker.withdrawn:
-            withheld.update(best)
+            # The pictures beside its list may have been sorted into other folders since.
+            withheld.update(best or (other for other in near if not groups.has_record(other, source)))
     return withheld
 
 
-def _fit(seeker: Statement, file: Statement) -> tuple[int, ...]:
+def _fit(seeker: Statement, file: Statement, *, near: bool) -> tuple[int, ...]:
     """How well a file answers to the name in a record; empty if it does not."""
     (*folders, name), (*its_folders, its_name) = steps_of(seeker.record.path), steps_of(file.record.id)
     shared = list(zip(reversed(folders), reversed(its_folders), strict=False))
-    near = bool(seeker.picture.path) and file.picture.path.startswith(dirname(seeker.picture.path) + "/")
     if any(ours != theirs for ours, theirs in shared) or not (name == its_name or near or "." not in name):
         return ()
-    return near, name == its_name, len(shared)
+    beside = dirname(file.picture.path) == dirname(seeker.picture.path)
+    return beside, near, name == its_name, len(shared)
 
 
 def _without_superseded(group: list[Statement]) -> list[Statement]:

@@ -1,5 +1,7 @@
 """Nothing is lost or doubled, and edits stay with their photos."""
 
+import zipfile
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -16,6 +18,7 @@ from tests.importers.making import (
     photos,
     picture,
     picture_bytes,
+    public,
     remove_photo,
     run,
     upload,
@@ -85,6 +88,43 @@ def test_a_second_archive_of_the_same_name_destroys_nothing(tmp_path, route):
     assert all_tags() == [["ana"], ["benjamin"]]
 
 
+@pytest.mark.parametrize("second", ["1.jpg", "1.png", "2.jpg"])
+@pytest.mark.parametrize("packed", [False, True])
+def test_a_second_batch_leaves_the_lists_and_sidecars_of_the_first_alone(tmp_path, second, packed):
+    for name, tag, private in (("1.jpg", "first", "yes"), (second, "second", "no")):
+        files = [
+            picture(tmp_path / name, seed=tag),
+            write((tmp_path / name).with_suffix(".xmp"), xmp(tag)),
+            write(tmp_path / "list.csv", f"File,Private\n{name},{private}\n"),
+        ]
+        upload(*([zipped(tmp_path / "Photos.zip", {one.name: one.read_bytes() for one in files})] if packed else files))
+    import_again()
+    assert (all_tags(), public()) == ([["first"], ["second"]], [["second"]])
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_two_pictures_of_one_name_in_a_zip(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        for tag in ("ana", "ben"):
+            archive.writestr("a.jpg", picture_bytes(tag, xmp=xmp(tag)))
+    assert [run(tmp_path / "a.zip").summary for _ in range(2)] == ["2 added", "2 unchanged"]
+
+
+def test_a_corrected_list_replaces_the_tags_of_the_one_in_the_zip(tmp_path):
+    upload(zipped(tmp_path / "a.zip", {"a.jpg": picture_bytes(), "list.csv": "File,Keywords\na.jpg,tpyo\n"}))
+    upload(write(tmp_path / "list.csv", "File,Keywords\na.jpg,typo\n"))
+    import_again()
+    assert all_tags() == [["typo"]]
+
+
+@ROUTES
+def test_what_all_its_photos_share_does_not_make_a_list_the_same(tmp_path, route):
+    for names in (("heron", "gull"), ("ferry", "yacht")):
+        rows = "".join(f"{number},{name},2019,trip;{name}\n" for number, name in enumerate(names))
+        route(write(tmp_path / "export.csv", "id,title,date,tags\n" + rows))
+    assert len(all_tags()) == 4
+
+
 @ROUTES
 def test_a_second_list_of_the_same_name_and_ids_replaces_nothing(tmp_path, route):
     birds, boats = "id,title,tags\n1,Heron,bird\n2,Gull,bird\n", "id,title,tags\n1,Ferry,boat\n2,Yacht,boat\n"
@@ -124,6 +164,22 @@ def test_rows_without_ids_keep_their_edits_when_sorted_corrected_or_deleted(tmp_
     assert now == {"Ash": ["tree", "new"], "Elm": ["tree", "park"], "Heron": ["fog", "edited"]}
 
 
+@pytest.mark.parametrize("first", ["No,Title,Tags\n1,A,a\n2,B,b\n3,C,c", "Title,Tags\nA,a\nB,b\nC,c"])
+def test_rows_keep_their_edits_when_they_are_numbered_anew(tmp_path, first):
+    run(write(tmp_path / "a.csv", first))
+    edit_tags(tagged("a"), ["a", "edited"])
+    remove_photo(tagged("b"))
+    run(write(tmp_path / "a.csv", "No,Title,Tags\n1,New,new\n2,C,c\n3,B,b;more\n4,A,a"))
+    import_again()
+    assert all_tags() == [["a", "edited"], ["c"], ["new"]]
+
+
+def test_a_corrected_copy_of_a_table_without_ids(tmp_path):
+    upload(write(tmp_path / "a.csv", "title,tags\nA,a\nB,b\nC,c\n"))
+    upload(write(tmp_path / "a (1).csv", "title,tags,private\nC,c,\nB,b,\nA,a;more,yes\n"))
+    assert (all_tags(), public()) == ([["a", "more"], ["b"], ["c"]], [["b"], ["c"]])
+
+
 @pytest.mark.parametrize("inside", ["", "folder", "zip"])
 def test_import_again_remembers_how_a_table_was_read(tmp_path, inside):
     text = "id,Motiv,date\n1,a b/c,01/02/2024\n"
@@ -156,6 +212,12 @@ def test_what_is_left_out_is_counted_by_kind(tmp_path, packed):
     report = run(zipped(tmp_path / "a.zip", members) if packed else tmp_path / "in")
     assert report.left_out == {"video": 2, "picture": 1, "archive": 1, "sidecar": 1, "other": 1, "hidden": 1}
     assert report.left_out_summary.startswith("Left out: 2 videos, 1 picture in another format")
+
+
+def test_videos_that_are_uploaded_with_pictures_are_counted_and_not_kept(tmp_path):
+    results = upload(picture(tmp_path / "a.jpg"), write(tmp_path / "b.mp4", "x"), write(tmp_path / "c.jxl", "x"))
+    assert (results.refused, results.sources[0].left_out) == ([], {"video": 1, "picture": 1})
+    assert [path.name for path in kept_folder().rglob("*.*")] == ["a.jpg"]
 
 
 @pytest.mark.parametrize("name", ["broken.jpg", "broken.zip", "broken.csv"])

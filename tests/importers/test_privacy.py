@@ -58,6 +58,9 @@ def google_record(**fields):
         "File,Private\n.\\cat.jpg,yes\n",
         "ID,File,Private\n1,cat,yes\n",
         "SourceFile,Private\nC:\\Users\\ana\\Pictures\\cat.jpg,yes\n",
+        "ID,Private\ncat,yes\n",
+        "File,Private\ncat.tif,yes\n",
+        "File,Private\nfile:///My%20Pictures/%63at.jpg,yes\n",
         "SourceFile,Private\n/Users/ana/Pictures/cat.jpg,yes\n",
     ],
 )
@@ -106,6 +109,52 @@ def test_a_private_record_that_may_mean_two_pictures_hides_both(tmp_path):
     assert public() == [["ben"]]
 
 
+def test_a_private_record_hides_a_picture_that_was_sorted_into_another_folder(tmp_path):
+    picture(tmp_path / "2019" / "cat.jpg", "cat")
+    write(tmp_path / "list.csv", CAT_IS_PRIVATE.replace("cat.jpg", "unsorted/cat.jpg"))
+    assert ("is not there" in run(tmp_path).problems[0].cause, public()) == (True, [])
+
+
+@pytest.mark.parametrize("name", ["list.csv", "private.csv"])
+def test_a_table_of_ids_and_privacy_corrects_the_source_that_has_the_ids(tmp_path, name):
+    upload(write(tmp_path / "list.csv", "ID,Keywords\n1,cat\n2,dog\n"))
+    upload(write(tmp_path / name, "ID,Private\n1,yes\n"))
+    only_the_dog_shows()
+    assert Photo.objects.get(private=True).tags == "cat"
+    upload(write(tmp_path / "boats.csv", "ID,Keywords\n1,ferry\n2,yacht\n"))
+    assert "several sources" in upload(write(tmp_path / "more.csv", "ID,Private\n2,yes\n")).refused[0]
+
+
+def test_pictures_uploaded_with_a_faulty_list_stay_private(folder):
+    write(folder / "list.csv", "File,Title,Private\ncat.jpg,Tom, at home,yes\n")
+    upload(*folder.iterdir())
+    only_the_dog_shows()
+
+
+@pytest.mark.parametrize(("name", "text"), [("list.ods", "PK"), ("list.csv", "Motif,Secret\nthe cat,yes\n")])
+def test_a_sheet_among_pictures_that_cannot_be_used_is_named(folder, name, text):
+    write(folder / name, text)
+    assert [problem.file for problem in run(folder).problems] == [str(folder / name)]
+
+
+def test_any_sidecar_rejects_its_picture_also_when_that_is_moved_without_it(folder):
+    write(folder / "cat.xmp", xmp(xmp_Rating="-1"))
+    write(folder / "cat.jpg.xmp", xmp("lynx"))
+    run(folder)
+    only_the_dog_shows()
+    (folder / "cat.jpg").rename(folder / "kitten.jpg")
+    only_the_dog_shows()
+    picture(folder / "kitten.jpg", "retagged", seed="cat.jpg")
+    only_the_dog_shows()
+
+
+@pytest.mark.parametrize("name", ["cat.xmp", "cat.jpg.json"])
+def test_a_sidecar_uploaded_alone_finds_its_picture_in_a_zip(folder, tmp_path, name):
+    upload(zipped(tmp_path / "a.zip", {f"all/{path.name}": path.read_bytes() for path in folder.iterdir()}))
+    upload(write(tmp_path / name, xmp(xmp_Rating="-1") if "xmp" in name else google_record(archived=True)))
+    assert Photo.objects.get(key="all/cat.jpg").private
+
+
 def test_a_record_of_a_raw_file_speaks_for_its_jpeg(folder):
     write(folder / "cat.CR2", "raw")
     write(folder / "list.csv", "File,Private\ncat.CR2,yes\n")
@@ -113,7 +162,10 @@ def test_a_record_of_a_raw_file_speaks_for_its_jpeg(folder):
     only_the_dog_shows()
 
 
-@pytest.mark.parametrize("change", ["renamed", "moved and retagged", "row deleted", "sheet deleted", "source removed"])
+@pytest.mark.parametrize(
+    "change",
+    ["renamed", "moved and retagged", "row deleted", "sheet deleted", "source removed", "column deleted", "converted"],
+)
 def test_what_does_not_withdraw_a_wish_for_privacy(folder, change):
     sheet = write(folder / "list.csv", CAT_IS_PRIVATE + "dog.jpg,,,no\n")
     run(folder)
@@ -122,6 +174,11 @@ def test_what_does_not_withdraw_a_wish_for_privacy(folder, change):
     elif change == "moved and retagged":
         (folder / "cat.jpg").unlink()
         picture(folder / "sub" / "cat.jpg", "lynx")
+    elif change == "converted":
+        (folder / "cat.jpg").unlink()
+        picture(folder / "cat.png", "cat")
+    elif change == "column deleted":
+        write(sheet, "File,Title\ncat.jpg,At home\n")
     elif change == "row deleted":
         write(sheet, "File,Title,Keywords,Private\ndog.jpg,,,no\n")
     else:
@@ -162,6 +219,7 @@ def test_a_rejected_picture_is_private_with_its_copies_and_while_its_sidecar_is_
     [
         *(("a.jpg", "a.jpg.json", f"a-{word}.jpg") for word in ("ha editado", "编辑", "EFFECTS", "EFFECTS-edited")),
         ("a.HEIC", "a.HEIC.supplemental-metadata.json", "a-muokattu.jpg"),
+        ("a.jpg", "a.jpg.suppl.json", "a-edited.jpg"),
         ("a(1).jpg", "a.jpg(1).json", "a-edited(1).jpg"),
         ("a(1).jpg", "a.jpg(1).json", "a(1)-edited.jpg"),
         ("IMG-2019-WA01.jpg", "IMG-2019-WA01.jpg.json", "IMG-2019-WA01-modifie\u0301.jpg"),
@@ -175,13 +233,49 @@ def test_an_edited_copy_follows_its_original(tmp_path, original, record, copy, a
     assert [(photo.private, photo.taken[:10]) for photo in photos().values()] == [(archived, "2019-06-08")] * 2
 
 
-@pytest.mark.parametrize("album", ["Photos from 2019", "Locked Folder"])
+def test_a_copy_with_a_record_of_its_own_is_told_by_its_time(tmp_path):
+    for name, time in {"a": 1560000000, "a-EFFECTS": 1560000000, "a-party": 1570000000}.items():
+        picture(tmp_path / YEAR / f"{name}.jpg", name)
+        write(
+            tmp_path / YEAR / f"{name}.jpg.json",
+            google_record(archived=name == "a", photoTakenTime={"timestamp": time}),
+        )
+    run(tmp_path)
+    assert public() == [["a-party"]]
+
+
+@pytest.mark.parametrize("album", ["Google Photos/Photos from 2019", "takeout/Google Fotos/Reise", "Locked folder"])
+def test_a_takeout_is_known_without_its_top_folder(tmp_path, album):
+    picture(tmp_path / album / "a.jpg")
+    assert (run(tmp_path).warnings, public()) == (1, [])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("names", [("Takeout.zip", "Takeout (1).zip"), ("Takeout", "Takeout 2")])
+def test_a_record_in_a_part_of_any_name_is_found(tmp_path, names, order):
+    parts = [{f"{YEAR}/a.jpg": picture_bytes(xmp=xmp("a"))}, {f"{YEAR}/a.jpg.json": google_record()}]
+    for name, members in list(zip(names, parts, strict=True))[::order]:
+        for member, content in members.items():
+            write(tmp_path / member.replace("Takeout", name.removesuffix(".zip")), content)
+        last = upload(zipped(tmp_path / name, members)).sources[0] if "." in name else run(tmp_path / name)
+    assert (public(), last.problems) == ([["a"]], [])
+
+
+def test_the_record_of_another_takeouts_namesake_is_not_taken(tmp_path):
+    for name in ("Takeout", "Takeout 2"):
+        picture(tmp_path / YEAR.replace("Takeout", name) / "a.jpg", name, seed=name)
+    write(tmp_path / YEAR / "a.jpg.json", google_record())
+    run_all([tmp_path / "Takeout 2", tmp_path / "Takeout"])
+    assert public() == [["Takeout"]]
+
+
+@pytest.mark.parametrize("album", ["Photos from 2019", "Locked Folder", "Trash"])
 def test_a_takeout_picture_is_private_and_reported_until_it_has_a_record(tmp_path, album):
     name = f"Takeout/Google Photos/{album}/a.jpg"
     (problem,) = run(zipped(tmp_path / "takeout-20240101T000000Z-001.zip", {name: picture_bytes()})).problems
     assert (problem.file, "private until" in problem.cause, only_photo().private) == (name, True, True)
     report = run(zipped(tmp_path / "takeout-20240101T000000Z-002.zip", {f"{name}.json": google_record()}))
-    assert (report.problems, only_photo().private) == ([], album == "Locked Folder")
+    assert (report.problems, only_photo().private) == ([], album != "Photos from 2019")
 
 
 def test_an_album_moved_out_of_its_takeout_is_still_one(tmp_path):

@@ -4,14 +4,15 @@ import os
 import re
 import time
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 
 from pipeline.core.errors import Cancelled, ClassTagError
-from pipeline.core.progress import Progress, part
+from pipeline.core.progress import Progress, part, silent
 from pipeline.core.source_kinds import SourceKind
 from pipeline.core.statements import Basis
 from pipeline.importers.archives import unpack
-from pipeline.importers.file_kinds import LIBRARY_OF_ANOTHER, clutter, is_archive, is_picture, left_out_as
+from pipeline.importers.file_kinds import LIBRARY_OF_ANOTHER, UNSHOWN, clutter, is_archive, is_picture, left_out_as
 from pipeline.importers.files import NotPhotos, belongs, import_file
 from pipeline.importers.flickr.account import RECORD_NAME, import_records
 from pipeline.importers.flickr.pictures import awaits_record
@@ -19,7 +20,13 @@ from pipeline.importers.folders.loose import named_beside
 from pipeline.importers.folders.scanning import File, Folder, scan
 from pipeline.importers.folders.shots import Shot, shots_in
 from pipeline.importers.folders.syncing import FolderSync
-from pipeline.importers.folders.takeouts import add_takeout, retract_older_takeouts, takeout_root
+from pipeline.importers.folders.takeout_parts import (
+    awaiting_beside,
+    in_other_parts,
+    retract_older_takeouts,
+    takeout_root,
+)
+from pipeline.importers.folders.takeouts import add_takeout
 from pipeline.importers.locations import location_of, shown_location
 from pipeline.importers.report import ImportReport, LeftOut
 from pipeline.importers.task import ImportTask
@@ -56,6 +63,10 @@ def import_folder(root: Path, task: ImportTask, progress: Progress, name: str = 
     sync.drop_absent(is_deleted)
     Source.objects.filter(location=stored_location(root)).update(written=started)
     _release_from_deleted_lists(sync.stubs, report)
+    awaiting = awaiting_beside(folder.path for folder in folders if folder.json)
+    for parent, pictures in groupby(awaiting, lambda picture: picture.parent):
+        its_shots, _ = _named_in(parent, {picture.name for picture in pictures})
+        FolderSync(parent, its_shots, report, whole=False).read(silent)
     if holder_of(root) and takeout_root(root):
         retract_older_takeouts()
 
@@ -67,18 +78,29 @@ def import_archive(archive: Path, task: ImportTask, progress: Progress) -> None:
 
 def import_loose(path: Path, task: ImportTask, progress: Progress) -> None:
     """The file and its neighbours that the options name, each with the files that it belongs with."""
-    names, unheard = named_beside(path, task.options.locations), ImportReport("")
-    shots, records, _ = _sorted_out(scan(path.parent, unheard, progress, deep=False), unheard)
-    shots = [shot for shot in shots if any(file.name in names for file in shot.files)]
-    records = [file for file in records if file.name in names]
+    names = named_beside(path, task.options.locations)
+    shots, records = _named_in(path.parent, names)
+    unshown = {name for name in names if left_out_as(name) in UNSHOWN}
+    for name in unshown if holder_of(path) else ():
+        path.with_name(name).unlink()
+    if names == unshown:
+        raise ClassTagError(f"{path} is a video, or a picture in a format that cannot be shown.")
     if not (shots or records or holder_of(path)):
         raise ClassTagError(f"{path} is not a photo by itself. Import its picture, or its folder.")
     if len(names) > 1:
         task.report.location = shown_location(str(path.parent))
     for name in names - {file.name for shot in shots for file in shot.files} - {file.name for file in records}:
-        task.report.leave_out(clutter(name) or LeftOut.SIDECAR)
+        task.report.leave_out(clutter(name) or (left_out_as(name) if name in unshown else LeftOut.SIDECAR))
     import_records(records, task.report, part(progress, 0, 0.1))
     _read_pictures(FolderSync(path.parent, shots, task.report, whole=False), task, part(progress, 0.1, 1))
+
+
+def _named_in(folder: Path, names: set[str]) -> tuple[list[Shot], list[File]]:
+    """The shots that have one of the files, and those that are records of a Flickr export."""
+    unheard = ImportReport("")
+    shots, records, _ = _sorted_out(scan(folder, unheard, silent, deep=False), unheard)
+    shots = [shot for shot in shots if any(file.name in names for file in shot.files)]
+    return shots, [file for file in records if file.name in names]
 
 
 def _sorted_out(folders: Sequence[Folder], report: ImportReport) -> tuple[list[Shot], list[File], list[Path]]:
@@ -95,7 +117,8 @@ def _sorted_out(folders: Sequence[Folder], report: ImportReport) -> tuple[list[S
     files = [Path(file) for folder in folders for file in folder.others]
     for path, sidecar in spare.items():
         if sidecar.photo_taken_time and is_picture(sidecar.title):
-            report.warn(path, "its picture is not here; import it with the other parts of the Takeout")
+            if not any(os.path.lexists(other / sidecar.title) for other in in_other_parts(str(Path(path).parent))):
+                report.warn(path, "its picture is not here; import it with the other parts of the Takeout")
         elif sidecar.photo_taken_time:
             report.leave_out(LeftOut.SIDECAR)
         elif not sidecar.title:

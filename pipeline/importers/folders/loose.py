@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from pipeline.importers.file_kinds import PICTURES, is_picture
+from pipeline.importers.file_kinds import PICTURES, UNSHOWN, is_picture, left_out_as
 from pipeline.importers.flickr.account import RECORD_NAME
+from pipeline.importers.streams import head
 
 
 def is_loose(path: Path) -> bool:
     extensions = path.name.lower().split(".")[1:]
     if extensions[-1:] == ["json"]:
-        return bool(RECORD_NAME.fullmatch(path.name)) or any(one.partition("(")[0] in PICTURES for one in extensions)
-    return is_picture(path.name) or extensions[-1:] == ["xmp"]
+        named = RECORD_NAME.fullmatch(path.name) or any(one.partition("(")[0] in PICTURES for one in extensions)
+        # Takeout clips a long name, extension and all.
+        return bool(named) or (path.is_file() and b'"photoTakenTime"' in head(path))
+    return is_picture(path.name) or extensions[-1:] == ["xmp"] or left_out_as(path.name) in UNSHOWN
 
 
 def distinct_sources(locations: Sequence[str]) -> list[str]:

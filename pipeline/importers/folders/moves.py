@@ -7,7 +7,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from pipeline.core.records import description
-from pipeline.core.statements import PictureFile, Statement, steps_of
+from pipeline.core.statements import Basis, PictureFile, Statement, steps_of
 from pipeline.importers.picture_files import read_picture_file
 from pipeline.library import statement_rows
 from pipeline.pictures.originals import NoPicture, original_path
@@ -26,6 +26,10 @@ class Moves:
 
         def succeed(new: Statement, old: Statement) -> None:
             new.photo = old.photo
+            moved = old.picture.path != new.picture.path
+            left_its_sidecar = moved and old.record.private and old.basis in (Basis.SIDECAR, Basis.TAKEOUT)
+            new.strayed = new.basis == Basis.PICTURE and (old.strayed or left_its_sidecar)
+            new.record.private |= new.strayed
             self.replaced.add(old.address)
             retracted.append(old)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pipeline.core.folders import data_folder
 from pipeline.importers.file_kinds import PICTURE_ENDINGS, clutter
-from pipeline.importers.folders.takeouts import takeout_root
+from pipeline.importers.folders.takeout_parts import takeout_root
 
 # Seconds without a change before files are read, so that a copy is whole and a picture has its sidecar.
 SETTLING = 2.0

@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from pipeline.core.cleaning import one_line
-from pipeline.core.records import MAX_ID, PhotoRecord, combined, distinct
+from pipeline.core.records import MAX_ID, REJECTED, PhotoRecord, combined, distinct
 from pipeline.core.statements import Basis, Statement
 from pipeline.importers.checks import checked
 from pipeline.importers.flickr.pictures import ids_in
 from pipeline.importers.folders.scanning import read_small
 from pipeline.importers.folders.shots import Shot
-from pipeline.importers.folders.takeouts import LOCKED_FOLDER
+from pipeline.importers.folders.takeouts import HIDING_FOLDER, hidden_with_its_original
 from pipeline.importers.metadata.embedded import read_embedded
 from pipeline.importers.metadata.takeout import parse_sidecar, read_takeout
 from pipeline.importers.metadata.xmp import read_xmp
@@ -45,7 +45,7 @@ def read_shot(shot: Shot, stored: str, name: str, report: ImportReport) -> State
     folder, _, file_name = name.rpartition(os.sep)
     record.id, record.file_name, record.folders = _key(name), one_line(file_name), [folder] if folder else []
     record.tags, record.albums = distinct([*record.tags, *shot.albums]), shot.albums
-    record.private |= LOCKED_FOLDER in shot.picture.path
+    record.private |= bool(HIDING_FOLDER.search(shot.picture.path))
     return Statement(0, checked(record, warn), picture, basis, flickr_ids=ids_in(file_name))
 
 
@@ -55,8 +55,8 @@ def _sidecars(shot: Shot, camera_clock: str, report: ImportReport) -> tuple[list
         try:
             # One that holds only what we added must not stand in the way of its owner's.
             if (record := read_xmp(read_small(file), camera_clock)) != PhotoRecord():
-                records.append(record)
-                break
+                # The best sidecar describes the picture, but any of them can reject it.
+                records.append(PhotoRecord(private=record.rating == REJECTED) if records else record)
         except BadRecord as error:
             report.warn(file.path, error)
     basis = Basis.AWAITING if shot.needs_record else Basis.SIDECAR if records else Basis.PICTURE
@@ -64,6 +64,7 @@ def _sidecars(shot: Shot, camera_clock: str, report: ImportReport) -> tuple[list
         try:
             sidecar = parse_sidecar(read_small(shot.takeout))
             records.append(read_takeout(sidecar, camera_clock))
+            records[-1].private |= hidden_with_its_original(shot, sidecar)
             if sidecar.photo_taken_time or sidecar.creation_time or (sidecar.title and shot.needs_record):
                 basis = Basis.TAKEOUT
         except BadRecord as error:

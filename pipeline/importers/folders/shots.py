@@ -17,12 +17,13 @@ class Shot:
     raw: File | None = None  # that the picture was developed from
     xmp: Sequence[File] = ()  # the best first
     takeout: File | None = None
+    original: File | None = None  # Takeout's record of the picture that this may be an edited copy of
     albums: list[str] = field(default_factory=list)
     needs_record: bool = False  # it is from a service whose record alone says who may see it
 
     @property
     def files(self) -> list[File]:
-        return [file for file in (self.picture, self.raw, *self.xmp, self.takeout) if file]
+        return [file for file in (self.picture, self.raw, *self.xmp, self.takeout, self.original) if file]
 
     def digest(self) -> int:
         stamps = stamp(*[file.stat() for file in self.files])

@@ -1,53 +1,39 @@
 """Matching a Google Takeout's pictures with their records and albums."""
 
-import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from pipeline.core.source_kinds import SourceKind
-from pipeline.core.statements import Basis, folded
-from pipeline.importers.file_kinds import PICTURES
-from pipeline.importers.folders.scanning import File, Folder, read_small
+from pipeline.core.progress import silent
+from pipeline.core.statements import folded
+from pipeline.importers.folders.scanning import File, Folder, read_small, scan
 from pipeline.importers.folders.shots import Shot
-from pipeline.importers.metadata.takeout import Sidecar, parse_sidecar
-from pipeline.importers.report import BadRecord
-from pipeline.library import statement_rows
-from pipeline.library.stored_files import TAKEOUT, unpacked_folder, uploads_folder
-from pipeline.library.writing import write
-from pipeline.models import Source
-from pipeline.pictures.originals import stored_location
+from pipeline.importers.folders.takeout_names import originals_names, own_names, plain_name
+from pipeline.importers.folders.takeout_parts import album_of, in_other_parts, takeout_root
+from pipeline.importers.metadata.takeout import Sidecar, parse_sidecar, read_takeout
+from pipeline.importers.report import BadRecord, ImportReport
+from pipeline.library.stored_files import uploads_folder
 
-LOCKED_FOLDER = f"{os.sep}Locked Folder{os.sep}"
-_PART = re.compile(rf"/(?:Takeout(?: ?\(?\d+\)?)?|{TAKEOUT}-(?:\d{{8}}T|[0-9a-f]{{8}})[^/]*)(?=/|$)")
-_CLIPPED_AT = 46
-_SUFFIX = ".supplemental-metadata"
-_COPY_NUMBER = re.compile(r"(.*)(\(\d+\))")
-_BATCH = 5000
+HIDING_FOLDER = re.compile(r"/(?:Locked Folder|Google Photos/(?:Archive|Bin|Trash))/", re.IGNORECASE)
+# Where the folder called `Takeout` is missing, or spelled otherwise.
+_GOOGLES_FOLDER = re.compile(r"/(?:takeout/Google\s|Google Photos/Photos from \d{4}$)", re.IGNORECASE)
 
-
-def takeout_root(path: Path) -> Path | None:
-    """The Takeout's part that the path is in."""
-    match = _PART.search(str(path))
-    return Path(str(path)[: match.end()]) if match else None
+_Records = Mapping[str, File]  # by plain name
 
 
 def add_takeout(shots: Sequence[tuple[Folder, Sequence[Shot]]]) -> dict[str, Sidecar]:
-    """Give each shot its record and its album. Returns the JSON files that are no picture's, by path.
-
-    Takeout cuts an album across its parts, so a record may be in another part's folder of the same name.
-    """
+    """Give each shot its record and its album. Returns the JSON files that are no picture's, by path."""
     albums: dict[str, dict[str, File]] = defaultdict(dict)
     for folder, _ in shots:
-        albums[_album_folder(folder)].update(folder.json)
+        albums[album_of(folder.path)].update(_records_in(folder))
     used: dict[str, set[str]] = defaultdict(set)
     for folder, its_shots in shots:
-        if records := albums[album := _album_folder(folder)]:
-            for shot in its_shots:
-                names = _sidecar_names(folded(shot.picture.name))
-                shot.takeout = next((folder.json.get(name) or records[name] for name in names if name in records), None)
-            used[album].update(folded(shot.takeout.name) for shot in its_shots if shot.takeout)
+        if records := albums[album := album_of(folder.path)]:
+            _match(its_shots, records | _records_in(folder))
+        if takeout_root(folder.path):
+            _match_in_other_parts(folder, its_shots)
+        used[album].update(plain_name(folded(shot.takeout.name)) for shot in its_shots if shot.takeout)
     spare = {
         album: {file.path: _sidecar(file) for name, file in records.items() if name not in used[album]}
         for album, records in albums.items()
@@ -55,62 +41,40 @@ def add_takeout(shots: Sequence[tuple[Folder, Sequence[Shot]]]) -> dict[str, Sid
     evident = {folder.path for folder, its_shots in shots if _has_its_records(folder, its_shots)}
     beside = {Path(path).parent for path in evident if Path(path).parent.name.startswith("Google")}
     for folder, its_shots in shots:
-        titles = [sidecar.album for sidecar in spare[_album_folder(folder)].values() if sidecar.album]
-        named = bool(_PART.search(folder.path)) or LOCKED_FOLDER in folder.path + os.sep
-        is_takeout = named or folder.path in evident or Path(folder.path).parent in beside
+        path = folder.path
+        titles = [sidecar.album for sidecar in spare[album_of(path)].values() if sidecar.album]
+        named = bool(takeout_root(path) or HIDING_FOLDER.search(f"{path}/") or _GOOGLES_FOLDER.search(path))
+        is_takeout = named or path in evident or Path(path).parent in beside
         for shot in its_shots:
             shot.albums = titles[-1:] if shot.takeout else []
             shot.needs_record |= is_takeout and (named or not shot.takeout)
     return {path: sidecar for sidecars in spare.values() for path, sidecar in sidecars.items()}
 
 
-def retract_older_takeouts() -> None:
-    """A newer Takeout takes over an older one's photos, so that the older copy can go. It makes none public."""
-    prefix = stored_location(unpacked_folder() / f"{TAKEOUT}-")
-    held = Source.objects.filter(kind=SourceKind.FOLDER, location__startswith=prefix)
-    # Google's names for the archives hold their dates.
-    newest, *older = list(held.order_by("-name", "-pk").values_list("pk", flat=True)) or [0]
-    if not older:
-        return
-    taken_over = {stub.photo: stub for stub in statement_rows.of_source(newest) if stub.basis == Basis.TAKEOUT}
-    stubs = [stub for source in older for stub in statement_rows.of_source(source) if stub.photo in taken_over]
-    for start in range(0, len(stubs), _BATCH):
-        batch = stubs[start : start + _BATCH]
-        newer = statement_rows.whole([taken_over[stub.photo] for stub in batch])
-        private = {statement.photo for statement in newer if statement.record.private}
-        write([], [old for old in statement_rows.whole(batch) if old.photo in private or not old.record.private])
+def hidden_with_its_original(shot: Shot, own: Sidecar) -> bool:
+    """A copy that has a record of its own, as Google's effects have, is told by its name and its time."""
+    original = _sidecar(shot.original) if shot.original else Sidecar()
+    return read_takeout(original, "").private and original.photo_taken_time == own.photo_taken_time
 
 
-def _sidecar_names(picture: str) -> Iterator[str]:
-    """The names that Google may have given a picture's record, likeliest first.
-
-    An edited copy has none of its own. It is named after its original, a hyphen, and a word in the owner's language.
-    """
-    stem, _, extension = picture.rpartition(".")
-    readings = _numbered(stem)
-    for base, number in readings:
-        yield from _names_for(base, extension, number)
-    for copy, number in readings:
-        base, _, word = copy.rpartition("-")
-        while base and not any(map(str.isdigit, word)):
-            for kind in (extension, *PICTURES):
-                for original, its_number in _numbered(base):
-                    yield from _names_for(original, kind, number or its_number)
-                yield from _names_for(base, kind, "")
-            base, _, word = base.rpartition("-")
+def _records_in(folder: Folder) -> dict[str, File]:
+    return {plain_name(name): file for name, file in folder.json.items()}
 
 
-def _numbered(stem: str) -> list[tuple[str, str]]:
-    """`x(1).jpg` may have been uploaded so, or be the second `x.jpg`, whose record is `x.jpg(1).json`."""
-    match = _COPY_NUMBER.fullmatch(stem)
-    return [(stem, ""), (match[1], match[2])] if match else [(stem, "")]
+def _match(shots: Iterable[Shot], records: _Records) -> None:
+    for shot in shots:
+        name = folded(shot.picture.name)
+        own = next(filter(None, map(records.get, own_names(name))), None)
+        original = next(filter(None, map(records.get, originals_names(name))), None)
+        shot.takeout, shot.original = (own, original) if own else (original, None)
 
 
-def _names_for(stem: str, extension: str, number: str) -> Iterator[str]:
-    for name in (f"{stem}.{extension}{_SUFFIX}", f"{stem}.{extension}", stem + _SUFFIX, stem):
-        yield f"{name}{number}.json"
-        if len(name) > _CLIPPED_AT:
-            yield f"{name[:_CLIPPED_AT]}{number}.json"
+def _match_in_other_parts(folder: Folder, shots: Sequence[Shot]) -> None:
+    """A part that has a picture of the same name is from another Takeout, and its record is that picture's."""
+    for path in in_other_parts(folder.path) if not all(shot.takeout for shot in shots) else ():
+        for other in scan(path, ImportReport(""), silent, deep=False):
+            theirs = {file.name for file in (*other.pictures, *other.raw)}
+            _match([shot for shot in shots if not (shot.takeout or shot.picture.name in theirs)], _records_in(other))
 
 
 def _has_its_records(folder: Folder, shots: Sequence[Shot]) -> bool:
@@ -119,11 +83,6 @@ def _has_its_records(folder: Folder, shots: Sequence[Shot]) -> bool:
     if not records or 2 * len(records) < len(shots) or Path(folder.path).parent == uploads_folder():
         return False
     return any(_sidecar(file).photo_taken_time for file in records[:3])
-
-
-def _album_folder(folder: Folder) -> str:
-    """The path below `Takeout`, `Takeout 2` and so on."""
-    return _PART.split(folder.path)[-1]
 
 
 def _sidecar(file: File) -> Sidecar:

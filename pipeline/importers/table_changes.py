@@ -1,0 +1,49 @@
+"""What people do to a table between two imports: they number its rows anew, and leave columns out."""
+
+from collections.abc import Sequence, Set
+
+from msgspec.structs import replace
+
+from pipeline.core.records import REJECTED, PhotoRecord, description
+from pipeline.core.statements import Statement, digest_of
+from pipeline.importers.unnamed_rows import name_rows
+
+# A new or changed statement, after the one that it replaces.
+Revision = tuple[Statement | None, Statement]
+_PRIVACY = {"private", "public"}
+
+
+def says_only_privacy(columns: Set[str]) -> bool:
+    return bool(columns) and columns <= {"id", *_PRIVACY}
+
+
+def keep_what_is_unsaid(old: Statement, new: Statement, columns: Set[str]) -> bool:
+    """A missing column withdraws no wish for privacy. Says whether that is why the photo stays private."""
+    if says_only_privacy(columns):
+        new.record, new.picture = replace(old.record, private=new.record.private), old.picture
+    rated_anew = "rating" in columns and old.record.rating == REJECTED
+    if new.record.private or not old.record.private or columns & _PRIVACY or rated_anew:
+        return False
+    new.record.private, new.digest = True, 0  # so that the same row with a `no` is a change
+    return True
+
+
+def renumbered(revisions: Sequence[Revision], unnamed: Sequence[Statement]) -> list[Revision]:
+    """If the ids are new, or only count the rows, each row replaces the one that said the same."""
+    changed = [old for old, _ in revisions if old]
+    counted = {_content(old.record): old.record.id for old in changed if _is_counted(old.record)}
+    if not unnamed and all(counted.get(_content(new.record), new.record.id) == new.record.id for _, new in revisions):
+        return list(revisions)
+    known = {old.record.id: old for old in (*changed, *unnamed)}
+    rows = [replace(new.record) for _, new in revisions]
+    name_rows(rows, [old.record for old in known.values()])
+    return [(known.get(row.id), new) for row, (_, new) in zip(rows, revisions, strict=True)]
+
+
+def _is_counted(record: PhotoRecord) -> bool:
+    """A row with a picture follows that, and tags alone may really have been swapped."""
+    return record.id.isdigit() and not record.path and bool(record.title or record.description or record.url)
+
+
+def _content(record: PhotoRecord) -> int:
+    return digest_of(description(record))
