@@ -30,12 +30,12 @@ def likeness(one: PhotoRecord, other: PhotoRecord) -> Likeness:
     return Likeness(sum(verdicts), len(verdicts) - sum(verdicts))
 
 
-def is_edition(one: Statement, other: Statement, *, named_alike: bool) -> bool:
+def is_edition(one: Statement, other: Statement, usual: set[str], *, named_alike: bool) -> bool:
     """Whether one is plainly a copy or a correction of the other. Their files may be `named_alike`."""
     if _pictures_differ(one, other):
         return False
     ours, theirs = one.record, other.record
-    same, different = likeness(ours, theirs)
+    same, different = likeness(_without(usual, ours), _without(usual, theirs))
     if description(ours) == description(theirs) and not different:
         return True
     pictured = ours.path and ours.path == theirs.path and (one.picture.fingerprint or other.picture.fingerprint)

@@ -43,9 +43,12 @@ class Editions:
             keys = (one.record.id for one in sample if one.record.id in own)
             unchanged = statement_rows.whole([own[key] for key in keys if own[key].digest == batch[key].digest])
             stored = {one.record.id: one for one in unchanged}
+            usual = usual_facts([one.record for one in sample])
             named_alike = Source.objects.filter(pk=source, name=self._name).exists()
             pairs = ((one, stored.get(one.record.id) or batch[one.record.id]) for one in sample)
-            self._alike[source] += len(stubs) * fmean(is_edition(*pair, named_alike=named_alike) for pair in pairs)
+            self._alike[source] += len(stubs) * fmean(
+                is_edition(*pair, usual, named_alike=named_alike) for pair in pairs
+            )
         likely = [source for source in by_source if 2 * self._alike[source] > self._shared[source]]
         return [source for source in Source.objects.filter(pk__in=likely).order_by("pk") if self._is_proven(source)]
 

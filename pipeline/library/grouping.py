@@ -100,7 +100,8 @@ def _join_sought_pictures(groups: _Groups, sources: Sources) -> set[int]:
     """
     seeking = [(number, one) for number, one in groups.ordered if one.seeks_picture]
     namesakes: dict[str, list[tuple[int, Statement]]] = defaultdict(list)
-    by_photo, withheld = {}, set()
+    by_photo: dict[int, int] = {}
+    withheld: set[int] = set()
     for number, file in groups.ordered if seeking else ():
         if file.is_file:
             by_photo[file.photo] = number

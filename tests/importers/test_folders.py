@@ -215,7 +215,7 @@ class TestEditing:
             picture(tmp_path / f"{name}.jpg", xmp=xmp(lr_hierarchicalSubject=[f"people|{name}"]))
         run(tmp_path)
         remove_photo(photos()["ana.jpg"])
-        assert [ruling["term"] for ruling in Source.objects.get().rulings] == ["tag:ben"]
+        assert {ruling["term"] for ruling in Source.objects.get().rulings} == {"tag:people", "tag:ben"}
         edit_tags(only_photo(), ["people"])
         assert Source.objects.get().rulings == []
 

@@ -50,7 +50,7 @@ def read_shot(shot: Shot, stored: str, name: str, report: ImportReport) -> State
 
 
 def _sidecars(shot: Shot, camera_clock: str, report: ImportReport) -> tuple[list[PhotoRecord], Basis]:
-    records = []
+    records: list[PhotoRecord] = []
     for file in shot.xmp:
         try:
             # One that holds only what we added must not stand in the way of its owner's.

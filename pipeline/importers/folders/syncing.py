@@ -22,7 +22,6 @@ from pipeline.library.stored_files import holder_of, uploads_folder
 from pipeline.library.writing import write
 from pipeline.models import Source
 from pipeline.pictures.originals import original_path, stored_location, stored_path
-from pipeline.pictures.raw import is_raw
 
 _BATCH = 500
 
@@ -49,7 +48,7 @@ class FolderSync:
         files = sorted((stub for stub in self.stubs if stub.is_file), key=lambda stub: not stub.withdrawn)
         self._known = {stub.path: stub for stub in files}
         self._absent = [stub for path, stub in self._known.items() if path not in self.shots]
-        self._pair_raw_files()
+        self._pair_converted_files()
 
     def read(self, progress: Progress) -> None:
         changed, displacing = self._changed(), []
@@ -87,12 +86,11 @@ class FolderSync:
         stubs = statement_rows.stubs_with("path", [path for path, shot in self.shots.items() if shot.needs_record])
         return [stub for stub in stubs if stub.basis == Basis.AWAITING]
 
-    def _pair_raw_files(self) -> None:
-        """A raw file's photo passes to a JPEG that turns up beside it, and back."""
+    def _pair_converted_files(self) -> None:
+        """A photo passes from a file to another of the same stem, as from a raw file to the JPEG made from it."""
         absent = {folded(stub.path).rpartition(".")[0]: stub for stub in self._absent}
         for path in self.shots.keys() - self._known.keys() if absent else ():
-            stem = folded(path).rpartition(".")[0]
-            if stem in absent and is_raw(path) != is_raw(absent[stem].path):
+            if (stem := folded(path).rpartition(".")[0]) in absent:
                 self._known[path] = absent.pop(stem)
 
     def _changed(self) -> list[tuple[str, int]]:
