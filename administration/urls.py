@@ -34,6 +34,7 @@ urlpatterns = [
     path("admin/sources/<int:pk>/remove/", library.remove_source, name="remove_source"),
     path("admin/photos/<int:pk>/", editing.photo, name="photo"),
     path("admin/photos/edit/", editing.edit_many, name="edit_many"),
+    path("admin/photos/selected/", editing.still_selected, name="still_selected"),
     path("admin/photos/complete/", editing.complete, name="complete"),
     path("admin/removed/", history.removed, name="removed"),
     path("admin/changes/", history.history, name="history"),

@@ -12,6 +12,7 @@ from administration.actions.errors import blamed_on
 from browse.query.parameters import Filters, sentences_of
 from browse.visit import Visit
 from pipeline.core.errors import ClassTagError
+from pipeline.index.selection import Selection
 from pipeline.library import editing
 from pipeline.library.edits import Edit
 from pipeline.models import Change, Photo, User
@@ -35,10 +36,7 @@ def chosen_photos(
         raise ValidationError({"photos": _("Choose some photos, or else a selection.")})
     chosen = list(photos)
     if selection is not None:
-        try:
-            selected = Visit.of(request, Filters.of_address(selection, "selection")).selection
-        except BadParameters as error:
-            raise ValidationError({"selection": [fault for _name, fault in sentences_of(error)]}) from None
+        selected = selection_at(request, selection)
         _check_size(selected.count - len(without))
         chosen = list(set(selected.ids().tolist()).difference(without))
     _check_size(len(chosen))
@@ -46,6 +44,13 @@ def chosen_photos(
         message = _("The selection has changed since this page was loaded. Reload it and choose again.")
         raise ValidationError({"count": message})
     return chosen
+
+
+def selection_at(request: HttpRequest, query: str) -> Selection:
+    try:
+        return Visit.of(request, Filters.of_address(query, "selection")).selection
+    except BadParameters as error:
+        raise ValidationError({"selection": [fault for _name, fault in sentences_of(error)]}) from None
 
 
 def edit_photos(by: User, photos: Sequence[int], edit: Edit, blame: str) -> Change | None:

@@ -9,7 +9,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from administration.completions import towns
+from browse.query.typed_dates import typed_dates
+from pipeline.core.periods import date_parts
 from pipeline.core.records import REJECTED
+from pipeline.importers.dates import from_parts, read_date
 
 _DEGREES = r"[-+]?\d{1,3}(?:\.\d+)?"
 _POSITION = re.compile(rf"(?:.*\()?({_DEGREES})\s*[,; ]\s*({_DEGREES})\)?", re.ASCII)
@@ -44,7 +47,7 @@ class KeysField(forms.CharField):
 
 
 class TakenField(forms.CharField):
-    """The edit checks the date; the seconds may be left out here."""
+    """A date as cameras write it, or as it is typed in the search box."""
 
     def __init__(self, **options: Any) -> None:
         widget = forms.TextInput({"placeholder": "2015-07-04 10:11", "autocomplete": "off"})
@@ -53,7 +56,13 @@ class TakenField(forms.CharField):
 
     def clean(self, value: Any) -> str:
         text = super().clean(value)
-        return f"{text}:00" if re.search(r" \d\d:\d\d$", text) else text
+        try:
+            if (typed := typed_dates(text.replace(",", ""))) and typed.start == typed.end:
+                return from_parts(*date_parts(typed.start))
+            return read_date(text)
+        except ValueError:
+            message = _("“{text}” is not a date. Write it as 2015, 2015-07, 2015-07-04 or 2015-07-04 10:11.")
+            raise forms.ValidationError(message.format(text=text)) from None
 
 
 class PositionField(forms.CharField):

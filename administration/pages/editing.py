@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -62,6 +62,20 @@ def edit_many(request: HttpRequest) -> HttpResponse:
         return HttpResponseClientRefresh()
     problems = [problem for listed in form.errors.values() for problem in listed]
     return render(request, "administration/edit_problems.html", {"problems": problems})
+
+
+@admin_required
+@require_POST
+def still_selected(request: HttpRequest) -> HttpResponse:
+    """Which of the ticked photos are in the selection. An edit may have moved them far down the grid, or out of it."""
+    form = ChosenPhotosForm(request.POST)
+    if not form.is_valid():
+        return HttpResponseBadRequest()
+    try:
+        selection = actions.selection_at(request, form.cleaned_data["selection"])
+    except ValidationError:
+        return HttpResponseBadRequest()
+    return JsonResponse({"photos": selection.among(form.cleaned_data["photos"])})
 
 
 @admin_required

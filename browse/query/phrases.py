@@ -10,7 +10,7 @@ from browse.query.grammar import Operator, Role
 from browse.query.joining_words import could_be_a_name, opening_length, role_of
 from browse.query.logic import all_of, any_of
 from browse.query.typed_dates import typed_dates
-from browse.query.typed_values import named_values, prefixed_value, spoken_value
+from browse.query.typed_values import mentioning_values, named_values, prefixed_value, spoken_value
 from pipeline.core.terms import normalise, tag_of
 from pipeline.core.text import squash
 from pipeline.index.catalogue import Catalogue
@@ -84,13 +84,23 @@ def _known(catalogue: Catalogue, words: list[str], is_name: bool) -> Phrase | No
         namesakes = [any_of([phrase.namesakes[0], *sure]), *phrase.namesakes[1:]]
         return Phrase(text, namesakes, [*phrase.others, *sure, *possible])
     # One word alone is looked for in all of a photo's texts, which finds these values too.
-    return Phrase(text, [any_of(sure)], possible) if sure and len(words) > 1 else None
+    if len(words) == 1:
+        return None
+    if sure:
+        return Phrase(text, [any_of(sure)], possible)
+    # So is a part of an album's or a camera's name, unless it reads as concepts: `red cars` is not just that album.
+    in_a_name = is_name and mentioning_values(catalogue, text)
+    if in_a_name and not all(role_of(word) or _concept_or_date(catalogue, [word], is_name=True) for word in words):
+        return Phrase(text, [Words(text)], [])
+    return None
 
 
 def _concept_or_date(catalogue: Catalogue, words: list[str], is_name: bool) -> Phrase | None:
     text, concepts = " ".join(words), named(catalogue, words) if is_name else []
     # A tag such as `2010-2011` has a few of those years' photos; but no photo was taken in `7000`.
     if (dates := typed_dates(text)) and (not concepts or catalogue.select([dates]).count):
+        if text.isdigit() and not catalogue.select([dates]).count and catalogue.select([Words(text)]).count:
+            return Phrase(text, [Words(text)], [])  # the number in a file's name
         in_calendar = [each for each in concepts if _same_photos(catalogue, each, dates)]
         return Phrase(text, in_calendar[:1] or [dates], [each for each in concepts if each not in in_calendar])
     if not concepts:

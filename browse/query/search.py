@@ -7,6 +7,7 @@ from browse.query.addresses import check_size
 from browse.query.grammar import Operator, Parse, parse
 from browse.query.logic import leaves
 from browse.query.phrases import Phrase, named, tokens
+from browse.query.typed_values import mentioning_values
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import Filter, Not, Words
 
@@ -53,6 +54,7 @@ def interpret(catalogue: Catalogue, text: str) -> Interpretation:
     if len(read) > 1:
         # A name can hold an operator: `no parking`, `truth or consequences`.
         others += [OtherReading(text, whole, [whole]) for whole in named(catalogue, [text])[:1]]
+    others += [OtherReading(text, value, [value]) for value in mentioning_values(catalogue, text)]
     corrections = {phrase.text: meaning for phrase, meaning in chosen.items() if phrase.corrected}
     return Interpretation(text, parsed.filters, parsed.skipped, corrections, others)
 

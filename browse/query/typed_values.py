@@ -6,6 +6,7 @@ from contextlib import suppress
 from browse.query.attribute_values import IS_FAVOURITE, TITLES, read_value
 from browse.query.logic import any_of
 from pipeline.core.text import squash
+from pipeline.core.text import words as text_words
 from pipeline.index.attributes import Attribute
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import Filter, Has
@@ -16,6 +17,8 @@ _FAVOURITE = re.compile(r"favou?rites?", re.IGNORECASE)
 # Anything may be the name of an album or an owner, so those must not take over a search for `red cars`.
 _UNMISTAKABLE = (Attribute.PERSON, Attribute.CAMERA, Attribute.LENS)
 NAMED = (*_UNMISTAKABLE, Attribute.ALBUM, Attribute.FOLDER, Attribute.OWNER)
+# People type a part of these: `eos r5`, or `smith wedding` for `2019-07-04 Smith wedding`.
+_LONG_NAMED = (Attribute.CAMERA, Attribute.LENS, Attribute.ALBUM, Attribute.FOLDER)
 
 
 def prefixed_value(catalogue: Catalogue, words: list[str]) -> tuple[int, Filter] | None:
@@ -51,6 +54,21 @@ def named_values(catalogue: Catalogue, text: str) -> tuple[list[Filter], list[Fi
     found = [Has(attribute, value) for attribute in NAMED for value in catalogue.values_called(attribute, text)]
     sure: list[Filter] = [each for each in found if each.attribute in _UNMISTAKABLE]
     return sure, [each for each in found if each not in sure]
+
+
+def mentioning_values(catalogue: Catalogue, text: str) -> list[Filter]:
+    """The largest albums, folders, cameras and lenses that have these whole words in a row."""
+    everything, wanted = catalogue.select(), _spaced(text)
+    return [
+        Has(attribute, tally.name)
+        for attribute in _LONG_NAMED
+        for tally in everything.values(attribute, _MOST_MATCHES, text).values
+        if wanted in _spaced(attribute.own_name(tally.name))
+    ]
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(text_words(text))} "
 
 
 def _attribute_called(word: str) -> Attribute | None:

@@ -49,6 +49,8 @@ def _save(request: HttpRequest, saved: SavedSelection | None, **more: Any) -> No
     try:
         saved = keeping.save(request, saved, name=name, on_front_page=on_front_page, **more)
         messages.success(request, _("“{name}” is saved.").format(name=saved.name))
+        if saved.on_front_page and (reason := showing.why_visitors_miss(saved)):
+            messages.warning(request, reason)
     except ValidationError as error:
         messages.error(request, " ".join(fault for _name, fault in sentences_of(error)))
     except PermissionDenied as error:

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from pipeline.core.corpus import Corpus, TextCodes
+from pipeline.index.names import Names
 from pipeline.index.storage import Array, Lookup
 
 
@@ -34,6 +35,15 @@ class Attribute(StrEnum):
         if self == Attribute.FOLDER:
             values = [folder for path in values for folder in accumulate(path.split("/"), "{}/{}".format)]
         return list(dict.fromkeys(filter(None, values)))
+
+    def own_name(self, value: str) -> str:
+        """A folder's is the last step of its path."""
+        return value.rpartition("/")[2] if self == Attribute.FOLDER else value
+
+    def names(self, values: Sequence[str], first: int = 0) -> Names:
+        """For finding these values, which are numbered from `first`."""
+        numbered = enumerate(values, first)
+        return Names.of((name, number) for number, value in numbered for name in (value, self.own_name(value)))
 
 
 FAVOURITE = "yes"  # the only value of its attribute

@@ -17,7 +17,6 @@ from pipeline.index.attributes import Attribute, AttributeColumns, CodedColumn, 
 from pipeline.index.bitmaps import Bitmaps, bitmap_of, serialize
 from pipeline.index.build_concepts import write_concepts, write_labelled
 from pipeline.index.labelled import values_of_codes
-from pipeline.index.names import Names
 from pipeline.index.sets import LARGE, ValueSets
 from pipeline.index.snapshot import TICKS_A_DAY, Snapshot
 from pipeline.index.storage import Array, Lists, Lookup, Writer
@@ -135,7 +134,7 @@ def _write_values(writer: Writer, attribute: Attribute, column: CodedColumn) -> 
     writer.add(attribute, codes)
     if groups is not None:
         writer.add_lists(f"{attribute}.groups", groups)
-    write_labelled(writer, attribute, names, Names.of(number_of.items()))
+    write_labelled(writer, attribute, names, attribute.names(names))
     writer.add_lists(f"{attribute}.postings", values_of_codes(codes, groups).transposed(len(names)))
 
 

@@ -1,6 +1,6 @@
 """A set of photos, and everything that a page shows about it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -101,6 +101,11 @@ class Selection:
         rows, snapshot = rows_of(self._rows), self._snapshot
         ids = snapshot.ids[rows]
         return ids[np.lexsort((ids, snapshot.age[rows]))] if snapshot.tail else ids
+
+    def among(self, photo_ids: Sequence[int]) -> list[int]:
+        """Those of these keys whose photos are here."""
+        rows = self._snapshot.row_of.find_all(np.array(photo_ids, np.int64)).tolist()
+        return [key for key, row in zip(photo_ids, rows, strict=True) if row >= 0 and row in self._rows]
 
     def covers(self, term: str, limit: int = 4) -> list[int]:
         """The keys of this concept's best few photos here, by different owners if there are any."""

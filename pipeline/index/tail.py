@@ -119,7 +119,7 @@ def _longer_values(new: Snapshot, attribute: Attribute, column: CodedColumn) -> 
         return values
     names = distinct_values(attribute, column.texts)
     if unmet := [name for name in names if values.find(name) is None]:
-        values = _longer(appender, values, unmet, Names.of((name, at) for at, name in enumerate(unmet, len(values))))
+        values = _longer(appender, values, unmet, attribute.names(unmet, len(values)))
         values.order = longer_order(values.order, len(values), values.texts.text)
     values = copy(values)
     number_of = dict(zip(names, values.lookup.find_all(hashes(attribute, names)).tolist(), strict=True))

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from pyroaring import BitMap
 from scipy.sparse import csr_array
 
-from pipeline.index.attributes import RESTRICTED, Attribute
+from pipeline.index.attributes import FILE_NAME, RESTRICTED, Attribute
 from pipeline.index.bitmaps import NOTHING, Rows, bitmap_of
 from pipeline.index.names import words
 from pipeline.index.storage import Array, Lists, Lookup, Reader, Writer, hashes
@@ -85,12 +85,17 @@ def _postings(segment: pa.Table, row_of: Lookup) -> tuple[Array, Lists]:
     for kind, names in _COLUMNS.items():
         columns = [segment[name] for name in names if name in segment.column_names]
         if columns := [column for column in columns if pc.max(pc.binary_length(column)).as_py()]:
-            vocabulary, uses = _tokenise(columns)
+            vocabulary, uses = _tokenise([*columns, _frame_numbers(columns[0])] if kind == FILE_NAME else columns)
             by_word = uses.tocsc()
             keys.append(hashes(kind, vocabulary))
             lengths.append(np.diff(by_word.indptr))
             items.append(rows[by_word.indices])
     return np.concatenate(keys), Lists(np.concatenate(lengths).cumsum(dtype=np.int32), np.concatenate(items))
+
+
+def _frame_numbers(file_names: pa.ChunkedArray) -> pa.ChunkedArray:
+    """People call `DSC01003.NEF` 01003, or 1003."""
+    return pc.replace_substring_regex(file_names, r"(0*)(\d{3,})", r" \1\2 \2 ")
 
 
 def _segments(details: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:

@@ -34,7 +34,33 @@ function show() {
   bar.querySelector(".many-actions").inert = !count;
   start.ariaPressed = !bar.hidden;
   // The page is loaded again after an edit, and the next edit may be for the same photos.
-  history.replaceState({ ...history.state, ticked: bar.hidden || whole ? null : [...listed] }, "");
+  const ticks = bar.hidden ? null : { photos: [...listed], wholeOf: whole ? bar.dataset.total : null };
+  history.replaceState({ ...history.state, ticks }, "");
+}
+
+/** Photos that have left the selection lose their ticks. The whole of it stays ticked only if its size is the same. */
+async function restoreTicks(ticks) {
+  if (ticks && [null, bar.dataset.total].includes(ticks.wholeOf)) {
+    const photos = await stillSelected(ticks.photos);
+    // The admin may have started afresh in the meantime.
+    if (photos && bar.hidden) {
+      for (const photo of photos) listed.add(photo);
+      whole = ticks.wholeOf !== null;
+      bar.hidden = !whole && !listed.size;
+    }
+  }
+  show();
+}
+
+/** Resolves to null if the server cannot say. */
+async function stillSelected(photos) {
+  const shown = new Set(tiles().map((tile) => tile.dataset.photo));
+  if (photos.every((photo) => shown.has(photo))) return photos;
+  const body = new URLSearchParams({ photos: photos.join() });
+  for (const name of ["selection", "csrfmiddlewaretoken"]) body.set(name, field(name).value);
+  return fetch(bar.dataset.stillSelected, { method: "POST", body })
+    .then(async (reply) => (await reply.json()).photos.map(String))
+    .catch(() => null);
 }
 
 function reset({ selecting, all = false }) {
@@ -118,7 +144,7 @@ function watchLongPresses() {
 }
 
 results.classList.add("selectable");
-start.hidden = false;
+start.disabled = false;
 start.addEventListener("click", () => {
   reset({ selecting: bar.hidden });
   if (!bar.hidden) tiles().find((tile) => tile.getBoundingClientRect().top >= 0)?.focus({ preventScroll: true });
@@ -140,8 +166,4 @@ document.addEventListener("keydown", onKey, { capture: true });
 new MutationObserver(show).observe(results, { childList: true });
 watchLongPresses();
 
-// Only the photos that are still to be seen stay ticked.
-const before = new Set(history.state?.ticked);
-for (const { dataset } of tiles()) if (before.has(dataset.photo)) listed.add(dataset.photo);
-bar.hidden = !listed.size;
-show();
+await restoreTicks(history.state?.ticks);

@@ -17,7 +17,7 @@ def grid(live_server, library, page, signed_in):
     cookies = [{"name": name, "value": one.value, "url": live_server.url} for name, one in signed_in.cookies.items()]
     page.context.add_cookies(cookies)
     page.goto(f"{live_server.url}/photos/?tag=gull&sort=oldest")
-    expect(page.get_by_role("button", name="Select", exact=True)).to_be_visible()
+    expect(page.get_by_role("button", name="Select", exact=True)).to_be_enabled()
     return page.locator("#results .tile")
 
 
@@ -49,6 +49,29 @@ def test_a_range_is_tagged_from_a_suggestion_stays_ticked_and_is_undone(grid, pa
     page.get_by_role("button", name="Undo").click()
     expect(page.locator(".last-change")).to_contain_text("Undone")
     assert numbers(tags__contains="lake") == []
+
+
+def test_ticks_follow_photos_that_an_edit_moves_out_of_sight_but_not_out_of_the_selection(grid, page):
+    def edit(menu, label, text, said):
+        page.locator("#many summary", has_text=menu).click()
+        page.get_by_label(label).fill(text)
+        page.keyboard.press("Enter")
+        expect(page.locator(".last-change")).to_contain_text(said)
+
+    page.route("**/*cursor=*", lambda route: route.fulfill(status=204))  # only the first page is ever shown
+    grid.nth(0).click(modifiers=["Shift"])
+    grid.nth(1).click()
+    edit("Date", "Taken", "2019", "Set the date to 2019 · 2 photos")
+    expect(page.locator("#many output")).to_have_text("2 photos")
+    expect(page.get_by_role("checkbox", checked=True)).to_have_count(0)
+    edit("Tags", "Remove tags", "gull", "Removed the tag “gull” · 2 photos")
+    assert numbers(tags="bird", taken="2019") == [0, 1]
+    expect(page.locator("#many")).to_be_hidden()
+
+    grid.first.focus()
+    page.keyboard.press("Control+a")
+    edit("Tags", "Add tags", "coast", "Added")
+    expect(page.locator("#many output")).to_have_text(f"{PHOTOS - 2} photos")
 
 
 def test_keys_tick_a_range_and_then_the_whole_selection_less_one(grid, page):

@@ -19,7 +19,15 @@ EXTRA = [
         "key": "trips/Oslo/DSCF0042.RAF",
         "path": "/disk/trips/Oslo/DSCF0042.RAF",
     },
-    {"title": "Blur", "rating": -1, "camera": X100, "lens": "23mm f/2"},
+    {
+        "title": "Blur",
+        "rating": -1,
+        "camera": X100,
+        "lens": "23mm f/2",
+        "file_name": "DSC04711.ARW",
+        "albums": "Blue lake",
+        "folders": "scans/old work/box 2/2019-07-04 Smith bear",
+    },
     {"title": "Hidden", "folders": "trips/Oslo/secret", "albums": "Secret", "people": "Secret Sam", "private": True},
 ]
 
@@ -60,6 +68,10 @@ def test_folders_are_a_tree_and_a_deeper_one_replaces_its_parent(sample, client,
     [
         ("dscf0042", ["Fjord"]),
         ("DSCF0042.RAF", ["Fjord"]),
+        ("0042", ["Fjord"]),
+        ("4711", ["Blur"]),
+        ("smith bear", ["Blur"]),
+        ("folder:smith", ["Blur"]),
         ("rose bear", ["Tiber"]),
         ("zoe", ["Tiber"]),
         ("person:quill", ["Tiber"]),
@@ -76,6 +88,18 @@ def test_folders_are_a_tree_and_a_deeper_one_replaces_its_parent(sample, client,
 def test_they_are_searchable(sample, client, admin, get, typed, found):
     client.force_login(admin)
     assert titles(get("/api/browse/", q=typed)) == found
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("blue lake", "Blue lake"), ("bear", "scans/old work/box 2/2019-07-04 Smith bear")]
+)
+def test_an_album_or_a_folder_is_offered_where_its_words_mean_something_else(
+    sample, client, admin, get, typed, offered
+):
+    client.force_login(admin)
+    found = get("/api/browse/", q=typed)
+    assert "Blur" not in titles(found)
+    assert [link["count"] for link in found["search"]["others"] if link["label"] == offered] == [1]
 
 
 @pytest.mark.parametrize("address", ["rating=6", "rating=5-3", "rating=good", "favourite=maybe"])

@@ -71,3 +71,13 @@ def test_the_front_page_gives_nothing_private_or_withheld_away(library, admin, g
     assert front(get) == {"Birds": 4}
     SiteSettings.objects.update(show_people=True)
     assert front(get) == {"Birds": 4, "Others": 7}
+
+
+@pytest.mark.parametrize(
+    ("query", "warning"), [("folder=trips", "names a folder"), ("tag=hideaway", "until it finds"), ("tag=bird", None)]
+)
+def test_the_admin_is_told_when_visitors_will_not_see_it(library, client, admin, query, warning):
+    publish_sample(library, [{"tags": ["hideaway"], "private": True}, {"tags": [], "folders": "trips"}])
+    client.force_login(admin)
+    page = client.post("/saved/", {"name": "Front", "query": query, "on_front_page": "on"}, follow=True).text
+    assert warning in page if warning else "Visitors do not see" not in page
