@@ -32,12 +32,15 @@ def main() -> None:
     parser = ArgumentParser(description="Pack Natural Earth's borders and place names.")
     parser.add_argument("folder", type=Path, help="holds Natural Earth's 1:10m shapefiles, at any depth")
     folder = parser.parse_args().folder
-    countries, subdivisions = _read(folder, "admin_0_countries_lakes"), _read(folder, "admin_1_states_provinces_lakes")
+    countries, subdivisions = (
+        read_features(folder, "admin_0_countries_lakes"),
+        read_features(folder, "admin_1_states_provinces_lakes"),
+    )
     NAMES.write_bytes(lzma.compress(msgspec.json.encode(_other_names(countries, subdivisions))))
 
     areas, subdivision = shapely.get_parts([feature.shape for feature in subdivisions], return_index=True)
     land = shapely.union_all(shapely.make_valid([feature.shape for feature in countries]))
-    frontiers = [feature.shape for feature in _read(folder, "admin_0_boundary_lines_land")]
+    frontiers = [feature.shape for feature in read_features(folder, "admin_0_boundary_lines_land")]
     arrays = {
         "areas.terms": np.array(list(_matching_terms(subdivisions)))[subdivision],
         **_packed("areas", areas),
@@ -50,7 +53,7 @@ def main() -> None:
                 np.save(file, array)
 
 
-def _read(folder: Path, name: str) -> list[Feature]:
+def read_features(folder: Path, name: str) -> list[Feature]:
     with shapefile.Reader(next(folder.rglob(f"ne_10m_{name}.shp"))) as reader:
         return [
             Feature({key.lower(): value for key, value in row["properties"].items()}, shapely.geometry.shape(row))

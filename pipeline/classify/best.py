@@ -13,6 +13,7 @@ from pipeline.classify.cues import Candidate, cue_evidence, weigh_senses
 from pipeline.classify.dictionary import dictionary_evidence
 from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, TagEvidence
 from pipeline.classify.habits import settled_by_habit
+from pipeline.classify.library_text import LibraryText
 from pipeline.classify.model import TagClassifier
 from pipeline.classify.patterns import pattern_evidence
 from pipeline.classify.phrases import Phrase, read_phrases
@@ -57,8 +58,10 @@ class Case:
     settled: dict[int, Clue] = field(default_factory=dict)  # tags that the model is not asked about
 
 
-def from_words(spellings: Sequence[str], model: TagModel, progress: Progress = silent) -> Case:
-    phrases = read_phrases(spellings, model, part(progress, 0, 0.4))
+def from_words(
+    spellings: Sequence[str], model: TagModel, progress: Progress = silent, text: LibraryText | None = None
+) -> Case:
+    phrases = read_phrases(spellings, model, part(progress, 0, 0.4), text)
     evidence = dictionary_evidence(phrases)
     progress(0.6)
     evidence |= pattern_evidence(phrases)

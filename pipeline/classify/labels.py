@@ -6,14 +6,16 @@ from pipeline.classify import lexicon
 from pipeline.classify.gear import gear_label
 from pipeline.classify.meanings import meanings, nouns
 from pipeline.classify.phrases import Phrase
-from pipeline.classify.species import LIVING, binomial
+from pipeline.classify.species import LIVING, known_genus
 from pipeline.classify.splitting import PARTICLES
 from pipeline.core.categories import Category
-from pipeline.core.text import squash
+from pipeline.core.text import capitalised, squash
+from pipeline.languages.foreign_tags import ForeignTag
+from pipeline.languages.grammar import language
 
 _NAMEABLE = {Category.LOCATION, Category.PERSON, Category.GROUP, Category.OBJECT, Category.ARTIFACT}
 _EVERYDAY = 4.0  # the cost of a word that is surely no initials
-_INITIALS = re.compile(r"[bcdfghjklmnpqrstvwxz]{1,5}|[ivx]{2,4}|[a-z]{1,2}np|us[as]?|usvi|uk|nyc|iso|dof|[23]d")
+_INITIALS = re.compile(r"[bcdfghjklmnpqrstvwxz]{1,5}|[ivx]{2,4}|np|us[as]?|uk|nyc|iso|dof|[23]d")
 _ABBREVIATIONS = frozenset({"mt", "mtn", "mts", "mtns", "st", "ft", "rd", "dr", "mr", "mrs", "blvd", "pt", "mm", "vs"})
 
 
@@ -37,32 +39,36 @@ def label_of(phrase: Phrase, category: Category | None, named: bool, gear: bool)
     typed, squashed = phrase.typed, phrase.typed.isalnum()
     if phrase.opaque or not phrase.words or category == Category.NOISE:
         return typed
+    if phrase.foreign:
+        return _foreign_label(phrase, phrase.foreign, named)
     if typed != typed.lower():
-        return " ".join(phrase.pieces) if squashed and phrase.sound and not gear else typed
+        return " ".join(phrase.pieces) if squashed and phrase.sure and not gear else typed
     if (
         gear
         and typed.isascii()
         and (any(map(str.isdigit, typed)) or len(phrase.words) <= 2)
         and all(meaning.proper for meaning in meanings(typed) if " " not in typed)
     ):
-        return _capitalised(" ".join(gear_label(word) for word in typed.split()))
+        return capitalised(" ".join(gear_label(word) for word in typed.split()))
     if len(typed) > 2 and (written := _written(phrase, category, named)):
-        return _capitalised(written)
-    if category in LIVING and squashed and not phrase.written and (latin := binomial(phrase)):
-        return latin
+        return capitalised(written)
+    if category in LIVING and squashed and not phrase.written and (genus := known_genus(phrase)):
+        return f"{genus.title()} {phrase.key[len(genus) :]}"
+    if phrase.spaced and named and phrase.spaced[0].isupper() and not phrase.spaced.isupper():
+        return phrase.spaced
     if len(typed) == 2 and named and typed.isascii():
         return typed.upper()
-    text = " ".join(phrase.pieces) if squashed and _readable(phrase) else re.sub(r"(?<=\w)_(?=\w)", " ", typed)
+    text = " ".join(phrase.pieces) if squashed and phrase.sure else re.sub(r"(?<=\w)_(?=\w)", " ", typed)
     return re.sub(r"\w[\w'’\u0300-\u036f]*", lambda word: _cased(word[0], word.start() == 0, named), text)
 
 
-def _readable(phrase: Phrase) -> bool:
-    """A name chopped into scraps is harder to read than one left whole."""
-    return (
-        phrase.sound
-        or any(len(word) > 4 and word in lexicon.english_costs() for word in phrase.words[-1:])
-        or (any(map(str.isdigit, phrase.words)) or sum(len(word) <= 3 for word in phrase.words) * 2 < len(phrase.words))
-    )
+def _foreign_label(phrase: Phrase, tag: ForeignTag, named: bool) -> str:
+    """Where nouns are written together, only the library's titles can say that a tag is two words."""
+    spoken = language(tag.language)
+    if phrase.typed != phrase.typed.lower() or not phrase.typed.isalpha() or (spoken.compounds and not phrase.spaced):
+        return capitalised(phrase.typed)
+    cased = (word if word in spoken.joining_words or not named else capitalised(word) for word in phrase.pieces)
+    return capitalised(" ".join(cased))
 
 
 def _written(phrase: Phrase, category: Category | None, named: bool) -> str:
@@ -101,9 +107,4 @@ def _cased(word: str, first: bool, named: bool) -> str:
         return word.upper()
     found = meanings(word)
     proper = found and all(meaning.proper for meaning in found)
-    return _capitalised(word) if first or (word not in PARTICLES and (named or proper)) else word
-
-
-def _capitalised(text: str) -> str:
-    """`iPhone` stays as it is, and `ß` has no one capital."""
-    return text if text[1:2].isupper() or len(text[0].upper()) > 1 else text[0].upper() + text[1:]
+    return capitalised(word) if first or (word not in PARTICLES and (named or proper)) else word

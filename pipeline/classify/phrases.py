@@ -2,18 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pipeline.classify import lexicon
 from pipeline.classify.catalogue import subject_term
+from pipeline.classify.library_text import LibraryText
 from pipeline.classify.spelling import corrected
 from pipeline.classify.splitting import Splitter, cut_like
 from pipeline.core.progress import Progress, silent
 from pipeline.core.text import squash, words
 from pipeline.knowledge.gazetteer import Match, gazetteer
 from pipeline.knowledge.wordnet import wordnet
+from pipeline.languages.foreign_tags import ForeignTag
+from pipeline.languages.grammar import language
+from pipeline.languages.translations import CERTAIN, SURE, EnglishReading
+from pipeline.languages.translator import Translation
+from pipeline.languages.word_lists import word_list
 from pipeline.wikipedia.model import TagModel
 from pipeline.wikipedia.names import Name
 
@@ -43,6 +50,10 @@ class Phrase(Struct, frozen=True, gc=False):
     article: Name | None
     places: tuple[Match, ...]
     broader: str = ""  # see `SubjectTerm`
+    sure: bool = True  # the pieces may be shown apart
+    spaced: str = ""  # as the library's titles write it
+    foreign: ForeignTag | None = None
+    translation: EnglishReading | None = None
 
     @property
     def name(self) -> str:
@@ -70,19 +81,56 @@ class Phrase(Struct, frozen=True, gc=False):
         return "".join(self.core[-1:]) if len(self.words) > 1 else ""
 
 
-def read_phrases(spellings: Sequence[str], model: TagModel, progress: Progress = silent) -> list[Phrase]:
-    splitter, phrases = Splitter(map(str.lower, spellings)), []
+def read_phrases(
+    spellings: Sequence[str], model: TagModel, progress: Progress = silent, library: LibraryText | None = None
+) -> list[Phrase]:
+    library = library or LibraryText(dict.fromkeys(spellings, 1))
+    own = {typed.lower(): photos for typed, photos in library.photos.items() if typed not in library.foreign}
+    splitter, phrases = Splitter(own, library.words), []
     for number, typed in enumerate(spellings):
         if term := subject_term(typed):
-            phrases.append(replace(_read(term.spoken, splitter, model), typed=term.label, broader=term.broader))
+            phrase = replace(_read(term.spoken, splitter, model), typed=term.label, broader=term.broader)
         else:
-            phrases.append(_read(typed, splitter, model))
+            phrase = _read(typed, splitter, model, library.spaced.get(typed.lower(), ""))
+        if foreign := library.foreign.get(typed):
+            phrase = _read_foreign(phrase, foreign, library.english.get(typed), splitter, model)
+        phrases.append(phrase)
         if number % 5000 == 0:
             progress(number / len(spellings))
     return phrases
 
 
-def _read(typed: str, splitter: Splitter, model: TagModel) -> Phrase:
+def _read_foreign(
+    as_english: Phrase, tag: ForeignTag, translation: EnglishReading | None, splitter: Splitter, model: TagModel
+) -> Phrase:
+    """What has a translation is read as those English words would be, so the classifier needs no other language."""
+    listed = as_english.english
+    whole = Translation(listed, 1.0) if listed else translation.whole if translation else None
+    name = any(match.primary for match in tag.places) or (whole is not None and whole.chance < CERTAIN and tag.places)
+    pieces = tuple(as_english.spaced.split()) or tag.pieces
+    own: dict[str, Any] = {"typed": as_english.typed, "foreign": tag, "spaced": as_english.spaced, "places": tag.places}
+    if whole and whole.chance >= SURE and (not name or whole.chance >= CERTAIN):
+        phrase = _read(whole.english, splitter, model)
+        own["places"] = tag.places or (phrase.places if listed else ())
+        return replace(phrase, **own, pieces=pieces, english=whole.english, translation=EnglishReading(whole))
+    if translation and translation.head and not tag.places and not _is_personal_name(as_english.typed, tag):
+        phrase = _read(" ".join((*translation.modifiers, translation.head.english)), splitter, model)
+        return replace(phrase, **own, pieces=pieces, translation=translation)
+    if not tag.main:
+        return as_english
+    doubtful = EnglishReading(whole) if whole and not tag.places else None
+    own |= {"pieces": pieces, "words": tuple(map(squash, pieces)), "meant": "", "sure": True}
+    return replace(as_english, **own, translation=doubtful)
+
+
+def _is_personal_name(typed: str, tag: ForeignTag) -> bool:
+    """Jean Moulin is no mill."""
+    first = tag.pieces[0]
+    apart = len(tag.pieces) > 1 and (" " in typed or not language(tag.language).compounds)
+    return apart and squash(first) in lexicon.first_names() and word_list(tag.language).cost(first) > 3.6
+
+
+def _read(typed: str, splitter: Splitter, model: TagModel, spaced: str = "") -> Phrase:
     machine = ""
     if match := _MACHINE_TAG.fullmatch(typed):
         machine = f"{match['namespace']}:{match['predicate']}".lower()
@@ -97,6 +145,8 @@ def _read(typed: str, splitter: Splitter, model: TagModel) -> Phrase:
     pieces, meant = [typed] if typed.isalpha() and splitter.knows(key) else _pieces(typed), ""
     if len(pieces) == 1:
         whole, pieces = pieces, _split(pieces[0], spellings, splitter)
+        if spaced and key.isalpha() and not splitter.is_word(key) and not spellings:
+            pieces = cut_like(whole[0], spaced)
         if not english and splitter.cost(pieces) >= MISSPELLING and not wordnet().lookup(key):
             meant = corrected(key)
         if meant and not spellings and splitter.cost([meant]) + SLIP <= splitter.cost(pieces):
@@ -106,7 +156,11 @@ def _read(typed: str, splitter: Splitter, model: TagModel) -> Phrase:
     parts = tuple(map(squash, pieces))
     written = next((text for text in spellings if tuple(cut_like(key, text)) == parts), "")
     sound = bool(written) or splitter.sound(parts) or splitter.knows(key)
-    return Phrase(typed, key, tuple(pieces), parts, sound, written, english, meant, machine, article, places)
+    spaced = spaced if tuple(map(squash, spaced.split())) == parts else ""
+    sure = bool(written or spaced) or len(pieces) == len(_pieces(typed)) or (not places and splitter.sure(pieces))
+    return Phrase(
+        typed, key, tuple(pieces), parts, sound, written, english, meant, machine, article, places, "", sure, spaced
+    )
 
 
 def _translated_title(key: str, article: Name | None, places: Sequence[Match]) -> str:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from pipeline.classify.best import Case
 from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, Signal, described
+from pipeline.classify.foreign_readings import in_its_language
 from pipeline.classify.labels import is_named, label_of
 from pipeline.classify.model import TagClassifier
 from pipeline.classify.senses import other_senses, prevailing_sense
@@ -35,7 +36,7 @@ def give_readings(tags: Sequence[str], case: Case, model: TagClassifier) -> Iter
         source = next((clue.source for clue in clues if clue.source in _TELLING_SOURCES), "")
         named = is_named(phrase, guess, gathered[row])
         label = label_of(phrase, category, named, source == "camera")
-        yield Reading(
+        reading = Reading(
             tag,
             label,
             category,
@@ -51,6 +52,7 @@ def give_readings(tags: Sequence[str], case: Case, model: TagClassifier) -> Iter
             if category and row in case.candidates
             else (),
         )
+        yield in_its_language(reading, phrase, gathered[row])
 
 
 def _choose(case: Case, model: TagClassifier) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -1,9 +1,7 @@
 """Latin names of animals and plants."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from functools import cache
 
 from pipeline.classify import lexicon
 from pipeline.classify.evidence import Clue
@@ -23,7 +21,7 @@ _RARE = 5.3  # the cost in English above which a word may be an epithet
 
 
 def species_clues(phrase: Phrase) -> Iterator[Clue]:
-    if genus := _known_genus(phrase):
+    if genus := known_genus(phrase):
         category = nouns(f"genus{genus}")[0].category
         yield Clue(category, 1, because("It is a Latin name in the genus {genus}.", genus=genus.title()), "species")
     elif rank := _RANK.fullmatch(phrase.key):
@@ -34,25 +32,7 @@ def species_clues(phrase: Phrase) -> Iterator[Clue]:
             yield Clue(category, UNKNOWN_GENUS, because("It looks like the Latin name of a species."), "species")
 
 
-def binomial(phrase: Phrase) -> str:
-    """`Setophaga tigrina` for a squashed Latin name; otherwise empty."""
-    key = phrase.key
-    if genus := _known_genus(phrase):
-        cut = len(genus)
-    elif _looks_latin(phrase):
-        beginnings, endings = _genus_edges()
-        cut = max(
-            range(4, len(key) - 3),
-            key=lambda at: (
-                (endings[key[at - 3 : at]] + 0.1) * (beginnings[key[at : at + 2]] + 0.1) / (3 + abs(len(key) - 2 * at))
-            ),
-        )
-    else:
-        return ""
-    return f"{key[:cut].title()} {key[cut:]}"
-
-
-def _known_genus(phrase: Phrase) -> str:
+def known_genus(phrase: Phrase) -> str:
     word = phrase.words[0] if len(phrase.words) > 1 else ""
     latin = word in lexicon.genera() and _EPITHET.fullmatch(phrase.key[len(word) :]) and not _ends_in_english(phrase)
     return word if latin else ""
@@ -66,9 +46,3 @@ def _looks_latin(phrase: Phrase) -> bool:
 def _ends_in_english(phrase: Phrase) -> bool:
     last = phrase.words[-1]
     return len(last) > 3 and lexicon.english_costs().get(last, 9) < _RARE
-
-
-@cache
-def _genus_edges() -> tuple[Counter[str], Counter[str]]:
-    """How Latin words begin and how genera end."""
-    return Counter(name[:2] for name in lexicon.genera()), Counter(name[-3:] for name in lexicon.genera())

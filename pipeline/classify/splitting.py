@@ -1,16 +1,19 @@
 """Finds the words of a squashed tag: `zumwaltmeadow` is `zumwalt meadow`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import chain, islice, product
+from math import log10
 
 from pipeline.classify import lexicon
 from pipeline.core.text import words
 from pipeline.knowledge.wordnet import wordnet
+from pipeline.languages.segmenting import Segmenter
+from pipeline.languages.word_lists import read_costs
 
-LONGEST_WORD = 24
 SHORTEST_COMPOUND = 6
+LONGEST_NAME = 14  # a longer tag is seldom one unknown word
 LONGEST_RUN = 120  # letters; longer ones are left whole
 
 # Costs are on the lexicon's scale: one more is ten times less likely.
@@ -20,25 +23,43 @@ COMMON = 6.5  # a word this cheap is never split
 FUNCTION_WORD = 4.2  # tags have far fewer of them than prose has
 RARE_WORD = 8.0  # known to WordNet or to the library, but too rare to have a frequency
 SCRAP = {1: 4.5, 2: 3.5, 3: 1.0}  # by length: nearly any few letters are some abbreviation
-UNKNOWN, UNKNOWN_LETTER = 6.0, 1.1
+SOLID = 6.3  # a rarer word is as likely a chance piece of a name
+MARGIN = 0.3  # by which a split must beat the next, to be shown
+PRIOR_USES = 50_000  # a library's own frequencies count once it has about this many tag uses
 
 PARTICLES = frozenset(
     {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to", "with"}
     | {"da", "de", "dei", "del", "della", "des", "di", "do", "du", "el", "et", "la", "le", "und", "van", "von", "y"}
 )
 _SHORT_WORDS = PARTICLES | {"i", "is", "it", "me", "mt", "my", "no", "not", "np", "st", "up", "us", "we"}
-_UNKNOWN_COSTS = [UNKNOWN + UNKNOWN_LETTER * length for length in range(LONGEST_WORD + 1)]
+_PROSE = frozenset({"a", "i", "is", "it", "me", "us", "we", "he", "her", "him", "his", "she", "them", "was", "are"})
 _RUNS = re.compile(r"\d*(?:1st|2nd|3rd|[04-9]th|1\dth)(?!a)|\d+|\D+")
 
 
 class Splitter:
     """Chooses the likeliest sequence of words, by Viterbi's algorithm."""
 
-    def __init__(self, own_words: Iterable[str] = ()) -> None:
-        """`own_words` are a library's tags. Those that split badly, such as `haleakala`, become words themselves."""
-        self._costs = _word_costs()
-        if strange := [word for word in own_words if self._splits_badly(word)]:
-            self._costs = self._costs | dict.fromkeys(strange, RARE_WORD + PER_WORD)
+    def __init__(self, tags: Mapping[str, int] = {}, written: Mapping[str, int] = {}) -> None:
+        """`tags` are a library's, with their photos, and `written` the words that its titles have.
+
+        Words are likelier for being tags: `star trails`, not `start rails`. Names that titles have, and tags that split
+        badly, such as `haleakala`, become words.
+        """
+        self._segmenter = _english_segmenter()
+        known, uses = self._segmenter.costs, sum(tags.values()) + PRIOR_USES
+        costs = {word: RARE_WORD + PER_WORD for word in written if len(word) > 4 and word not in known}
+        costs = {word: cost for word, cost in costs.items() if word.isalpha() and not self.sound(self._letters(word))}
+        costs |= {
+            word: RARE_WORD for word, count in written.items() if len(word) > 4 and known.get(word, 0) > RARE_WORD
+        }
+        for tag, photos in tags.items():
+            if len(tag) > 3 and tag in known:
+                if known[tag] < COMMON:  # a rarer one may be squashed itself
+                    costs[tag] = -log10(10 ** -known[tag] + photos / uses / 10**PER_WORD)
+            elif self._splits_badly(tag):
+                costs[tag] = RARE_WORD + PER_WORD
+        self._own = costs.keys() | written.keys()
+        self._segmenter = self._segmenter.with_costs(costs) if costs else self._segmenter
 
     def split(self, text: str) -> list[str]:
         """The pieces of a text without spaces, in its own case."""
@@ -46,43 +67,73 @@ class Splitter:
         return _join_codes(pieces)
 
     def cost(self, words: Sequence[str]) -> float:
-        return sum(self._costs.get(word.lower()) or UNKNOWN + UNKNOWN_LETTER * len(word) for word in words)
+        return sum(self._segmenter.cost(word.lower()) for word in words)
 
     def knows(self, word: str) -> bool:
-        return word in self._costs
+        return word in self._segmenter.costs
+
+    def is_word(self, word: str) -> bool:
+        return self._segmenter.cost(word) < COMMON
 
     def sound(self, words: Sequence[str]) -> bool:
         """Whether these look like real words, and not like a long word chopped up."""
         return len(words) > 1 and all(self._plausible(word.lower()) for word in words)
 
+    def sure(self, pieces: Sequence[str]) -> bool:
+        """Whether the split can be shown: no piece is a scrap of a name, and no other cut is nearly as likely."""
+        words = [piece.lower() for piece in pieces]
+        doubtful = [word for word in words if not self._solid(word)]
+        # One long unknown word is a name, if the rest say what it is the name of.
+        if len(doubtful) > 1 or any(len(word) < 5 or not self._names_a_kind(words, word) for word in doubtful):
+            return False
+        # `Hem is monastery`, `a kiruna`: prose has such words among common ones only.
+        if _PROSE.intersection(words) and not all(self.cost([word]) < SOLID for word in words):
+            return False
+        if len(words) == 2 and any(map(_joins_up, words)):
+            return False
+        return not any(map(self._has_rival, words, words[1:]))
+
+    def _solid(self, word: str) -> bool:
+        if word in _SHORT_WORDS or not word.isalpha():
+            return True
+        cost = self._segmenter.costs.get(word, 99) - SCRAP.get(len(word), 0)
+        if len(word) <= 4:
+            listed = word in wordnet() or word.removesuffix("s") in wordnet() or word in lexicon.usual_first_names()
+            return len(word) > 2 and cost <= (SOLID - 0.3 * (4 - len(word)) if listed else SOLID - 1.5)
+        return cost <= SOLID or (cost < 99 and (len(word) > 5 or word in self._own or word in wordnet()))
+
+    def _names_a_kind(self, words: Sequence[str], name: str) -> bool:
+        kinds = lexicon.listed()
+        before, after = words[: words.index(name)], words[words.index(name) + 1 :]
+        if after:
+            return not before and len(after[0]) > 3 and ("".join(after) in kinds["head"] or after[0] in kinds["head"])
+        opener = before[0] if len(before) == 1 else ""
+        return len(opener) > 3 and (opener in kinds["opener"] or opener in lexicon.usual_first_names())
+
+    def _has_rival(self, first: str, second: str) -> bool:
+        both, known = first + second, self._segmenter.costs.get
+        limit = self.cost([first, second]) + MARGIN
+        cuts = (cut for cut in range(max(len(first) - 2, 2), min(len(first) + 3, len(both) - 1)) if cut != len(first))
+        return any(known(both[:cut], 99) + known(both[cut:], 99) < limit for cut in cuts)
+
     def _splits_badly(self, word: str) -> bool:
-        if len(word) <= 3 or not word.isalpha() or word in self._costs:
+        if not 3 < len(word) <= LONGEST_NAME or not word.isalpha() or word in self._segmenter.costs:
             return False
         pieces = self._letters(word)
         return not self.sound(pieces) and not any(len(piece) > 4 and self._plausible(piece) for piece in pieces)
 
     def _plausible(self, word: str) -> bool:
         limit = {1: 0, 2: 0, 3: 6.8, 4: 6.9}.get(len(word), 9.0)
-        return word in _SHORT_WORDS or self._costs.get(word, 99) <= limit
+        return word in _SHORT_WORDS or self._segmenter.costs.get(word, 99) <= limit
 
     def _letters(self, run: str) -> list[str]:
-        text, known = run.lower(), self._costs.get
-        if len(text) != len(run) or len(text) > LONGEST_RUN or known(text, 99) < COMMON:
+        text = run.lower()
+        if len(text) != len(run) or len(text) > LONGEST_RUN or self._segmenter.costs.get(text, 99) < COMMON:
             return [run]
-        best, starts = [0.0], [0]
-        for end in range(1, len(text) + 1):
-            least, chosen = UNKNOWN + UNKNOWN_LETTER * end, 0
-            for start in range(max(0, end - LONGEST_WORD), end):
-                cost = best[start] + known(text[start:end], _UNKNOWN_COSTS[end - start])
-                if cost < least:
-                    least, chosen = cost, start
-            best.append(least)
-            starts.append(chosen)
-        words, end = [], len(text)
-        while end:
-            words.append(run[starts[end] : end])
-            end = starts[end]
-        return self._mend([part for word in reversed(words) for part in _parts(word)])
+        words = self._segmenter.cut(text)
+        return self._mend(
+            [part for word in (words if text == run else cut_like(run, " ".join(words))) for part in _parts(word)]
+        )
 
     def _mend(self, words: list[str]) -> list[str]:
         """Join possessives and stray last letters to their word, and doubtful scraps to the short piece after them."""
@@ -108,6 +159,17 @@ def cut_like(text: str, spelling: str) -> list[str]:
     ]
 
 
+def _joins_up(word: str) -> bool:
+    """It is a German or a Dutch word, and those are written together: `Seebrücke`."""
+    cost = _compounding_costs().get(word, 99)
+    return cost + 1.3 < lexicon.english_costs().get(word, RARE_WORD) and word not in lexicon.first_names()
+
+
+@cache
+def _compounding_costs() -> dict[str, float]:
+    return read_costs("nl", "small") | read_costs("de", "small")
+
+
 @lru_cache(1 << 16)
 def _parts(word: str) -> list[str]:
     """A compound such as `sanddunes` is likelier than its words are by chance, so it is found whole and cut after."""
@@ -127,7 +189,7 @@ def _parts(word: str) -> list[str]:
 
 
 @cache
-def _word_costs() -> dict[str, float]:
+def _english_segmenter() -> Segmenter:
     names = [name for name in wordnet().names() if len(name) >= SHORTEST_COMPOUND]
     rare = RARE_WORD + PER_WORD
     costs = dict.fromkeys([name + "s" for name in names], rare + 0.5)
@@ -138,12 +200,13 @@ def _word_costs() -> dict[str, float]:
         word: cost + FOREIGN + PER_WORD for word, cost in foreign if cost + FOREIGN + PER_WORD < costs.get(word, rare)
     }
     costs |= {word: max(cost, FUNCTION_WORD) + SCRAP[len(word)] for word, cost in costs.items() if len(word) in SCRAP}
+    costs |= dict.fromkeys(("them", "they", "then", "than", "that", "were"), FUNCTION_WORD + 1)
     for slip in map("".join, product(PARTICLES, ("the", "my"))):
         if slip not in wordnet():
             costs.pop(slip, None)
     jargon = [word for position in ("anywhere", "opener") for word in lexicon.listed()[position]]
     costs |= {word: min(costs.get(word, 99), COMMON + 0.2) for word in jargon}
-    return costs | {word: min(costs[word] - SCRAP.get(len(word), 0), 5.0) for word in _SHORT_WORDS}
+    return Segmenter(costs | {word: min(costs[word] - SCRAP.get(len(word), 0), 5.0) for word in _SHORT_WORDS})
 
 
 def _join_codes(pieces: list[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from pipeline.classify import best, paper
+from pipeline.classify.library_text import LibraryText
 from pipeline.classify.model import shipped_model
 from pipeline.classify.readings import give_readings
 from pipeline.core.categories import Category, Method
@@ -10,6 +11,7 @@ from pipeline.core.corpus import Corpus
 from pipeline.core.progress import Progress, part, silent
 from pipeline.core.terms import normalise, tidy
 from pipeline.core.vocabulary import Reading
+from pipeline.languages.translator import Translator
 from pipeline.wikipedia.model import TagModel
 
 
@@ -19,6 +21,8 @@ def classify_tags(
     method: Method,
     lessons: Mapping[str, Category] | None = None,
     progress: Progress = silent,
+    titles: Sequence[str] = (),
+    translator: Translator | None = None,
 ) -> list[Reading]:
     """One reading for each of the corpus's tags, in order.
 
@@ -27,8 +31,9 @@ def classify_tags(
     """
     if method == Method.PAPER or not corpus.tags:
         return classify_texts(corpus.spellings, model, Method.PAPER)
-    library = best.LibraryUsage.measure(corpus, part(progress, 0, 0.1))
-    case = best.with_photos(best.from_words(corpus.spellings, model, part(progress, 0.1, 0.6)), library)
+    library, translated = best.LibraryUsage.measure(corpus, part(progress, 0, 0.1)), 0.5 if translator else 0.1
+    text = LibraryText.of(library.corpus, library.usage, titles, translator, part(progress, 0.1, translated))
+    case = best.with_photos(best.from_words(corpus.spellings, model, part(progress, translated, 0.6), text), library)
 
     def read(known: Mapping[str, Category]) -> list[Reading]:
         second = best.with_other_tags(case, library, shipped_model(), known)

@@ -8,6 +8,7 @@ however the concepts are merged or split.
     geo:…, date:…      the photos taken there or then
     seen:heron         the photos whose picture shows this
     wn:…, shelf:…      seeded headings, with no photos of their own
+    word:courtyard     the English word that a foreign tag was translated as, with no photos of its own
     added:…            a heading that a moderator made
 """
 
@@ -39,6 +40,15 @@ def sense_term(tag: str, sense: str) -> str:
 
 def seen_term(name: str) -> str:
     return f"{SEEN}{name}"
+
+
+def english_term(word: str) -> str:
+    return f"word:{word}"
+
+
+def english_of(term: str) -> str:
+    """Empty for any other kind of term."""
+    return term.removeprefix("word:") if term.startswith("word:") else ""
 
 
 def tag_of(term: str) -> str | None:

@@ -33,3 +33,8 @@ def squash(text: str) -> str:
     if text.isascii() and text.isalnum():
         return text.lower()
     return "".join(words(text)) or normalise(text)
+
+
+def capitalised(text: str) -> str:
+    """`iPhone` stays as it is, and `ß` has no one capital."""
+    return text if text[1:2].isupper() or len(text[:1].upper()) > 1 else text[:1].upper() + text[1:]

@@ -39,6 +39,13 @@ class Reading(Struct, frozen=True, omit_defaults=True, gc=False):
     named: bool = False  # a proper name, not a kind of thing
     broader: str = ""  # squashed: what a catalogue's term says it is under, as `boat` in `boat, sailing`
     senses: tuple[Sense, ...] = ()
+    # Only of a foreign tag.
+    language: str = ""
+    base: str = ""  # the singular with its accents, if it is one word
+    translated: float = 0.0  # the chance that `english`, or else `doubtful_english`, is right
+    doubtful_english: str = ""
+    sense: str = ""  # the WordNet sense of `english`, or else of the head noun
+    synonyms: tuple[str, ...] = ()  # further English names for search
 
 
 class Extent(Struct, frozen=True, array_like=True, gc=False):

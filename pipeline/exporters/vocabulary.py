@@ -8,6 +8,7 @@ from urllib.parse import quote
 from pipeline.core.categories import Facet
 from pipeline.core.terms import normalise, tag_of
 from pipeline.index.catalogue import Catalogue
+from pipeline.index.local_catalogue import all_labels
 from pipeline.index.results import Node
 
 _Children = dict[tuple[Facet | None, str], list[Node]]
@@ -28,7 +29,9 @@ def skos_lines(catalogue: Catalogue) -> Iterator[str]:
             )
     for node, own in statements.items():
         synonyms = (f"skos:altLabel {_literal(synonym)}" for synonym in _synonyms(catalogue, node))
-        said = " ;\n    ".join([f"skos:prefLabel {_literal(node.label)}", *synonyms, *own])
+        said = " ;\n    ".join(
+            [f"skos:prefLabel {_literal(node.label)}", *_local_labels(catalogue, node), *synonyms, *own]
+        )
         yield f"\n{_uri(node.id)} a skos:Concept ;\n    {said} .\n"
 
 
@@ -79,6 +82,12 @@ def _synonyms(catalogue: Catalogue, node: Node) -> list[str]:
     tags = {tag: tag for tag in map(tag_of, catalogue.terms(node.id)) if tag and tag != normalise(node.label)}
     typed = {normalise(tally.name): tally.name for tally in catalogue.spellings(node.id)} if tags else {}
     return [typed.get(tag, tag) for tag in tags]
+
+
+def _local_labels(catalogue: Catalogue, node: Node) -> Iterator[str]:
+    """Beside the label with no language, which is the library's own."""
+    for code, label in all_labels(catalogue, node.id).items():
+        yield f"skos:prefLabel {_literal(label)}@{code}"
 
 
 def _uri(term: str) -> str:

@@ -1,6 +1,6 @@
 """The vocabulary's part of a snapshot: terms, concepts and relations."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
@@ -8,12 +8,13 @@ import numpy as np
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.filings import Filings
-from pipeline.core.terms import tag_of, tag_term
+from pipeline.core.terms import english_of, tag_of, tag_term
 from pipeline.core.text import squash
 from pipeline.core.vocabulary import Concept, Reading, Relation, Vocabulary
 from pipeline.index.names import Names
 from pipeline.index.snapshot import CATEGORIES, FACETS, Snapshot
 from pipeline.index.storage import Array, Lists, Lookup, Writer, hashes
+from pipeline.languages.detection import LEAST_SHARE
 
 
 class ConceptArrays:
@@ -100,6 +101,7 @@ def write_concepts(writer: Writer, corpus: Corpus, vocabulary: Vocabulary, filin
     shelves = {category: made.concept_of.get(term, -1) for category, term in vocabulary.shelves.items()}
     writer.add("shelves", np.array([shelves.get(category, -1) if category else -1 for category in CATEGORIES]))
     _write_counts(writer, corpus, filings, terms)
+    writer.add("languages", np.frombuffer(msgspec.msgpack.encode(_languages(corpus, vocabulary.readings)), np.uint8))
     return made.number_of
 
 
@@ -132,9 +134,21 @@ def _names(concepts: list[Concept], first: int) -> Iterator[tuple[str, int]]:
         yield from ((tag, number) for number, tag in tags.items() if tag)
         seed = next((number for number, tag in tags.items() if tag is None), None)
         sources = {squash(tag): number for number, tag in reversed(tags.items()) if tag} if len(tags) > 1 else {}
-        for name in (concept.label, *concept.aliases):
-            yield name, seed if concept.seeded and seed is not None else sources.get(squash(name), first)
+        english = next((at for at, term in enumerate(_id_first(concept), first) if english_of(term)), first)
+        yield concept.label, seed if concept.seeded and seed is not None else sources.get(squash(concept.label), first)
+        for name in concept.aliases:
+            yield name, seed if concept.seeded and seed is not None else sources.get(squash(name), english)
         first += len(tags)
+
+
+def _languages(corpus: Corpus, readings: Iterable[Reading]) -> dict[str, float]:
+    private = np.bincount(corpus.uses[corpus.private].indices, minlength=len(corpus.tags))
+    weights, shares = np.sqrt(corpus.photo_counts - private), Counter[str]()
+    for reading in readings:
+        if reading.language and reading.tag in corpus.tag_index:
+            shares[reading.language] += weights.item(corpus.tag_index[reading.tag])
+    total = max(float(weights.sum()), 1)
+    return {code: round(weight / total, 3) for code, weight in shares.most_common() if weight >= LEAST_SHARE * total}
 
 
 def _write_counts(writer: Writer, corpus: Corpus, filings: Filings, terms: list[str]) -> None:

@@ -11,10 +11,13 @@ from rapidfuzz.process import cdist
 from pipeline.core.terms import normalise
 from pipeline.core.text import squash, words
 from pipeline.index.storage import Array, Reader, Writer
+from pipeline.languages.grammar import Language
 
 _WIDTH = 48  # bytes of a name that are kept
 _KEY = np.dtype(f"S{_WIDTH}")
 _INNER_WORDS = 5
+_ENDING = 6  # bytes by which another form of a word may be longer
+_MOST_STEMMED = 300
 
 
 def _key(text: str) -> bytes:
@@ -85,6 +88,16 @@ class Names:
 
     def inflected(self, text: str) -> Array:
         return np.concatenate([self.targets[:0], *map(self.exact, _other_numbers(squash(text)))])
+
+    def of_same_stem(self, text: str, spoken: Language) -> Array:
+        """The names that are the most like the text, of those that are forms of the same word in that language."""
+        key = squash(text)
+        stem = spoken.stem(key)
+        found = self._starting(_key(squash(stem)[:-1])) if spoken.stemmer and len(stem) > 2 else slice(0, 0)
+        rows = (self.whole[found] & (self.lengths[found] <= len(_key(key)) + _ENDING)).nonzero()[0] + found.start
+        names = {row: self.keys[row].decode(errors="ignore") for row in rows[:_MOST_STEMMED].tolist()}
+        apart = {row: OSA.distance(key, name) for row, name in names.items() if spoken.stem(name) == stem}
+        return self.targets[[row for row, distance in apart.items() if distance == min(apart.values())]]
 
     def starting(self, text: str) -> Array:
         """The name, or one of its words, starts so."""

@@ -84,6 +84,8 @@ class Snapshot:
         self.grounds = reader.lists("grounds")  # source, confidence and reasons
 
         self.shelves = reader.array("shelves")  # by category; -1 for none
+        # Those other than English, with their shares of the public tags, the largest first.
+        self.languages = msgspec.msgpack.decode(reader.array("languages").tobytes(), type=dict[str, float])
         self.values = {attribute: Values(reader, attribute) for attribute in Attribute}
         self.words = WordIndex(reader)
         self.bitmaps = Bitmaps(reader)

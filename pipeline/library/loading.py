@@ -31,6 +31,12 @@ def detail_batches() -> Iterator[pa.RecordBatch]:
     return map(_details, _batches(_indexed().exclude(**_EMPTY), _DETAIL_COLUMNS, silent))
 
 
+def public_titles(most: int) -> list[str]:
+    """Those of several words, of the oldest photos."""
+    photos = Photo.objects.visible(admin=False).filter(title__contains=" ").order_by("id")
+    return list(dict.fromkeys(photos.values_list("title", flat=True)[:most]))
+
+
 def load_photos(keys: Sequence[int]) -> tuple[Corpus, list[pa.RecordBatch]]:
     """Those of these photos that are still in the library, and their details."""
     schema = pa.unify_schemas([COLUMNS, _DETAIL_COLUMNS])

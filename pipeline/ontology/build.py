@@ -12,6 +12,7 @@ from pipeline.core.shards import FanOut, in_turn
 from pipeline.core.vocabulary import Placements, Reading, Relation, Vocabulary
 from pipeline.ontology.best import best_vocabulary
 from pipeline.ontology.draft import seeded_relation
+from pipeline.ontology.english_words import with_english_words
 from pipeline.ontology.headings import headings
 from pipeline.ontology.library_features import LibraryFeatures
 from pipeline.ontology.model import shipped_model
@@ -39,7 +40,8 @@ def build_vocabulary(
     learned = best_vocabulary(
         library_features, shipped_model(), thresholds, rulings, previous, fan_out, part(progress, 0.3, 1)
     )
-    return replace(learned, readings=readings, relations=[*learned.relations, *_second_parents(learned)])
+    learned = replace(learned, readings=readings, relations=[*learned.relations, *_second_parents(learned)])
+    return with_english_words(learned)
 
 
 def _second_parents(vocabulary: Vocabulary) -> Iterator[Relation]:

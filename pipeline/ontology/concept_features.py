@@ -14,6 +14,7 @@ from pipeline.core.corpus import Corpus
 from pipeline.core.progress import Progress
 from pipeline.core.shards import FanOut
 from pipeline.knowledge.places import distance_km
+from pipeline.languages.word_lists import is_everyday
 from pipeline.ontology.anchors import is_common_word
 from pipeline.ontology.model import Evidence
 from pipeline.ontology.nodes import TermGroup
@@ -98,8 +99,16 @@ class ConceptFeatures:
 
     @cached_property
     def common(self) -> Column:
-        """An everyday word or phrase, in English or translated."""
-        return self.column(lambda node: node.place < 0 and is_common_word(node.english or node.name))
+        """An everyday word or phrase, in any language."""
+        return self.column(
+            lambda node: (
+                node.place < 0
+                and (
+                    is_common_word(node.english or node.name)
+                    or (bool(node.base) and is_everyday(node.base, node.language))
+                )
+            )
+        )
 
     @cached_property
     def site(self) -> Column:

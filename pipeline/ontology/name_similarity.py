@@ -7,6 +7,7 @@ from rapidfuzz.distance import LCSseq
 
 from pipeline.core.terms import tag_of
 from pipeline.knowledge.wordnet import wordnet
+from pipeline.languages.word_lists import word_list
 from pipeline.ontology.headings import ascent
 from pipeline.ontology.nodes import TermGroup
 
@@ -22,7 +23,9 @@ def spelling(node: TermGroup) -> str:
     """Its letters alone. Short tags stay whole; marks stay outside the Latin script, and punctuation in numbers."""
     tag = tag_of(node.terms[0]) or node.name
     if len(node.name) <= 3 or _DECIMAL.search(tag):
-        return tag
+        return node.base or tag
+    if node.base:
+        return node.name
     return node.name if node.name.isascii() and not node.name.isdigit() else tag.replace(" ", "")
 
 
@@ -49,6 +52,8 @@ def in_usual_sense(node: TermGroup) -> bool:
 
 def distinct(x: TermGroup, y: TermGroup) -> bool:
     """Whatever else speaks for them: two senses of one tag, `año` and `ano`, `glass` and `glasses`."""
+    if (x.base or y.base) and (differ := _other_foreign_word(x, y)) is not None:
+        return differ
     if x.name == y.name:
         one, other = (tag_of(node.terms[0]) or "" for node in (x, y))
         # Only a spelling without accents can be a lazy one: `pâte` is not `pâté`.
@@ -61,6 +66,19 @@ def distinct(x: TermGroup, y: TermGroup) -> bool:
     own = wordnet().senses(plural.name)[0].synset
     heading = ascent(own)[1] if own.category == plural.category else None
     return heading is not None and heading != (singular.anchor and ascent(singular.anchor.synset)[1])
+
+
+def _other_foreign_word(x: TermGroup, y: TermGroup) -> bool | None:
+    """`schön` is not `schon`, nor `porte` `poste`, while `Vögel` is `Vogel`. None where the word lists cannot tell."""
+    word, other = (x, y) if x.base else (y, x)
+    one, plain = (tag_of(node.terms[0]) or "" for node in (word, other))
+    if one == plain or (len(one) == len(plain) <= 3 and x.name == y.name) or max(x.place, y.place) >= 0:
+        return None
+    if x.english or y.english:
+        return False if x.base == y.base or translates(x, y) else (x.name == y.name or None)
+    if other.base:
+        return word.base != other.base
+    return word_list(word.language).spelling(plain) not in (one, word.base) if x.name == y.name else None
 
 
 def own_plural(node: TermGroup) -> bool:

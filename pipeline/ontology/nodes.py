@@ -38,6 +38,9 @@ class TermGroup:
     name: str = ""  # squashed
     words: tuple[str, ...] = ()
     english: str = ""  # squashed, if the name is a foreign word
+    language: str = ""  # this and the next two are as in `Reading`
+    base: str = ""
+    sense: str = ""
     named: bool = False  # a proper name
     broader: str = ""  # see `Reading`
     source: str = ""  # of its reading
@@ -77,6 +80,9 @@ def _tag_node(reading: Reading) -> TermGroup:
         name=name,
         words=words or (name,),
         english="" if reading.source == "camera" else squash(reading.english),
+        language=reading.language,
+        base=reading.base,
+        sense=reading.sense,
         named=reading.named,
         broader=reading.broader,
         source=reading.source,

@@ -49,6 +49,8 @@ def sense_choices(node: TermGroup) -> tuple[Choice, ...]:
     name, category = node.english or node.name, node.category
     if node.source == "camera" or category == Category.NOISE:
         return ()
+    if node.sense and (translated := _translated_sense(node)):
+        return translated
     if category is None or facet_of(category) is None:
         return _guessed_senses(node) or _listed_senses(name)
     found = senses_of(name, category, node.named)
@@ -115,6 +117,14 @@ def _listed_senses(name: str) -> tuple[Choice, ...]:
     named = [_choice(synset, "") for form in forms for synset in headings().named.get(form, ())[:1]]
     added = [_choice(synset, synset.lemmas[0]) for form in forms for synset in headings().added.get(form, ())]
     return tuple((named or added)[:1])
+
+
+def _translated_sense(node: TermGroup) -> tuple[Choice, ...]:
+    """The foreign word says which sense of the English one is meant: a `Kran` is no bird."""
+    choice = _choice(wordnet().synset(node.sense), "" if node.english else node.words[-1])
+    listed = _listed_senses(node.english or node.words[-1])
+    usable = choice.heading >= 0 and node.category and fit(choice.synset, node.category)
+    return (choice,) if usable and not (listed and node.english) else ()
 
 
 def _guessed_senses(node: TermGroup) -> tuple[Choice, ...]:

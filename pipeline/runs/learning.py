@@ -13,14 +13,18 @@ from pipeline.core.folders import atomic, data_folder
 from pipeline.core.vocabulary import Reading, Vocabulary
 from pipeline.filing.learning import learn_scoring, with_plain_subjects
 from pipeline.filing.lessons import learn_corrections
+from pipeline.languages.translator import MODELS, Translator
+from pipeline.library.loading import public_titles
 from pipeline.library.serving import current_rulings
 from pipeline.library.stores import READINGS, TAG_MODELS, VOCABULARIES, stored_vocabulary, tag_model
 from pipeline.ontology.build import Thresholds, build_vocabulary
 from pipeline.runs import fingerprints
 from pipeline.runs.job import Job
+from pipeline.runs.model_switches import switch_model
 from pipeline.runs.options import TrainOptions
 from pipeline.runs.private_vocabulary import add_private_tags, note_private_tags
 
+MOST_TITLES = 60_000  # that are read for how tags are spelled
 UNCHANGED = "Nothing that it depends on has changed, so it is skipped"
 
 
@@ -49,12 +53,28 @@ def learn_wikipedia(job: Job, options: TrainOptions, start: float, end: float) -
     job.site.tag_model = name
 
 
+def switch_translation(job: Job, options: TrainOptions, end: float) -> float:
+    """Returns how far the run has come: only a download takes any time."""
+    switch_model(job, "translate", MODELS, options.translate, end)
+    return job.run.progress
+
+
 def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: float, end: float) -> Vocabulary:
     rulings = current_rulings()
     thresholds = Thresholds(options.t, options.min_photos, options.min_owners)
-    code = fingerprints.of_code("knowledge", "usage", "wikipedia", "classify", "ontology", "filing", "core", "runs")
+    code = fingerprints.of_code(
+        "knowledge", "usage", "wikipedia", "languages", "classify", "ontology", "filing", "core", "runs"
+    )
+    titles = public_titles(MOST_TITLES)
     name = fingerprints.digest(
-        fingerprints.of_corpus(corpus), job.site.tag_model, rulings, options.method, thresholds, code
+        fingerprints.of_corpus(corpus),
+        titles,
+        job.site.tag_model,
+        job.site.translate,
+        rulings,
+        options.method,
+        thresholds,
+        code,
     )
     if vocabulary := stored_vocabulary(name):
         job.stage("Learning categories and trees", end, end)
@@ -68,7 +88,7 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
         readings_used = []
         for number, (title, photos) in enumerate(passes):
             at = start + number * span
-            readings_name, readings = _classify(job, photos, options, lessons, title, at, at + span * 0.45)
+            readings_name, readings = _classify(job, photos, titles, options, lessons, title, at, at + span * 0.45)
             progress = job.stage(f"Growing the trees{title}", at + span * 0.45, at + span)
             senses = assign_senses(photos, readings)
             trees = build_vocabulary(
@@ -101,16 +121,27 @@ def _passes(corpus: Corpus) -> list[tuple[str, Corpus]]:
 
 
 def _classify(
-    job: Job, corpus: Corpus, options: TrainOptions, lessons: dict[str, Category], title: str, start: float, end: float
+    job: Job,
+    corpus: Corpus,
+    titles: list[str],
+    options: TrainOptions,
+    lessons: dict[str, Category],
+    title: str,
+    start: float,
+    end: float,
 ) -> tuple[str, list[Reading]]:
     progress = job.stage(f"Classifying tags{title}", start, end)
-    code = fingerprints.of_code("knowledge", "usage", "wikipedia", "classify")
-    name = fingerprints.digest(fingerprints.of_corpus(corpus), job.site.tag_model, lessons, options.method, code)
+    code = fingerprints.of_code("knowledge", "usage", "wikipedia", "languages", "classify")
+    name = fingerprints.digest(
+        fingerprints.of_corpus(corpus), titles, job.site.tag_model, job.site.translate, lessons, options.method, code
+    )
     try:
         readings = Vocabulary.load_part(READINGS[name], "readings")
         job.log(UNCHANGED)
     except (OSError, ValueError, msgspec.DecodeError):
-        readings = classify_tags(corpus, tag_model(job.site.tag_model), options.method, lessons, progress)
+        translator = Translator(data_folder() / "translation") if job.site.translate else None
+        model = tag_model(job.site.tag_model)
+        readings = classify_tags(corpus, model, options.method, lessons, progress, titles, translator)
         with atomic(READINGS[name] / "readings.msgpack") as path:
             path.write_bytes(msgspec.msgpack.encode(readings))
     return name, readings

@@ -16,6 +16,7 @@ class TrainOptions(Struct, frozen=True, kw_only=True):
     # Dump files or a wiki's name. With none, the tag model stays as it is.
     wikipedia: list[str] = []
     setting: Literal["recall", "precision"] = "recall"
+    translate: bool | None = None  # None leaves it as it is
 
 
 class PicturesOptions(Struct, frozen=True, kw_only=True):

@@ -52,7 +52,7 @@ def look_at_pictures(job: Job, publish: Callable[[Job, float], None]) -> None:
     report = PicturesReport(change=job.site.last_change)
     missing = _missing(retry=bool(options.on)) if options.on is not False else []
     start = 0.0 if SIGLIP.find() else 0.97 * _DOWNLOAD / (_DOWNLOAD + len(missing) * (not options.only_switch))
-    if switch_model(job, "pictures", SIGLIP, options.on, start):
+    if switch_model(job, "pictures", [SIGLIP], options.on, start):
         TextEncoder(shared=True)  # or else the first visitor to search would wait for its graph to be made
         report.left = len(missing)
         if missing and not options.only_switch:

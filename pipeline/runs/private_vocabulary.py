@@ -4,13 +4,14 @@ The public photos are learned from alone, so no label, reason, merge or relation
 private one. Tags that only private photos carry are then added on from a second vocabulary, learned from all.
 """
 
+from itertools import filterfalse
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from pipeline.core.corpus import Corpus
-from pipeline.core.terms import tag_of
+from pipeline.core.terms import english_of, tag_of
 from pipeline.core.vocabulary import Vocabulary
 
 PRIVATE_TAGS = "private-tags.msgpack"
@@ -46,7 +47,9 @@ def add_private_tags(public: Vocabulary, whole: Vocabulary) -> Vocabulary:
         host = next((public_concept_of[t] for t in (concept.id, *concept.terms) if t in public_concept_of), None)
         if host:
             ids[concept.id] = host
-            concepts[host] = replace(concepts[host], terms=concepts[host].terms + new_terms)
+            concepts[host] = replace(
+                concepts[host], terms=concepts[host].terms + tuple(filterfalse(english_of, new_terms))
+            )
         elif new_terms:
             name = ids[concept.id] = concept.id if concept.id in new_terms else new_terms[0]
             concepts[name] = replace(concept, id=name, terms=new_terms)

@@ -38,7 +38,7 @@ def usual_training() -> TrainOptions:
     last = Run.objects.filter(kind__in=[Run.Kind.TRAIN, Run.Kind.RESTORE], status=Run.Status.DONE).first()
     if last and last.kind == Run.Kind.RESTORE:
         last = Run.objects.filter(pk=last.options["run"]).first()
-    return msgspec.convert({**(last.options if last else {}), "wikipedia": []}, TrainOptions)
+    return msgspec.convert({**(last.options if last else {}), "wikipedia": [], "translate": None}, TrainOptions)
 
 
 def cancel(run: Run) -> None:

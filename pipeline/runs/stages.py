@@ -21,13 +21,14 @@ from pipeline.runs.staleness import needs_publishing
 
 
 def train(job: Job) -> None:
-    from pipeline.runs.learning import learn_vocabulary, learn_wikipedia
+    from pipeline.runs.learning import learn_vocabulary, learn_wikipedia, switch_translation
     from pipeline.runs.report import training_report
 
     options = msgspec.convert(job.run.options, TrainOptions)
     start = 0.6 if options.wikipedia else 0.0
     if options.wikipedia:
         learn_wikipedia(job, options, 0, start)
+    start = max(start, switch_translation(job, options, start + (1 - start) * 0.4))
     read, learned = start + (1 - start) * 0.1, start + (1 - start) * 0.8
     corpus = _read_photos(job, start, read)
     served = job.site.vocabulary

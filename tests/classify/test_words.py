@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 
 from pipeline.classify.readings import THRESHOLD
 from pipeline.classify.splitting import Splitter
-from pipeline.classify.tags import classify_texts
+from pipeline.classify.tags import classify_tags, classify_texts
 from pipeline.core.categories import Method
+from pipeline.core.corpus import Corpus
+from pipeline.core.records import PhotoRecord
 from pipeline.core.terms import normalise
 from pipeline.wikipedia.model import TagModel
 
@@ -45,7 +47,7 @@ def test_splitting_loses_nothing(splitter, text):
 
 
 def test_a_library_s_own_word_is_not_chopped_up():
-    assert Splitter(["puuoio"]).split("puuoiocrater") == ["puuoio", "crater"]
+    assert Splitter({"puuoio": 1}).split("puuoiocrater") == ["puuoio", "crater"]
 
 
 @pytest.mark.parametrize(
@@ -134,3 +136,18 @@ def test_any_text_gets_a_whole_reading(text, method):
 def test_the_paper_takes_wordnet_first_and_then_anchors(text, category, source):
     reading = read(text, Method.PAPER)
     assert (reading.category, reading.source) == (category, source)
+
+
+@pytest.mark.parametrize("text", ["bigelovii", "crumbaughlake", "hemismonastery", "buccareste", "seebrücke"])
+def test_a_doubtful_split_is_not_shown(text):
+    assert read(text).label.lower() in (text, text.replace("lake", " lake").replace("monastery", " monastery"))
+
+
+def test_the_library_s_titles_and_tags_say_how_a_tag_is_split():
+    tags = ["crumbaughlake", "themotherroad", "startrails", "hemisfestival", "star", "trails"]
+    corpus = Corpus.from_records(PhotoRecord(id=str(n), tags=tags[-2:] if n else tags) for n in range(300))
+    titles = ["Morning at Crumbaugh Lake", "Masks of the Hemis festival"]
+    labels = {
+        one.tag: one.label.lower() for one in classify_tags(corpus, TagModel.starter(), Method.BEST, titles=titles)
+    }
+    assert [labels[tag] for tag in tags[:4]] == ["crumbaugh lake", "the mother road", "star trails", "hemis festival"]

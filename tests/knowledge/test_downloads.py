@@ -93,7 +93,7 @@ def test_the_choice_is_remembered_only_once_the_model_is_here(hub, db):
     def switch(wanted):
         Run.objects.all().delete()
         job = Job(Run.objects.create(kind="train", status="running"), in_turn)
-        return switch_model(job, "pictures", MODEL, wanted, 0.5)
+        return switch_model(job, "pictures", [MODEL], wanted, 0.5)
 
     hub.files.clear()
     with pytest.raises(ClassTagError):

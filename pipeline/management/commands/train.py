@@ -13,6 +13,7 @@ from pipeline.models import Run, SiteSettings
 from pipeline.runs.options import PicturesOptions, PicturesReport, TrainOptions
 
 PICTURES_HELP = "also file photos by what their pictures show, from now on; downloads a model of 1.5 GB once"
+TRANSLATE_HELP = "also link tags in other languages to English, from now on; downloads models of 3.4 GB once"
 
 
 class Command(ClassTagCommand):
@@ -26,6 +27,7 @@ class Command(ClassTagCommand):
         add("--threshold", type=float, help="Schmitz's t: the share of a child's photos that carry its parent")
         add("--min-photos", type=int, help="Schmitz's Dmin: the photos that a tag needs")
         add("--min-owners", type=int, help="Schmitz's Umin: the owners that a tag needs")
+        add("--translate", action=BooleanOptionalAction, help=TRANSLATE_HELP)
         add("--pictures", action=BooleanOptionalAction, help=PICTURES_HELP)
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -1,0 +1,53 @@
+"""Cuts a run of letters into the likeliest sequence of words, by Viterbi's algorithm."""
+
+from collections.abc import Mapping
+
+LONGEST_WORD = 24
+UNKNOWN, UNKNOWN_LETTER = 6.0, 1.1  # the cost of letters that are no known word
+_OPENING = 4
+_SHORT = tuple(range(1, _OPENING))
+
+
+class Segmenter:
+    def __init__(self, costs: Mapping[str, float]) -> None:
+        """One more in cost is ten times less likely."""
+        self.costs = dict(costs)
+        # Few words share their first letters, so few lengths need trying at each position.
+        self._lengths: dict[str, tuple[int, ...]] = {}
+        self._index(costs)
+
+    def with_costs(self, costs: Mapping[str, float]) -> "Segmenter":
+        changed = Segmenter({})
+        changed.costs, changed._lengths = self.costs | dict(costs), self._lengths.copy()
+        changed._index(costs)
+        return changed
+
+    def cost(self, word: str) -> float:
+        return self.costs.get(word) or UNKNOWN + UNKNOWN_LETTER * len(word)
+
+    def cut(self, text: str) -> list[str]:
+        known, lengths, size = self.costs.get, self._lengths.get, len(text)
+        best, starts = [0.0] + [float("inf")] * size, [0] * (size + 1)
+        unknown, unknown_start = UNKNOWN, 0  # the cheapest way here that ends inside an unknown word
+        for start in range(size):
+            before = best[start]
+            for length in lengths(text[start : start + _OPENING], _SHORT):
+                if (end := start + length) > size:
+                    break
+                if (cost := known(text[start:end])) and before + cost < best[end]:
+                    best[end], starts[end] = before + cost, start
+            if before + UNKNOWN < unknown:
+                unknown, unknown_start = before + UNKNOWN, start
+            unknown += UNKNOWN_LETTER
+            if unknown <= best[start + 1]:
+                best[start + 1], starts[start + 1] = unknown, unknown_start
+        words, end = [], size
+        while end:
+            words.append(text[starts[end] : end])
+            end = starts[end]
+        return words[::-1]
+
+    def _index(self, words: Mapping[str, float]) -> None:
+        for opening, length in sorted({(word[:_OPENING], len(word)) for word in words}, key=lambda pair: pair[1]):
+            if _OPENING <= length <= LONGEST_WORD and length not in (known := self._lengths.get(opening, _SHORT)):
+                self._lengths[opening] = (*known, length) if length > known[-1] else tuple(sorted((*known, length)))

@@ -1,0 +1,141 @@
+"""What a foreign tag means in English: as a whole, or else by the noun that says what kind of thing it is."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+
+from pipeline.core.progress import Progress, silent
+from pipeline.core.text import squash
+from pipeline.knowledge.wordnet import wordnet
+from pipeline.languages.compounds import compound_parts
+from pipeline.languages.foreign_tags import ForeignTag
+from pipeline.languages.grammar import language
+from pipeline.languages.translator import Text, Translation, Translator
+from pipeline.languages.word_lists import is_everyday, word_list
+
+DOUBTFUL = 0.15  # the least chance at which a moderator is asked
+SURE = 0.35  # and at which the link is made without waiting for one
+CERTAIN = 0.7  # no one need be asked
+MOST_WORDS = 6  # a longer tag is a sentence
+
+
+class EnglishReading(Struct, frozen=True):
+    whole: Translation | None = None  # it may be doubtful
+    head: Translation | None = None  # if `whole` is not sure
+    modifiers: tuple[str, ...] = ()  # the words beside the head, in English where that is sure
+
+
+def listed_reading(tag: ForeignTag) -> EnglishReading | None:
+    """Months and false friends, which need no model."""
+    spoken = language(tag.language)
+    words = [piece.casefold() for piece in tag.pieces if piece.casefold() not in spoken.joining_words]
+    if english := spoken.homographs.get(" ".join(tag.pieces).casefold()) or spoken.homographs.get(tag.base):
+        return EnglishReading(Translation(english, 1.0))
+    date = [word if word.isdigit() else spoken.month(word) for word in words]
+    if all(date) and sum(map(str.isalpha, date)) == 1:
+        return EnglishReading(Translation(" ".join(date), 1.0))
+    return None
+
+
+def translate_tags(
+    tags: Mapping[str, ForeignTag],
+    companions: Mapping[str, Mapping[str, float]],
+    listed: Mapping[str, str],
+    translator: Translator,
+    progress: Progress = silent,
+) -> dict[str, EnglishReading]:
+    """`tags` are by spelling, the most used first. `companions` has the English tags that each is used with.
+
+    `listed` has the English of the squashed words that the models need not be asked about.
+    """
+    tags = {typed: tag for typed, tag in tags.items() if len(tag.pieces) <= MOST_WORDS}
+    texts = list(dict.fromkeys(text for typed, tag in tags.items() for text in _texts(tag)))
+    known = {text: found for text in texts if (found := _listed(text, listed))}
+    texts = [text for text in texts if text not in known]
+    hints = {_whole(tag): companions.get(typed, {}) for typed, tag in reversed(tags.items())}
+    known |= dict(zip(texts, translator.translate(texts, hints, progress), strict=True))
+    return {typed: _reading(tag, known) for typed, tag in tags.items()}
+
+
+def _listed(text: Text, listed: Mapping[str, str]) -> Translation | None:
+    english = listed.get(squash(text.text), "")
+    senses = [*wordnet().senses(english, "a")[:1], *wordnet().lookup(english)[:1]]
+    return Translation(english, 1.0, max(senses, key=lambda sense: sense.count).synset.id) if senses else None
+
+
+def _text(tag: ForeignTag, *words: str) -> Text:
+    """With the accents that were left out. `ß` helps the models, but the word lists do not have it."""
+    spelt = (word_list(tag.language).spelling(word) if word.isascii() else "" for word in words)
+    return Text(tag.language, " ".join(better or word.lower() for better, word in zip(spelt, words, strict=True)))
+
+
+def _whole(tag: ForeignTag) -> Text:
+    return _text(tag, *tag.pieces)
+
+
+def _content(tag: ForeignTag) -> tuple[list[str], list[str]]:
+    """The words that may be the head, the likeliest first, and the others. `Haus am See` is a house."""
+    spoken, runs = language(tag.language), [list[str]()]
+    for word in map(str.lower, tag.pieces):
+        if word not in spoken.joining_words and word.isalpha():
+            runs[-1].append(word)
+        elif runs[-1]:
+            runs.append([])
+    heads = runs[0][-1:]
+    if spoken.head == "first":
+        nouns = [word for word in runs[0] if not (spoken.adjective and re.search(spoken.adjective, word))]
+        heads = nouns[:2] or heads
+    return heads, [word for run in runs for word in run]
+
+
+def _texts(tag: ForeignTag) -> Iterator[Text]:
+    heads, words = _content(tag)
+    if len(words) <= 3:
+        yield _whole(tag)
+    yield from (_text(tag, word) for word in (words if len(words) <= 3 else heads))
+    for head in heads:
+        yield from (_text(tag, part) for part in compound_parts(head, language(tag.language)) or ())
+
+
+def _reading(tag: ForeignTag, known: Mapping[Text, Translation]) -> EnglishReading:
+    def sure(word: str) -> Translation | None:
+        found = known.get(_text(tag, word))
+        return found if found and found.chance >= SURE else None
+
+    heads, words = _content(tag)
+    whole = known.get(_whole(tag))
+    # `vieux pont`: the head is the first that is no adjective.
+    noun = next((word for word in heads if not ((found := sure(word)) and found.sense[0] == "a")), "")
+    head, others = sure(noun), [word for word in words if word != noun]
+    if parts := compound_parts(noun, language(tag.language)):
+        last = sure(parts[1])
+        if head and (first := sure(parts[0])) and not _differs(head, first):
+            head = None  # to the models a `Weihnachtsmarkt` is just Christmas
+        if not head or (
+            last and last.sense[0] == "n" and not _is_own_word(head, last, is_everyday(noun, tag.language))
+        ):
+            head, others = last, [*others, parts[0]]
+            if not last and len(words) == 1 and whole and whole.chance < SURE:
+                others = []
+    if not others:
+        return EnglishReading(whole if whole and whole.chance >= DOUBTFUL else None)
+    parts_known = [sure(word) for word in others]
+    # A name is only ever near the word for its kind, and `Église Saint-Roch` must not become Cathedral.
+    if whole and len(words) > 1 and all(parts_known) and _adds_to(whole, [head, *parts_known]):
+        return EnglishReading(whole)
+    modifiers = tuple(found.english if found else word for found, word in zip(parts_known, others, strict=True))
+    return EnglishReading(None, head, modifiers) if head and head.sense[0] == "n" else EnglishReading()
+
+
+def _is_own_word(whole: Translation, head: Translation, everyday: bool) -> bool:
+    """A `Handschuh` is no shoe, while `Hofkirche` means no more than its head to the models."""
+    return _differs(whole, head) and whole.chance >= (SURE if everyday else CERTAIN)
+
+
+def _adds_to(whole: Translation, parts: list[Translation | None]) -> bool:
+    return whole.chance >= (SURE + CERTAIN) / 2 and all(_differs(whole, part) for part in parts if part)
+
+
+def _differs(one: Translation, other: Translation) -> bool:
+    return one.english != other.english and one.english not in wordnet().synset(other.sense).lemmas

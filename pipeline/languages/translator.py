@@ -1,0 +1,159 @@
+"""Finds the English word and the WordNet sense of a foreign text, with the chance that they are right.
+
+Two pretrained models say how near the text is to each English word. LaBSE knows more words and is ten times faster;
+SigLIP learned from captions, so it prefers the senses that can be photographed. Their errors differ, and a fitted
+scorer weighs both with what WordNet says of each sense.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+from msgspec import Struct
+from scipy.special import softmax
+
+from pipeline.core.folders import cache_folder
+from pipeline.core.progress import Progress, part, silent
+from pipeline.knowledge.labse import LABSE, PhraseEncoder
+from pipeline.knowledge.siglip import SIGLIP, TextEncoder, Vectors, unit
+from pipeline.languages.candidates import Array, Candidates, EnglishWords
+from pipeline.languages.grammar import DATA, ENGLISH, language
+from pipeline.languages.text_vectors import TextVectors
+from pipeline.languages.word_lists import word_list
+
+MODELS = (LABSE, SIGLIP)
+WEIGHTS = DATA / "translator.npz"
+SECOND_OPINIONS = 2000  # texts that SigLIP reads too
+SYNONYM = 0.03  # the least chance of a word that is kept as another name for the sense
+HINT = 30  # how many times likelier an English word is for always being used with the text
+_BATCH = 500
+
+
+class Text(NamedTuple):
+    language: str
+    text: str
+
+
+class Translation(Struct, frozen=True):
+    english: str
+    chance: float
+    sense: str = ""  # a synset's id
+    synonyms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class TranslatorWeights:
+    """Made by `training/translation.py`."""
+
+    words: Array
+    siglip_axes: Array  # the directions in which SigLIP's vectors of the words differ most
+    siglip_words: Array  # the words along those, in int8; embedding them would take minutes
+    hubs: Array  # models × words: how near each word tends to be to any foreign text
+    alone: Array  # the scorer's weights with LaBSE only
+    together: Array
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as arrays:
+            return cls(**arrays)
+
+    def save(self, path: Path) -> None:
+        np.savez_compressed(path, **{field.name: getattr(self, field.name) for field in fields(self)})
+
+
+class Translator:
+    def __init__(self, folder: Path, weights: TranslatorWeights | None = None) -> None:
+        """The vectors of a library's texts are kept in `folder`."""
+        self.weights = weights or TranslatorWeights.load(WEIGHTS)
+        self._load_labse = cache(PhraseEncoder)
+        self.labse = TextVectors(folder / f"{LABSE.name}.msgpack", self._load_labse)
+        self.siglip = TextVectors(folder / f"{SIGLIP.name}.msgpack", cache(TextEncoder))
+
+    @cached_property
+    def english(self) -> EnglishWords:
+        return EnglishWords(self.weights.words.tolist())
+
+    def translate(
+        self, texts: Sequence[Text], hints: Mapping[Text, Mapping[str, float]], progress: Progress = silent
+    ) -> list[Translation]:
+        """The most used come first, since only they get SigLIP's opinion.
+
+        A text's hints are the squashed English tags that it is used with, each with how closely, from 0 to 1.
+        """
+        found: list[Translation] = []
+        for candidates, models in self.candidates(texts, SECOND_OPINIONS, progress):
+            batch = zip(texts[len(found) :], self.english.squashed[candidates.word].tolist(), strict=False)
+            closeness = np.array([[hints.get(text, {}).get(word, 0) for word in words] for text, words in batch])
+            weights = self.weights.together if models == 2 else self.weights.alone
+            shares = _with_hints(chances(candidates, weights), closeness)
+            found += list(map(self.likeliest, candidates.word, shares))
+        return found
+
+    def candidates(self, texts: Sequence[Text], second: int, progress: Progress) -> Iterator[tuple[Candidates, int]]:
+        """In batches, each with the number of models that read it."""
+        costs = np.array([word_list(code).cost(text) for code, text in texts])
+        for rows, tables in self.nearness(texts, second, progress):
+            tables = [table - hubs for table, hubs in zip(tables, self.weights.hubs, strict=False)]
+            yield self.english.candidates([text for _, text in texts[rows]], costs[rows], tables), len(tables)
+
+    def nearness(self, texts: Sequence[Text], second: int, progress: Progress) -> Iterator[tuple[slice, list[Array]]]:
+        prompts = [prompt(Text(ENGLISH, word)) for word in self.weights.words.tolist()]
+        kept = TextVectors(cache_folder() / f"{LABSE.name}-english.msgpack", self._load_labse)
+        english = kept.of(prompts, part(progress, 0, 0.3))
+        english, seen = unit(english - english.mean(axis=0)), unit(self.weights.siglip_words.astype(np.float32))
+        first = _centred(self.labse, texts, part(progress, 0.3, 0.6))
+        other = unit(_centred(self.siglip, texts[:second], part(progress, 0.6, 1)) @ self.weights.siglip_axes)
+        for start in (*range(0, len(other), _BATCH), *range(len(other), len(texts), _BATCH)):
+            rows = slice(start, min(start + _BATCH, len(other) if start < len(other) else len(texts)))
+            yield rows, [first[rows] @ english.T] + ([other[rows] @ seen.T] if start < len(other) else [])
+
+    def likeliest(self, words: Array, shares: Array) -> Translation:
+        """A word is as right as all the senses that it has, by whichever of their names they were found."""
+        by_sense: dict[str, dict[str, float]] = defaultdict(dict)
+        lemmas: dict[str, tuple[str, ...]] = {}
+        for at, rank in np.argwhere(shares >= shares.max() / 100).tolist():
+            synset = self.english.senses[words[at]][rank].synset
+            by_sense[synset.id][self.english.words[words[at]]], lemmas[synset.id] = shares.item(at, rank), synset.lemmas
+        totals = {sense: sum(names.values()) for sense, names in by_sense.items()}
+        sense = max(totals, key=totals.__getitem__)
+        word, *others = sorted(by_sense[sense], key=by_sense[sense].__getitem__, reverse=True)
+        chance = sum(total for other, total in totals.items() if word in lemmas[other])
+        synonyms = tuple(other for other in others if by_sense[sense][other] >= SYNONYM * chance)
+        return Translation(word, round(chance, 3), sense, synonyms)
+
+
+def chances(candidates: Candidates, weights: Array) -> Array:
+    """Texts × words × senses. What a text's chances lack of 1 is the chance that it is none of them, such as a name."""
+    scores = np.where(candidates.real, candidates.evidence @ weights, -np.inf)
+    with_none = np.pad(scores.reshape(len(scores), -1), ((0, 0), (0, 1)))
+    return softmax(with_none, axis=1)[:, :-1].reshape(scores.shape)
+
+
+def _with_hints(shares: Array, closeness: Array) -> Array:
+    """Hints choose among the candidates, but hardly make a word of a name: `Elbe` is always used with `river`."""
+    hinted = shares * (1 + HINT * closeness)[..., None]
+    before, after = (each.sum(axis=(1, 2), keepdims=True).clip(1e-9) for each in (shares, hinted))
+    odds = np.minimum(after, 2 * before)
+    return hinted / after * odds / (odds + 1 - before)
+
+
+def prompt(text: Text) -> str:
+    # German writes its nouns with a capital, and LaBSE can tell.
+    return language(text.language).photo.format(text.text.title() if text.language == "de" else text.text)
+
+
+def _centred(vectors: TextVectors, texts: Sequence[Text], progress: Progress) -> Vectors:
+    """Less the mean of some ordinary words of their language, which is all that its prompt and its spelling add."""
+    codes = list(dict.fromkeys(code for code, _ in texts))
+    usual = [
+        Text(code, word)
+        for code in codes
+        for word in list(word_list(code).costs or word_list(ENGLISH).costs)[2000:8000:125]
+    ]
+    found = vectors.of([prompt(text) for text in (*texts, *usual)], progress)
+    means = found[len(texts) :].reshape(len(codes), -1, found.shape[1]).mean(axis=1) if codes else found
+    return unit(found[: len(texts)] - means[[codes.index(code) for code, _ in texts]])
