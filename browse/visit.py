@@ -10,6 +10,7 @@ from msgspec import Struct
 from rest_framework.exceptions import ValidationError
 
 from accounts.permissions import is_admin
+from browse.language import local_catalogue
 from browse.paths import path_of
 from browse.query.narrowing import narrowed, narrowed_by_all, with_concept
 from browse.query.search import Interpretation, interpret
@@ -47,7 +48,7 @@ class Visit:
     def of(cls, request: HttpRequest, given: Mapping[str, Any], *, api: bool = False) -> Self:
         """`given` is what one of the `Parameters` has read."""
         served, admin = serving.current(), is_admin(request)
-        catalogue = served.tree.catalogue(admin)
+        catalogue = local_catalogue(request, served.tree.catalogue(admin))
         query = Query(**{name: given[name] for name in ("sort", "view", "group") if name in given})
         query = query.having(given.get("filters", ()))
         try:

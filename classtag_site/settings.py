@@ -12,6 +12,7 @@ from xstatic.pkg import leaflet
 
 from accounts.addresses import allowed_hosts, site_origin
 from pipeline.core.folders import data_folder
+from pipeline.core.locales import SITE_LANGUAGES
 
 env = environ.Env()
 PACKAGE = Path(__file__).parent
@@ -135,7 +136,9 @@ LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "browse:home"
 REDIS_URL = env.str("REDIS_URL", "")
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English"), ("de", "Deutsch"), ("es", "Español"), ("fr", "Français")]
+LANGUAGES = list(SITE_LANGUAGES.items())
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LANGUAGE_COOKIE_SAMESITE = "Lax"
 TIME_ZONE = env.str("CLASSTAG_TIME_ZONE", "UTC")
 
 STATIC_URL = "/static/"

@@ -1,6 +1,7 @@
 """The words that join the names in a search."""
 
 from browse.query.grammar import Role
+from pipeline.languages.grammar import Language
 
 _WORDS = {
     Role.OR: "or nor |",
@@ -15,8 +16,12 @@ _ARTICLES = frozenset({"the"})
 _OPENINGS = [opening.split() for opening in ("show me all my", "show me all", "show me my", "show me", "all my", "my")]
 
 
-def role_of(word: str) -> Role | None:
-    return _ROLES.get(word.casefold())
+def role_of(word: str, spoken: Language | None = None) -> Role | None:
+    """English words keep their roles in any language that has no use for them."""
+    word = word.casefold().replace("’", "'")
+    if spoken and word in spoken.joining_words:
+        return _ROLES.get(spoken.operators.get(word, ""), Role.FILLER)
+    return _ROLES.get(word)
 
 
 def opening_length(words: list[str]) -> int:
@@ -24,8 +29,13 @@ def opening_length(words: list[str]) -> int:
     return next((len(opening) for opening in _OPENINGS if folded[: len(opening)] == opening), 0)
 
 
-def could_be_a_name(words: list[str]) -> bool:
+def could_be_a_name(words: list[str], spoken: Language) -> bool:
     """Tags are often squashed, so without this `in diana` would be Indiana."""
-    first, *inner, last = map(role_of, words)
-    opens = first is None or words[0].casefold() in _ARTICLES
+    first, *inner, last = (role_of(word, spoken) for word in words)
+    # Names in other languages open with their articles too: `La Défense`.
+    opens = (
+        first is None
+        or words[0].casefold() in _ARTICLES
+        or (words[0].istitle() and first == Role.FILLER and words[0].casefold() not in _ROLES)
+    )
     return opens and last is None and all(role in (None, Role.FILLER) for role in inner)

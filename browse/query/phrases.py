@@ -9,6 +9,7 @@ from wordfreq import zipf_frequency
 from browse.query.grammar import Operator, Role
 from browse.query.joining_words import could_be_a_name, opening_length, role_of
 from browse.query.logic import all_of, any_of
+from browse.query.search_language import english_date, language_of, search_languages
 from browse.query.typed_dates import typed_dates
 from browse.query.typed_values import mentioning_values, named_values, prefixed_value, spoken_value
 from pipeline.core.terms import normalise, tag_of
@@ -16,6 +17,8 @@ from pipeline.core.text import squash
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import Filter, Under, Words
 from pipeline.index.results import Node
+from pipeline.languages.detection import is_listed
+from pipeline.languages.grammar import Language
 
 _LONGEST_PHRASE = 9
 # Someone's tag `birdsalaska` must not hide the photos of birds in Alaska.
@@ -38,11 +41,13 @@ class Phrase:
 
 def tokens(catalogue: Catalogue, text: str) -> Iterator[Operator | Phrase]:
     words = _WORD.findall(_EXCLUDING.sub(_MINUS, text))
+    spoken = language_of(words, search_languages(catalogue))
+    words = [part for word in words for part in _without_elision(catalogue, word, spoken)]
     if (opening := opening_length(words)) and not named(catalogue, words[: opening + 1]):
         yield Operator(Role.FILLER, " ".join(words[:opening]))
         words = words[opening:]
     while words:
-        length, token = _first_token(catalogue, words)
+        length, token = _first_token(catalogue, words, spoken)
         yield token
         words = words[length:]
 
@@ -54,7 +59,14 @@ def named(catalogue: Catalogue, words: list[str]) -> list[Filter]:
     return [Under(concept.id) for concept in _without_lookalikes(catalogue, concepts, text)]
 
 
-def _first_token(catalogue: Catalogue, words: list[str]) -> tuple[int, Operator | Phrase]:
+def _without_elision(catalogue: Catalogue, word: str, spoken: Language) -> list[str]:
+    """`l'église` is two words."""
+    parts = re.split("['’]", word, maxsplit=1)
+    elided = len(parts) == 2 and parts[1] and parts[0].casefold() in spoken.joining_words
+    return parts if elided and not catalogue.lookup(word) else [word]
+
+
+def _first_token(catalogue: Catalogue, words: list[str], spoken: Language) -> tuple[int, Operator | Phrase]:
     """The longest phrase that the words begin with, and how many it takes."""
     first = words[0]
     if first == _MINUS:
@@ -67,18 +79,18 @@ def _first_token(catalogue: Catalogue, words: list[str]) -> tuple[int, Operator 
         return length, Phrase("".join(words[:length]), [value], [])
     plain = next((place for place, word in enumerate(words) if word[0] in _MINUS + _QUOTES), len(words))
     for length in range(min(plain, _LONGEST_PHRASE), 1, -1):
-        if phrase := _known(catalogue, words[:length], could_be_a_name(words[:length])):
+        if phrase := _known(catalogue, words[:length], spoken, could_be_a_name(words[:length], spoken)):
             return length, phrase
-    if role := role_of(first):
+    if role := role_of(first, spoken):
         return 1, Operator(role, first)
-    return 1, _known(catalogue, [first], is_name=True) or _unknown(catalogue, first)
+    return 1, _known(catalogue, [first], spoken, is_name=True) or _unknown(catalogue, first)
 
 
-def _known(catalogue: Catalogue, words: list[str], is_name: bool) -> Phrase | None:
+def _known(catalogue: Catalogue, words: list[str], spoken: Language, is_name: bool) -> Phrase | None:
     """A concept, a date, or a value such as a person's name. A person may be both a tag and a named face."""
-    text, phrase = " ".join(words), _concept_or_date(catalogue, words, is_name)
-    if spoken := spoken_value(catalogue, text):
-        return Phrase(text, [spoken], phrase.namesakes if phrase else [])
+    text, phrase = " ".join(words), _concept_or_date(catalogue, words, spoken, is_name)
+    if value := spoken_value(catalogue, text):
+        return Phrase(text, [value], phrase.namesakes if phrase else [])
     sure, possible = named_values(catalogue, text)
     if phrase:
         namesakes = [any_of([phrase.namesakes[0], *sure]), *phrase.namesakes[1:]]
@@ -90,22 +102,27 @@ def _known(catalogue: Catalogue, words: list[str], is_name: bool) -> Phrase | No
         return Phrase(text, [any_of(sure)], possible)
     # So is a part of an album's or a camera's name, unless it reads as concepts: `red cars` is not just that album.
     in_a_name = is_name and mentioning_values(catalogue, text)
-    if in_a_name and not all(role_of(word) or _concept_or_date(catalogue, [word], is_name=True) for word in words):
+    known = (role_of(word, spoken) or _concept_or_date(catalogue, [word], spoken, is_name=True) for word in words)
+    if in_a_name and not all(known):
         return Phrase(text, [Words(text)], [])
     return None
 
 
-def _concept_or_date(catalogue: Catalogue, words: list[str], is_name: bool) -> Phrase | None:
+def _concept_or_date(catalogue: Catalogue, words: list[str], spoken: Language, is_name: bool) -> Phrase | None:
     text, concepts = " ".join(words), named(catalogue, words) if is_name else []
     # A tag such as `2010-2011` has a few of those years' photos; but no photo was taken in `7000`.
-    if (dates := typed_dates(text)) and (not concepts or catalogue.select([dates]).count):
+    dates = typed_dates(text) or typed_dates(english_date(text, spoken))
+    if dates and (not concepts or catalogue.select([dates]).count):
         if text.isdigit() and not catalogue.select([dates]).count and catalogue.select([Words(text)]).count:
             return Phrase(text, [Words(text)], [])  # the number in a file's name
         in_calendar = [each for each in concepts if _same_photos(catalogue, each, dates)]
         return Phrase(text, in_calendar[:1] or [dates], [each for each in concepts if each not in in_calendar])
     if not concepts:
         return None
-    whole, parts = concepts[0], _as_two_names(catalogue, words, concepts[0])
+    whole, parts = (
+        concepts[0],
+        _as_two_names(catalogue, [word for word in words if not role_of(word, spoken)], concepts[0]),
+    )
     if parts is None:
         return Phrase(text, concepts, [])
     if _is_proper_name(catalogue, whole):
@@ -128,7 +145,6 @@ def _is_proper_name(catalogue: Catalogue, one: Filter) -> bool:
 
 def _as_two_names(catalogue: Catalogue, words: list[str], whole: Filter) -> Filter | None:
     """The phrase read as two names, if that finds far more photos."""
-    words = [word for word in words if not role_of(word)]
     for cut in range(1, len(words)):
         parts = [named(catalogue, part)[:1] for part in (words[:cut], words[cut:])]
         if all(parts):
@@ -154,6 +170,7 @@ def _unknown(catalogue: Catalogue, word: str) -> Phrase:
     """It is looked for in titles. Only what is in none, and is no word at all, is taken for a slip."""
     as_typed = Words(word)
     is_word = not word.isalpha() or catalogue.select([as_typed]).count or zipf_frequency(word, "en") >= _REAL_WORD
+    is_word = is_word or is_listed(word, search_languages(catalogue))
     if not is_word and (near := catalogue.select().suggest(word, limit=1)):
         return Phrase(word, [Under(near[0].concept.id)], [], corrected=True)
     return Phrase(word, [as_typed], [])

@@ -1,6 +1,6 @@
 """The vocabulary's part of a snapshot: terms, concepts and relations."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
@@ -143,12 +143,13 @@ def _names(concepts: list[Concept], first: int) -> Iterator[tuple[str, int]]:
 
 def _languages(corpus: Corpus, readings: Iterable[Reading]) -> dict[str, float]:
     private = np.bincount(corpus.uses[corpus.private].indices, minlength=len(corpus.tags))
-    weights, shares = np.sqrt(corpus.photo_counts - private), Counter[str]()
+    weights, shares = np.sqrt(corpus.photo_counts - private), defaultdict[str, float](float)
     for reading in readings:
         if reading.language and reading.tag in corpus.tag_index:
             shares[reading.language] += weights.item(corpus.tag_index[reading.tag])
     total = max(float(weights.sum()), 1)
-    return {code: round(weight / total, 3) for code, weight in shares.most_common() if weight >= LEAST_SHARE * total}
+    largest_first = sorted(shares.items(), key=lambda entry: -entry[1])
+    return {code: round(weight / total, 3) for code, weight in largest_first if weight >= LEAST_SHARE * total}
 
 
 def _write_counts(writer: Writer, corpus: Corpus, filings: Filings, terms: list[str]) -> None:
