@@ -33,7 +33,7 @@ _PADDING, _END = 0, 1
 _ACROSS = SIDE // _PATCH
 _TILES_ACROSS = 4
 VIEWS = 1 + _TILES_ACROSS**2
-_GRAPH_VERSION = 2
+_GRAPH_VERSION = 3
 
 Vectors = NDArray[np.float32]
 """Of length 1 along the last axis."""

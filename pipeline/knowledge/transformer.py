@@ -24,6 +24,7 @@ _PAGE = 2**16
 
 class Arithmetic(StrEnum):
     INT8 = auto()
+    INT7 = auto()  # weights of 7 bits, so that two products always fit in 16
     FLOAT32 = auto()
 
 
@@ -60,7 +61,7 @@ class Graph:
         """`weight` is outputs × inputs, as PyTorch stores it. An `exact` layer stays in float32."""
         if exact or self.arithmetic == Arithmetic.FLOAT32:
             return self.node("Add", self.node("MatMul", x, weight.T), bias)
-        scale = np.abs(weight).max(axis=1).clip(1e-12) / 127
+        scale = np.abs(weight).max(axis=1).clip(1e-12) / (127 if self.arithmetic == Arithmetic.INT8 else 63)
         rounded = np.rint(weight / scale[:, None]).astype(np.int8).T
         return self.node("DynamicQuantizeMatMul", x, rounded, scale, "", bias, domain=_ORT)
 
@@ -71,6 +72,9 @@ class Graph:
         peak = self.node("Max", self.node("ReduceMax", x, np.array([-1])), np.array(0.2, np.float32))
         product = self.linear(self.node("Div", x, peak), weight, np.zeros_like(bias))
         return self.node("Add", self.node("Mul", product, peak), bias)
+
+    def gelu(self, x: str) -> str:
+        return self.node("Gelu", x, approximate="tanh")
 
     def attention(self, query: str, key: str, value: str, heads: int, bias: NDArray[np.float32] | None = None) -> str:
         """`bias` is queries × keys, and is added to the scores."""
@@ -123,10 +127,13 @@ def load_network(folder: Path, threads: int = 1, shared: bool = False) -> Networ
 
 @cache
 def fastest_arithmetic() -> Arithmetic:
-    """Processors without int8 instructions add products in 16 bits and silently clip large sums, so try one."""
-    graph = Graph(Arithmetic.INT8)
+    """Processors without int8 instructions add pairs of products in 16 bits and silently clip them, so try a sum."""
+    return next(arithmetic for arithmetic in Arithmetic if _adds_up(arithmetic))
+
+
+def _adds_up(arithmetic: Arithmetic) -> bool:
+    graph = Graph(arithmetic)
     ones = np.ones((64, 256), np.float32)
     with TemporaryDirectory() as scratch:
         graph.save(graph.linear(graph.input("x"), ones, np.zeros(64, np.float32)), Path(scratch, "trial"))
-        sums = load_network(Path(scratch, "trial"))(x=ones)
-    return Arithmetic.INT8 if np.allclose(sums, 256, rtol=0.01) else Arithmetic.FLOAT32
+        return np.allclose(load_network(Path(scratch, "trial"))(x=ones), 256, rtol=0.01)
