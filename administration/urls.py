@@ -7,7 +7,7 @@ from administration.api.editing import Changes, Photos
 from administration.api.library import Imports, Sources
 from administration.api.people import Invitations, People
 from administration.api.runs import Runs, Settings
-from administration.pages import editing, exports, history, library, people, preview, runs
+from administration.pages import editing, exports, history, library, people, pictures, preview, runs
 
 router = SimpleRouter(use_regex_path=False)
 router.register("runs", Runs, "api-run")
@@ -27,6 +27,8 @@ urlpatterns = [
     path("admin/runs/<int:pk>/repeat/", runs.repeat, name="repeat"),
     path("admin/runs/<int:pk>/restore/", runs.restore, name="restore"),
     path("admin/settings/", runs.site_settings, name="settings"),
+    path("admin/pictures/", pictures.switch, name="pictures"),
+    path("admin/seen/", pictures.review, name="seen"),
     path("admin/import/", library.imports, name="imports"),
     path("admin/import/preview/", preview.preview, name="preview"),
     path("admin/export/", exports.exports, name="exports"),

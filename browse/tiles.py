@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from browse.paths import path_pattern
 from pipeline.core.categories import Facet
+from pipeline.core.filings import Ground
 from pipeline.exporters.photos import nameless_key
 from pipeline.index.attributes import FILE_NAME, Attribute
 from pipeline.index.catalogue import Catalogue
@@ -120,13 +121,24 @@ def _words(photo: Photo | _Row, words: list[str], catalogue: Catalogue | None) -
     if catalogue and len(words) <= _MOST_TAGS_READ:
         labels: dict[Facet | None, list[str]] = {facet: [] for facet in _HOMES}
         # Seeded concepts are the broad ones.
-        for concept in sorted(catalogue.concepts_of(photo.id), key=attrgetter("seeded")):
+        for concept in sorted(catalogue.without_seen.concepts_of(photo.id), key=attrgetter("seeded")):
             labels[concept.facets[0] if concept.facets else None].append(concept.label)
         what, where, when, more = labels.values()
         subjects, words = _without_digits(what) or where[:1] or more, [*where, *what, *when, *more]
     name = _without_digits(subjects)[:_WORDS_IN_A_NAME]
     caption = [word for word in words if word not in name][:_WORDS_IN_A_CAPTION]
-    return ", ".join(name) or gettext("Untitled photo"), " · ".join(caption)
+    return ", ".join(name) or _seen(photo.id, catalogue) or gettext("Untitled photo"), " · ".join(caption)
+
+
+def _seen(photo: int, catalogue: Catalogue | None) -> str:
+    """Said to be seen, so that it is not taken for the photo's own words."""
+    if not catalogue or not catalogue.outline.snapshot.sightings:
+        return ""
+    seen = sorted((one for one in catalogue.filings(photo) if one.ground == Ground.PICTURE), key=lambda one: -one.score)
+    concepts = [one.concept for one in seen if one.concept.offered and one.concept.facets]
+    broad = {above.id for concept in concepts for above in catalogue.path(concept.id, concept.facets[0])}
+    labels = [concept.label for concept in concepts if concept.id not in broad][:_WORDS_IN_A_NAME]
+    return gettext("Seen: {things}").format(things=", ".join(labels)) if labels else ""
 
 
 def _without_digits(words: list[str]) -> list[str]:

@@ -6,19 +6,21 @@ from functools import cached_property
 from typing import Any, Self
 
 from django.http import HttpRequest
+from django.utils.translation import gettext
 from msgspec import Struct
 from rest_framework.exceptions import ValidationError
 
 from accounts.permissions import is_admin
 from browse.language import local_catalogue
 from browse.paths import path_of
+from browse.query.logic import leaves
 from browse.query.narrowing import narrowed, narrowed_by_all, with_concept
 from browse.query.search import Interpretation, interpret
 from browse.query.state import Query
 from browse.tiles import Tile, tiles
 from pipeline.core.categories import Facet
 from pipeline.index.catalogue import Catalogue
-from pipeline.index.filters import Filter
+from pipeline.index.filters import Filter, Looks
 from pipeline.index.results import Node
 from pipeline.index.selection import Selection
 from pipeline.library import serving
@@ -56,6 +58,10 @@ class Visit:
         except ValueError as error:
             raise ValidationError({"q": [str(error)]}) from None
         searched = narrowed_by_all(catalogue, query, search.filters)
+        if not catalogue.can_describe and any(
+            isinstance(leaf, Looks) for one in searched.filters for leaf in leaves(one)
+        ):
+            raise ValidationError({"looks": [gettext("This site does not search by description.")]})
         origin = f"{request.scheme}://{request.get_host()}" if api else ""
         return cls(catalogue, admin, served.site.simulated, searched, origin, query.filters, search)
 

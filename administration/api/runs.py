@@ -13,6 +13,7 @@ from accounts.permissions import person
 from administration.actions import runs as actions
 from administration.api.base import REFUSED, AdminViewSet, checked
 from administration.serializers.runs import (
+    PicturesSerializer,
     RunDetailSerializer,
     RunSerializer,
     SiteSettingsSerializer,
@@ -48,6 +49,12 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, AdminViewSet):
     def create(self, request: Request) -> Response:
         """Start a training. It waits for any run that is under way; with no worker it fails at once and says so."""
         return accepted(actions.start_training(person(request), **checked(TrainingSerializer, request)))
+
+    @extend_schema(request=PicturesSerializer, responses={202: RunDetailSerializer})
+    @action(["POST"], detail=False)
+    def pictures(self, request: Request) -> Response:
+        """Start or stop filing photos by what their pictures show. The first time, it downloads a model of 1.5 GB."""
+        return accepted(actions.switch_pictures(person(request), **checked(PicturesSerializer, request)))
 
     @extend_schema(request=None, responses={200: RunDetailSerializer, 409: REFUSED})
     @action(["POST"], detail=True)

@@ -46,6 +46,10 @@ class TrainingSerializer(serializers.Serializer[Run]):
     setting = serializers.ChoiceField(["recall", "precision"], required=False)
 
 
+class PicturesSerializer(serializers.Serializer[Run]):
+    on = serializers.BooleanField()
+
+
 class SiteSettingsSerializer(serializers.ModelSerializer[SiteSettings]):
     train_every = serializers.IntegerField(help_text="Hours; 0 is never.", min_value=0, max_value=HOURS_IN_A_YEAR)
     next_training = serializers.SerializerMethodField(help_text="When the schedule next starts one.")

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import PurePath
+from typing import Any
 
 from django import template
 from django.utils.translation import gettext_lazy as _
@@ -9,6 +10,9 @@ from django.utils.translation import gettext_lazy as _
 from accounts.branches import branch_labels
 from pipeline.importers.locations import location_of, shown_location
 from pipeline.importers.report import Problem
+from pipeline.knowledge.siglip import SIGLIP
+from pipeline.library import serving
+from pipeline.library.pictures import with_local_pictures
 from pipeline.models import Run
 from pipeline.runs.queue import worker_alive
 
@@ -37,6 +41,21 @@ STATUSES = {
 @register.filter
 def run_name(run: Run) -> str:
     return NAMES[run.kind] % {"number": run.pk}
+
+
+@register.inclusion_tag("administration/pictures_card.html", takes_context=True)
+def pictures_card(context: template.Context, only_at_first: bool = False) -> dict[str, Any]:
+    """`only_at_first` offers it until an admin has once chosen."""
+    if only_at_first and Run.objects.filter(kind=Run.Kind.PICTURES).exists():
+        return {}
+    served = serving.current()
+    return {
+        "csrf_token": context.get("csrf_token"),
+        "pictures": with_local_pictures().count(),
+        "on": served.site.pictures,
+        "seen": len(served.snapshot.sightings.ids) if served.snapshot.sightings else 0,
+        "download": "" if SIGLIP.find() else SIGLIP.stated_size,
+    }
 
 
 @register.filter

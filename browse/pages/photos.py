@@ -19,6 +19,7 @@ from browse.query.state import Query, View, query_string
 from browse.results.groups import groups
 from browse.results.listing import listing, ways_out
 from browse.results.search_notes import search_notes
+from browse.results.sight import sight_notes
 from browse.results.spread import extent, placed, timeline
 from browse.results.trail import trail
 from browse.visit import Visit
@@ -74,6 +75,7 @@ def photos(request: HttpRequest) -> HttpResponse:
     context |= (
         _results(visit, given) | _controls(visit) | {"ways_out": ways_out(visit, steps), "search": search_notes(visit)}
     )
+    context["sight"] = sight_notes(visit)
     context |= _map(visit) if visit.query.view == View.MAP else {}
     if (sent := DatesForm.sent(request.GET)).problem:
         return render(request, "browse/photos.html", context | {"dates": sent}, status=HTTPStatus.BAD_REQUEST)

@@ -21,15 +21,18 @@ from pipeline.index.filters import (
     Filter,
     Has,
     Lacking,
+    Looks,
     Not,
     Tagged,
     Under,
+    WithoutSeen,
     Words,
 )
 
 # The trail counts the selection once without each of its steps, so its cost grows with the square of their number.
 MOST_FILTERS = 40
 MOST_AREAS = 4
+MOST_DESCRIPTIONS = 3
 # Each pair of brackets in a search can hold a negation of alternatives of several filters.
 _DEEPEST_EXPRESSION = 3 * (DEEPEST_NESTING + 1)
 
@@ -46,6 +49,12 @@ def _read_lacking(text: str) -> Lacking:
     if text not in list(Lacking):
         raise ValueError(gettext("Choose one of {choices}.").format(choices=", ".join(Lacking)))
     return Lacking(text)
+
+
+def _read_seen(text: str) -> WithoutSeen:
+    if text != "no":
+        raise ValueError(gettext("Choose one of {choices}.").format(choices="no"))
+    return WithoutSeen()
 
 
 def _read_expression(text: str) -> Filter:
@@ -76,6 +85,10 @@ PARAMETERS = {
     ),
     "text": FilterParameter(Words, "Words that are all in the title, description, album, file name or the like."),
     "not_text": FilterParameter(lambda text: Not(Words(text)), "Leave out the photos with these words."),
+    "looks": FilterParameter(Looks, "A description of the picture, if the site files by sight. The best come first."),
+    "seen": FilterParameter(
+        _read_seen, "`no` leaves out what was seen in the pictures, from the photos and the counts."
+    ),
     "area": FilterParameter(notation.read_area, "`west,south,east,north` in degrees."),
     **{name.value: FilterParameter(partial(read_value, name), text) for name, text in _ATTRIBUTE_HELP.items()},
     "missing": FilterParameter(_read_lacking, "Only the photos that lack this: `date`, `place` or `tags`."),
@@ -97,6 +110,10 @@ def written(one: Filter) -> Pairs:
             return [("text", text)]
         case Not(Words(text)):
             return [("not_text", text)]
+        case Looks(text):
+            return [("looks", text)]
+        case WithoutSeen():
+            return [("seen", "no")]
         case Dates(start, end):
             return [(name, write_date(day)) for name, day in (("from", start), ("to", end)) if day]
         case Area():
@@ -116,6 +133,8 @@ def check_size(filters: Iterable[Filter]) -> None:
         raise ValueError(gettext("Give at most {count} filters and alternatives in all.").format(count=MOST_FILTERS))
     if sum(isinstance(leaf, Area) for leaf in plain) > MOST_AREAS:
         raise ValueError(gettext("Give at most {count} areas.").format(count=MOST_AREAS))
+    if sum(isinstance(leaf, Looks) for leaf in plain) > MOST_DESCRIPTIONS:
+        raise ValueError(gettext("Give at most {count} descriptions.").format(count=MOST_DESCRIPTIONS))
 
 
 def _to_json(one: Filter) -> dict[str, Any]:
@@ -142,7 +161,7 @@ def _from_json(given: Any, room: int) -> Filter:
                 filters.append(negation(joined) if name == "none" else joined)
             case "from" | "to", str():
                 bounds[name] = notation.read_date(value)
-            case _, str() if value and name in PARAMETERS.keys() - {"filter"}:
+            case _, str() if value and name in PARAMETERS.keys() - {"filter", "seen"}:
                 filters.append(PARAMETERS[name].read(value))
             case _:
                 raise ValueError(gettext("“{name}” is no filter, or has the wrong kind of value.").format(name=name))

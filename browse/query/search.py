@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from browse.query.addresses import check_size
-from browse.query.grammar import Operator, Parse, parse
+from browse.query.grammar import Operator, Parse, Role, parse
 from browse.query.logic import leaves
 from browse.query.phrases import Phrase, named, tokens
 from browse.query.typed_values import mentioning_values
 from pipeline.index.catalogue import Catalogue
-from pipeline.index.filters import Filter, Not, Words
+from pipeline.index.filters import Filter, Looks, Not, Under, Words
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,23 @@ def interpret(catalogue: Catalogue, text: str) -> Interpretation:
         # A name can hold an operator: `no parking`, `truth or consequences`.
         others += [OtherReading(text, whole, [whole]) for whole in named(catalogue, [text])[:1]]
     others += [OtherReading(text, value, [value]) for value in mentioning_values(catalogue, text)]
+    if _could_describe(catalogue, read):
+        if not catalogue.select(parsed.filters).count and catalogue.select([Looks(text)]).count:
+            return Interpretation(text, [Looks(text)], others=others)
+        # A single word that has a branch is better served by that.
+        if len(read) > 1 or not isinstance(parsed.filters[0], Under):
+            others.insert(0, OtherReading(text, Looks(text), [Looks(text)]))
     corrections = {phrase.text: meaning for phrase, meaning in chosen.items() if phrase.corrected}
     return Interpretation(text, parsed.filters, parsed.skipped, corrections, others)
+
+
+def _could_describe(catalogue: Catalogue, read: list[Operator | Phrase]) -> bool:
+    """It is plain words. The model knows no operators, dates or albums."""
+    phrases = [token for token in read if isinstance(token, Phrase)]
+    plain = all(isinstance(leaf, Under | Words) for phrase in phrases for leaf in leaves(phrase.namesakes[0]))
+    joined = all(token.role == Role.FILLER for token in read if isinstance(token, Operator))
+    unquoted = all(phrase.text[0].isalnum() for phrase in phrases)
+    return plain and joined and unquoted and catalogue.can_describe
 
 
 def _parsed(read: list[Operator | Phrase], meanings: Mapping[Phrase, Filter]) -> Parse:

@@ -9,7 +9,7 @@ from pipeline.core.text import squash
 from pipeline.core.text import words as text_words
 from pipeline.index.attributes import Attribute
 from pipeline.index.catalogue import Catalogue
-from pipeline.index.filters import Filter, Has
+from pipeline.index.filters import Filter, Has, Looks
 
 _MOST_MATCHES = 8
 _STARS = re.compile(r"([1-5](?:\+|-[1-5])?)[ -]?stars?", re.IGNORECASE)
@@ -22,13 +22,16 @@ _LONG_NAMED = (Attribute.CAMERA, Attribute.LENS, Attribute.ALBUM, Attribute.FOLD
 
 
 def prefixed_value(catalogue: Catalogue, words: list[str]) -> tuple[int, Filter] | None:
-    """`camera:x100` or `album:"summer in rome"`, with how many of the words it takes."""
+    """`camera:x100`, `album:"summer in rome"` or `looks:"dog on a beach"`, with how many of the words it takes."""
     prefix, colon, text = words[0].partition(":")
-    if not colon or (attribute := _attribute_called(prefix)) is None:
+    attribute, describes = _attribute_called(prefix), prefix.lower() == "looks"
+    if not colon or not (attribute or describes):
         return None
     length = 1 if text else 2
     if not (text := text or "".join(words[1:2]).strip('"“”„«»()|\0 ')):
         return None
+    if attribute is None:
+        return length, Looks(text)
     if attribute in (Attribute.RATING, Attribute.FAVOURITE):
         with suppress(ValueError):
             return length, read_value(attribute, text.lower())

@@ -35,12 +35,13 @@ class Crumb(Struct):
 
 
 class Paths(Struct):
-    """Each path runs from a root down. `more` are the tags that are in no facet."""
+    """Each path runs from a root down. `more` are the tags that are in no facet; `seen` come from the picture."""
 
     what: list[list[Crumb]]
     where: list[list[Crumb]]
     when: list[list[Crumb]]
     more: list[Crumb]
+    seen: list[list[Crumb]]
 
 
 class PhotoDetail(Struct):
@@ -93,7 +94,7 @@ def photo_detail(visit: Visit, pk: int) -> PhotoDetail:
         owner=first[Attribute.OWNER],
         license=first[Attribute.LICENSE],
         page_url=web_address(photo.page_url),
-        concepts=_paths(visit, visit.catalogue.filings(pk)),
+        concepts=_paths(visit, pk),
         similar=visit.tiles(visit.catalogue.similar(pk, limit=_SIMILAR)),
         file_name=None if FILE_NAME in visit.catalogue.outline.withheld else photo.file_name or None,
         albums=links[Attribute.ALBUM],
@@ -122,8 +123,11 @@ def _nearby(visit: Visit, photo: Photo) -> Link | None:
     return visit.link(f"{photo.lat:.4f}, {photo.lon:.4f}", around)
 
 
-def _paths(visit: Visit, filings: list[Filing]) -> Paths:
+def _paths(visit: Visit, pk: int) -> Paths:
+    filings = visit.catalogue.without_seen.filings(pk)
     filed = {filing.concept.id: filing for filing in filings}
+    seen = [filing for filing in visit.catalogue.filings(pk) if filing.concept.id not in filed]
+    filed |= {filing.concept.id: filing for filing in seen}
     concept_path = visit.path("concept")
 
     def crumb(concept: Node, facet: Facet | None = None) -> Crumb:
@@ -139,13 +143,21 @@ def _paths(visit: Visit, filings: list[Filing]) -> Paths:
             ground=filing.ground if filing else None,
         )
 
-    def longest(facet: Facet) -> list[list[Crumb]]:
+    def longest(facet: Facet, among: list[Filing] = filings) -> list[list[Crumb]]:
         """A path that another one continues is left out."""
-        concepts = [filing.concept for filing in filings if filing.concept.offered and facet in filing.concept.facets]
+        concepts = [filing.concept for filing in among if filing.concept.offered and facet in filing.concept.facets]
         paths = [[*visit.catalogue.path(concept.id, facet), concept] for concept in concepts]
         passed = {above.id for path in paths for above in path[:-1]}
         kept = sorted((path for path in paths if path[-1].id not in passed), key=lambda path: [n.label for n in path])
         return [[crumb(concept, facet) for concept in path] for path in kept]
 
     loose = (filing.concept for filing in filings if not (filing.concept.facets and filing.concept.offered))
-    return Paths(longest(Facet.WHAT), longest(Facet.WHERE), longest(Facet.WHEN), [crumb(each) for each in loose])
+    # What a tag says already, or something more exact, is not said again.
+    only_seen = {
+        path[-1].term: path
+        for facet in (Facet.WHAT, Facet.WHEN)
+        for path in longest(facet, filings + seen)
+        if path[-1].ground == Ground.PICTURE
+    }
+    surest = sorted(only_seen.values(), key=lambda path: -(path[-1].score or 0))
+    return Paths(longest(Facet.WHAT), longest(Facet.WHERE), longest(Facet.WHEN), list(map(crumb, loose)), surest)

@@ -12,7 +12,7 @@ from browse.query.typed_values import NAMED
 from browse.results.trail import describe, kind_of
 from browse.visit import Link, Visit
 from pipeline.index.attributes import Attribute
-from pipeline.index.filters import Filter, Has, Under, Words
+from pipeline.index.filters import Filter, Has, Looks, Under, Words
 
 _WITHIN = 4
 _VALUES = 3
@@ -51,6 +51,7 @@ class Suggestions(Struct):
     concepts: list[Suggestion]
     values: list[ValueSuggestion]
     text: Link | None
+    looks: Link | None = None  # takes it for a description of the picture, within the current selection
 
 
 def suggestions(visit: Visit, typed: str, limit: int) -> Suggestions:
@@ -66,7 +67,17 @@ def suggestions(visit: Visit, typed: str, limit: int) -> Suggestions:
         concepts=concepts,
         values=_values(afresh, typed) if len(typed) > 1 else [],
         text=text if text.count else None,
+        looks=_described(visit, typed),
     )
+
+
+def _described(visit: Visit, typed: str) -> Link | None:
+    """Not for the first word, on which the concepts do better, and which every search would otherwise pay for."""
+    if " " not in typed or ":" in typed or not visit.catalogue.can_describe:
+        return None
+    others = [step for step in visit.query.filters if not isinstance(step, Looks)]
+    link = visit.link(describe(visit.catalogue, Looks(typed)), visit.query.having([*others, Looks(typed)]))
+    return link if link.count else None
 
 
 def _having(visit: Visit, filters: list[Filter]) -> Visit:

@@ -11,11 +11,25 @@ from browse.results.facets import LACKING_LABELS
 from browse.visit import Link, Visit
 from pipeline.core.terms import tag_of
 from pipeline.index.catalogue import Catalogue
-from pipeline.index.filters import AllOf, AnyOf, Area, Dates, Filter, Has, Lacking, Not, Tagged, Under, Words
+from pipeline.index.filters import (
+    AllOf,
+    AnyOf,
+    Area,
+    Dates,
+    Filter,
+    Has,
+    Lacking,
+    Looks,
+    Not,
+    Tagged,
+    Under,
+    WithoutSeen,
+    Words,
+)
 from pipeline.index.results import Node
 
 _ALTERNATIVES_SHOWN = 10
-_KINDS = {Dates: "when", Area: "map", Words: "text", Lacking: "minus"}
+_KINDS = {Dates: "when", Area: "map", Words: "text", Lacking: "minus", Looks: "eye", WithoutSeen: "eye"}
 
 
 class Widening(Link):
@@ -110,6 +124,10 @@ def describe(catalogue: Catalogue, step: Filter) -> str:
             return name_dates(step)
         case Words(text):
             return f"“{text}”"
+        case Looks(text):
+            return gettext("Looks like “{description}”").format(description=text)
+        case WithoutSeen():
+            return gettext("Without what was seen")
         case Lacking():
             return str(LACKING_LABELS[step])
     return gettext("Map area")

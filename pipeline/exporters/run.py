@@ -21,7 +21,7 @@ def export(what: str, format: Any, tags: Sequence[str], *, admin: bool, folder: 
     if what == "articles":
         return encoded(article_rows(SiteSettings.load()), ArticleRow, format)
     served = current()
-    catalogue = served.tree.catalogue(admin)
+    catalogue = served.tree.catalogue(admin).without_seen
     if what == "tags":
         return encoded(tag_rows(catalogue), TagRow, format)
     if what == "relations":
@@ -34,10 +34,11 @@ def export_sidecars(folder: Path, tags: Sequence[str], *, admin: bool, replace: 
 
 
 def planned_sidecars(tags: Sequence[str], *, admin: bool) -> Iterator[PlannedSidecar]:
-    return sidecars(_photos(tags, admin), current().tree.catalogue(admin), admin=admin)
+    return sidecars(_photos(tags, admin), current().tree.catalogue(admin).without_seen, admin=admin)
 
 
 def _photos(tags: Sequence[str], admin: bool) -> Iterator[Any]:
     if not tags:
         return all_photos(admin=admin)
-    return photos_with(sorted(current().tree.catalogue(admin).select(map(Tagged, tags)).ids().tolist()), admin=admin)
+    tagged = current().tree.catalogue(admin).without_seen.select(map(Tagged, tags))
+    return photos_with(sorted(tagged.ids().tolist()), admin=admin)

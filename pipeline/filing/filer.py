@@ -1,6 +1,6 @@
 """Filing photos under a vocabulary learned earlier, with no learning."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from pipeline.classify.senses import assign_senses
@@ -8,13 +8,13 @@ from pipeline.core.categories import Facet, Method, facet_of
 from pipeline.core.corpus import Corpus
 from pipeline.core.filings import SHOWN, Filings, Ground
 from pipeline.core.sightings import Sightings
-from pipeline.core.terms import tag_term
+from pipeline.core.terms import tag_of, tag_term
 from pipeline.core.vocabulary import Concept, Reading, Vocabulary
 from pipeline.filing.corrections import corrected
 from pipeline.filing.places import PlaceFiler
 from pipeline.filing.scores import Scorer
 from pipeline.filing.sight import file_by_sight, weigh_tags
-from pipeline.filing.tags import file_by_tags, set_aside
+from pipeline.filing.tags import file_by_tags, set_aside, trust
 from pipeline.ontology.compounds import compound_photos
 from pipeline.ontology.dates import dated_photos
 from pipeline.ontology.draft import VocabularyBuilder
@@ -30,17 +30,26 @@ class Filer:
         self._compounds = [term for term in self._concept_of if term.startswith("words:")]
         self._places, self._scorer = PlaceFiler(vocabulary), Scorer(vocabulary.scoring)
         self._corrections = vocabulary.scoring.corrections
+        self._confirmed = {
+            tag_of(term) or "": {photo for photo, belongs in verdicts.items() if belongs}
+            for term, verdicts in self._corrections.verdicts.items()
+        }
 
     def knows(self, tag: str) -> bool:
         return tag_term(tag) in self._concept_of
 
     def file(
-        self, corpus: Corpus, readings: Iterable[Reading] = (), sightings: Sightings | None = None, shown: float = SHOWN
+        self,
+        corpus: Corpus,
+        readings: Iterable[Reading] = (),
+        sightings: Sightings | None = None,
+        shown: float = SHOWN,
+        typed: Mapping[str, Collection[int]] | None = None,
     ) -> Filings:
         """A photo's filings do not depend on which other photos are filed with it.
 
         `readings` may give a label and a category to tags that the vocabulary has not met. A filing that scores
-        less than `shown` is set aside.
+        less than `shown` is set aside. `typed` has, for a tag, the ids of the photos that an admin gave it to.
         """
         unmet = {reading.tag: reading for reading in readings}
         added = VocabularyBuilder(known=self._concept_of)
@@ -62,6 +71,8 @@ class Filer:
             filings = corrected(corpus, filings, self._corrections)
         if sightings:
             filings = weigh_tags(corpus, filings, sightings)
+            filings = trust(corpus, filings, self._confirmed)
+        filings = trust(corpus, filings, typed or {})
         filings = set_aside(filings, filings.score < shown, added)
         if sightings:
             filings = file_by_sight(corpus, filings, sightings)

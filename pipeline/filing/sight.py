@@ -9,7 +9,9 @@ from scipy.special import expit, logit
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.filings import SHOWN, Filings, Ground
-from pipeline.core.sightings import SEEN_ODDS, Check, Sightings, from_logs, to_logs
+from pipeline.core.sightings import SEEN_ODDS, Check, Sightings, chunks, from_logs, to_logs
+from pipeline.core.terms import tag_of
+from pipeline.usage.arrays import rows_by_value
 
 _TAG = 2.5  # what a tag adds to the log odds that the picture shows what it names
 _STEP_UP = 1.5  # a picture of some bird bears out `heron` nearly as well: whoever tagged it may know better
@@ -32,7 +34,7 @@ def weigh_tags(corpus: Corpus, filings: Filings, sightings: Sightings) -> Filing
     scores = filings.score.copy()
     # On the scale of what is seen, so that a branch is in one order.
     scores[at] = np.where(shown, np.maximum(expit(odds + _TAG + doubt), SHOWN), 0)
-    return replace(filings, score=scores)
+    return _in_seen_senses(corpus, replace(filings, score=scores), at[~shown], sightings)
 
 
 def file_by_sight(corpus: Corpus, filings: Filings, sightings: Sightings) -> Filings:
@@ -40,7 +42,7 @@ def file_by_sight(corpus: Corpus, filings: Filings, sightings: Sightings) -> Fil
     rows, terms = sightings.rows_of(corpus.ids), sightings.legend.terms
     looked = np.flatnonzero(rows >= 0)
     parts = []
-    for some in np.array_split(looked, len(looked) // 10_000 + 1):
+    for some in (looked[part] for part in chunks(len(looked))):
         places, columns = (sightings.odds[rows[some]] >= to_logs(np.array(SEEN_ODDS))).nonzero()
         parts.append((some[places], columns, np.zeros(len(places))))
     # A tag that names a thing makes a faint sign of it enough, in whatever sense the tag was read.
@@ -55,6 +57,21 @@ def file_by_sight(corpus: Corpus, filings: Filings, sightings: Sightings) -> Fil
     used, numbers = np.unique(columns[kept], return_inverse=True)
     seen = Filings.of([terms[column] for column in used], photos[kept], numbers, expit(odds[kept]), Ground.PICTURE)
     return Filings.join([filings, seen])
+
+
+def _in_seen_senses(corpus: Corpus, filings: Filings, failed: NDArray[np.intp], sightings: Sightings) -> Filings:
+    """Each of the `failed` filings moves to the other sense of its tag that its picture shows best, if it shows any."""
+    legend, rows = sightings.legend, sightings.rows_of(corpus.ids[filings.row[failed]])
+    terms, term, score = list(filings.terms), filings.term.copy(), filings.score.copy()
+    for number, places in rows_by_value(filings.term[failed], rows >= 0):
+        senses = [sense for sense in legend.senses.get(tag_of(terms[number]) or "", ()) if sense != terms[number]]
+        if senses:
+            odds = from_logs(sightings.odds[rows[places, None], [legend.checks[sense].column for sense in senses]])
+            seen = odds.max(axis=1) >= SEEN_ODDS
+            term[failed[places[seen]]] = len(terms) + odds[seen].argmax(axis=1)
+            score[failed[places[seen]]] = expit(odds[seen].max(axis=1) + _TAG)
+            terms += senses
+    return replace(filings, terms=terms, term=term, score=score)
 
 
 def _checks(filings: Filings, sightings: Sightings) -> list[Check]:

@@ -1,5 +1,6 @@
 """Filing photos under their tags."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import NDArray
 
 from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
-from pipeline.core.filings import Filings, Ground
+from pipeline.core.filings import SHOWN, Filings, Ground
 from pipeline.core.terms import sense_term, tag_of, tag_term
 from pipeline.core.vocabulary import Concept
 from pipeline.ontology.draft import VocabularyBuilder
@@ -22,6 +23,17 @@ def file_by_tags(corpus: Corpus, others: Filings) -> Filings:
     plain[np.searchsorted(rows * len(corpus.tags) + corpus.uses.indices, elsewhere)] = False
     terms = list(map(tag_term, corpus.tags))
     return Filings.join([Filings.of(terms, rows[plain], corpus.uses.indices[plain], 1, Ground.TAG), others])
+
+
+def trust(corpus: Corpus, filings: Filings, vouched: Mapping[str, Collection[int]]) -> Filings:
+    """Whoever adds or confirms a tag expects the photo in its branch, whatever its other tags or its picture say."""
+    if not vouched:
+        return filings
+    low = np.flatnonzero(filings.score < SHOWN)
+    pairs = zip(filings.term[low].tolist(), corpus.ids[filings.row[low]].tolist(), strict=True)
+    score = filings.score.copy()
+    score[low[[photo in vouched.get(tag_of(filings.terms[term]) or "", ()) for term, photo in pairs]]] = SHOWN
+    return replace(filings, score=score)
 
 
 def set_aside(filings: Filings, chosen: NDArray[np.bool_], added: VocabularyBuilder) -> Filings:

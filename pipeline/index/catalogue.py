@@ -12,8 +12,9 @@ from pipeline.core.terms import tag_of
 from pipeline.core.vocabulary import Reading
 from pipeline.index import relations
 from pipeline.index.attributes import Attribute
-from pipeline.index.filters import Filter
+from pipeline.index.filters import Filter, WithoutSeen
 from pipeline.index.forest import lineage
+from pipeline.index.looks import can_describe, look_alikes
 from pipeline.index.matching import called
 from pipeline.index.outline import VisibleTree
 from pipeline.index.results import Edge, Filing, Node, Status, TagEntry, Tally
@@ -31,7 +32,17 @@ class Catalogue:
 
     def select(self, filters: Iterable[Filter] = ()) -> Selection:
         """The photos for which all the filters hold."""
-        return Selection(self.outline, self.outline.photos).narrow(*filters)
+        filters = tuple(filters)
+        outline = self.outline.without_seen if WithoutSeen() in filters else self.outline
+        return Selection(outline, outline.photos).narrow(*filters)
+
+    @property
+    def without_seen(self) -> "Catalogue":
+        return Catalogue(self.outline.without_seen) if self.outline.snapshot.sightings else self
+
+    @property
+    def can_describe(self) -> bool:
+        return can_describe(self.outline.snapshot)
 
     def concept(self, term: str) -> Node | None:
         concept = self.outline.find(term)
@@ -183,9 +194,14 @@ class Catalogue:
         return [value for value in found if self.outline.photos.intersect(self.outline.value_rows(attribute, value))]
 
     def similar(self, photo_id: int, limit: int = 12) -> list[int]:
-        """The keys of the photos that share the most telling concepts with this one."""
-        row = self._row(photo_id)
-        return [] if row is None else self.outline.snapshot.ids[similar_rows(self.outline, row, limit)].tolist()
+        """The keys of the photos that look most like this one, then of those that share its most telling concepts."""
+        outline, row = self.outline, self._row(photo_id)
+        if row is None:
+            return []
+        rows = look_alikes(outline.snapshot, outline.photos, row, limit)
+        if len(rows) < limit:
+            rows = list(dict.fromkeys([*rows, *similar_rows(outline, row, limit).tolist()]))[:limit]
+        return outline.snapshot.ids[rows].tolist()
 
     def _row(self, photo_id: int) -> int | None:
         row = self.outline.snapshot.row_of.find(photo_id) if 0 <= photo_id < 2**63 else None

@@ -59,6 +59,16 @@ class Words(Struct, frozen=True):
     text: str
 
 
+class Looks(Struct, frozen=True):
+    """The picture fits this description."""
+
+    text: str
+
+
+class WithoutSeen(Struct, frozen=True):
+    """Every photo passes, but the other filters and the counts then go without what was seen. It does not nest."""
+
+
 class Lacking(StrEnum):
     DATE = "date"
     PLACE = "place"
@@ -77,6 +87,6 @@ class Not(Struct, frozen=True):
     filter: "Filter"
 
 
-Filter = Under | Only | Tagged | Dates | Area | Has | Words | Lacking | AnyOf | AllOf | Not
+Filter = Under | Only | Tagged | Dates | Area | Has | Words | Looks | WithoutSeen | Lacking | AnyOf | AllOf | Not
 
 WORLD = Area(-180, -90, 180, 90)

@@ -17,10 +17,12 @@ from pipeline.index.filters import (
     Filter,
     Has,
     Lacking,
+    Looks,
     Not,
     Only,
     Tagged,
     Under,
+    WithoutSeen,
     Words,
 )
 from pipeline.index.outline import VisibleTree
@@ -51,6 +53,10 @@ def match(outline: VisibleTree, one: Filter, rows: Rows) -> Rows:
             return rows & outline.value_rows(attribute, value)
         case Words(text):
             return snapshot.words.having(text, rows, outline.withheld)
+        case Looks(text):
+            return rows & outline.described(text).rows
+        case WithoutSeen():
+            return rows
         case Lacking():
             having = {Lacking.DATE: snapshot.dated, Lacking.PLACE: snapshot.placed, Lacking.TAGS: snapshot.tagged}
             return rows - having[one]

@@ -1,7 +1,7 @@
 """The trees as one audience sees them, by concept number: what is left out, what is shelved, what is under what."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import cached_property, partial, reduce
 from operator import or_
 
 import numpy as np
@@ -15,6 +15,7 @@ from pipeline.index.concepts import Concepts
 from pipeline.index.counting import Contenders
 from pipeline.index.filters import Dates
 from pipeline.index.forest import parents_of
+from pipeline.index.looks import Matches, described
 from pipeline.index.memo import Memo
 from pipeline.index.names import Names
 from pipeline.index.results import Node
@@ -22,6 +23,7 @@ from pipeline.index.sets import Subtrees, ValueSets
 from pipeline.index.shape import TreeShape
 from pipeline.index.snapshot import CATEGORIES, FACET_NUMBERS, FACETS, Snapshot
 from pipeline.index.storage import Array
+from pipeline.index.without_seen import seen_terms, without_seen
 
 
 def known_terms(snapshot: Snapshot, concepts: Concepts, admin: bool) -> Array:
@@ -36,6 +38,7 @@ class VisibleTree:
     def __init__(self, snapshot: Snapshot, shape: TreeShape, admin: bool, withheld: frozenset[str]) -> None:
         """`withheld` names the columns of `RESTRICTED` that this audience may not see."""
         self.snapshot, self.admin, self.withheld = snapshot, admin, withheld
+        self._shape = shape
         self.concepts, self.links, self.known = shape.concepts, shape.links, shape.known
         self.forests, self.parents = shape.forests, shape.parents
         self.photos = snapshot.everything if admin else snapshot.public
@@ -43,18 +46,35 @@ class VisibleTree:
         self.carried, self.sets = self.concepts.by_term(carried), Subtrees(snapshot, shape, carried)
 
         # A seeded concept may be there for a private photo's sake, so visitors get only those with photos for them.
-        self.exists = ~shape.nameless & (admin | (self.sets.bounds > 0) | shape.has_heading)
-        self.offered = self.exists & ~shape.absent & ~self.concepts.hidden
+        filled: Array = self.sets.bounds > 0
+        filled |= shape.has_heading
+        self.exists: Array = ~shape.nameless if admin else filled & ~shape.nameless
+        left_out: Array = shape.absent | self.concepts.hidden
+        self.offered: Array = self.exists & ~left_out
         self.expandable = [parents_of(parents, self.offered) for parents in self.parents]
         self.stands = [
             shape.at_home[facet] | (self.parents[facet] >= 0) | self.expandable[facet] for facet in FACET_NUMBERS
         ]
         self.periods: Memo[int, list[tuple[Dates, Rows]]] = Memo(512)  # the years, and the parts of a year or month
         self.date_ranges: Memo[Dates, Rows] = Memo(256)
+        self._descriptions: Memo[str, Matches] = Memo(8)
         self._nodes: Memo[int, Node] = Memo(20_000)
         self._found: Memo[str, int | None] = Memo(4096)
         self._branches: Memo[tuple[Facet | None, int], Contenders] = Memo(2048)
         self._values: Memo[tuple[Attribute, str | None], Contenders] = Memo(512)
+
+    @cached_property
+    def without_seen(self) -> "VisibleTree":
+        """The same trees, with only what tags, positions and dates have filed."""
+        if not self.snapshot.sightings:
+            return self
+        plain = VisibleTree(without_seen(self.snapshot), self._shape, self.admin, self.withheld)
+        seen: Array = self.concepts.concept_of[seen_terms(self.snapshot).nonzero()[0]]
+        kept: Array = np.logical_or(plain.sets.bounds, self._shape.has_heading)
+        emptied: Array = seen[~kept[seen]]
+        plain.exists[emptied] = plain.offered[emptied] = False
+        plain.expandable = [parents_of(parents, plain.offered) for parents in plain.parents]
+        return plain
 
     def values(self, attribute: Attribute, parent: str | None = None) -> Contenders:
         """All of them, or the folders directly in a `parent`."""
@@ -63,6 +83,9 @@ class VisibleTree:
     def rows_under(self, term: str) -> Rows:
         """Private ones too, like all of `sets`."""
         return NOTHING if (concept := self._find(term)) is None else self.sets.rows(concept)
+
+    def described(self, text: str) -> Matches:
+        return self._descriptions.get(text, partial(described, self.snapshot))
 
     def value_rows(self, attribute: Attribute, value: str) -> Rows:
         """Private ones too, like all of `sets`."""

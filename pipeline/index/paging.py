@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from pipeline.core.errors import ClassTagError
-from pipeline.index.bitmaps import Rows, every
+from pipeline.index.bitmaps import Rows, every, rows_of
 from pipeline.index.ranking import Ranking
 from pipeline.index.results import Order, PhotoPage
 from pipeline.index.snapshot import UNDATED, Snapshot
@@ -99,6 +99,8 @@ def _with_tail(
 
 def _relevant(snapshot: Snapshot, rows: Rows, ranking: Ranking, start: int, size: int) -> Array:
     """Photos with pictures first. They are dealt into windows like cards, so that each spans the whole selection."""
+    if ranking.described:
+        return ranking.best_first(rows_of(rows))[start : start + size]
     found = [np.empty(0, np.int32)]
     for tier in (rows & snapshot.pictured, rows - snapshot.pictured):
         count = len(tier)

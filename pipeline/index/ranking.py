@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pipeline.core.filings import SCORE_LEVELS
-from pipeline.index.filters import AllOf, AnyOf, Filter, Only, Tagged, Under
+from pipeline.index.filters import AllOf, AnyOf, Filter, Looks, Only, Tagged, Under
 from pipeline.index.matching import tagged_concepts
 from pipeline.index.outline import VisibleTree
 from pipeline.index.storage import Array
@@ -33,7 +33,15 @@ class Ranking:
                 wanted[self._outline.sets.terms[concept]] = True
         return masks
 
+    @cached_property
+    def described(self) -> list[str]:
+        """How well the pictures fit these outranks all else."""
+        return list(_descriptions(self._filters))
+
     def best_first(self, rows: Array) -> Array:
+        if self.described:
+            cosines = sum(self._outline.described(text).cosines[rows] for text in self.described)
+            return rows[np.argsort(-cosines, kind="stable")]
         rows = rows[self._snapshot.rank[rows].argsort(kind="stable")]
         if not self._wanted or not len(rows):
             return rows[turns(self._snapshot.owner[rows]).argsort(kind="stable")]
@@ -67,6 +75,15 @@ def turns(owners: Array) -> Array:
     result = np.empty(len(owners), np.intp)
     result[order] = np.arange(len(owners)) - grouped.searchsorted(grouped)
     return result
+
+
+def _descriptions(filters: Iterable[Filter]) -> Iterator[str]:
+    for one in filters:
+        match one:
+            case Looks(text):
+                yield text
+            case AnyOf(members) | AllOf(members):
+                yield from _descriptions(members)
 
 
 def _asked(outline: VisibleTree, filters: Iterable[Filter]) -> Iterator[list[int]]:

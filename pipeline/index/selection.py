@@ -30,6 +30,9 @@ class Selection:
     def narrow(self, *filters: Filter) -> "Selection":
         return Selection(self._outline, match_all(self._outline, filters, self._rows), self._filters + filters)
 
+    def excluding(self, other: "Selection") -> "Selection":
+        return Selection(self._outline, self._rows - other._rows, self._filters)
+
     def count_of(self, one: Filter) -> int:
         return len(match(self._outline, one, self._rows))
 

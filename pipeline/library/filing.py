@@ -1,5 +1,6 @@
 """Filing the library's photos by what is stored. A snapshot and its tail both come through here."""
 
+from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
 
@@ -7,10 +8,12 @@ from pipeline.classify.tags import classify_texts
 from pipeline.core.corpus import Corpus
 from pipeline.core.filings import Filings
 from pipeline.core.sightings import Sightings
+from pipeline.core.terms import normalise
 from pipeline.core.vocabulary import Reading, Vocabulary
 from pipeline.filing.filer import Filer
+from pipeline.library.loading import KEYS_AT_ONCE
 from pipeline.library.stores import tag_model
-from pipeline.models import SiteSettings
+from pipeline.models import Photo, SiteSettings
 from pipeline.wikipedia.model import TagModel
 
 
@@ -26,8 +29,21 @@ class LibraryFiler:
         if unread := [typed for tag, typed in unmet.items() if tag not in self._readings]:
             self._readings |= {one.tag: one for one in classify_texts(unread, self._tag_model, self._method)}
         readings = [self._readings[tag] for tag in unmet]
-        return replace(self._filer.file(corpus, readings, sightings), readings=readings, sightings=sightings)
+        filings = self._filer.file(corpus, readings, sightings, typed=_typed_by_admins(corpus))
+        return replace(filings, readings=readings, sightings=sightings)
 
     @cached_property
     def _tag_model(self) -> TagModel:
         return tag_model(self._site.tag_model)
+
+
+def _typed_by_admins(corpus: Corpus) -> dict[str, set[int]]:
+    """By tag, the photos that an edit gave it to."""
+    edited = Photo.objects.filter(edits__isnull=False)
+    if len(corpus) <= KEYS_AT_ONCE:
+        edited = edited.filter(pk__in=corpus.ids.tolist())
+    typed = defaultdict(set)
+    for pk, edits in edited.values_list("pk", "edits").iterator():
+        for tag in (tag for edit in edits or () for tag in edit.get("added", ())):
+            typed[normalise(tag)].add(pk)
+    return typed

@@ -25,10 +25,18 @@ def turn(*, wait: bool = True, say: Callable[[str], None] = lambda line: None) -
         if not wait:
             raise
         say("Waiting for the run or backup that is under way")
-        held = lock.acquire()
+        with FileLock(data_folder() / "run-waiting.lock"):
+            held = lock.acquire()
     with held:
         fail(Run.Status.RUNNING, KILLED)
         yield
+
+
+def is_awaited() -> bool:
+    """Another run, or a command such as a backup, is waiting for its turn."""
+    with suppress(Timeout), FileLock(data_folder() / "run-waiting.lock", timeout=0):
+        return Run.objects.filter(status=Run.Status.QUEUED).exists()
+    return True
 
 
 def notice_killed_run() -> None:

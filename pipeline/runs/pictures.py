@@ -15,9 +15,9 @@ from pipeline.core.sightings import Sightings
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.knowledge.siglip import SIGLIP, TextEncoder, cores
 from pipeline.library.pictures import LocalPicture, local_pictures
+from pipeline.library.run_lock import is_awaited
 from pipeline.library.serving import current_rulings
 from pipeline.library.stores import SNAPSHOTS
-from pipeline.models import Run
 from pipeline.pictures.originals import original_path
 from pipeline.pictures.thumbnails import Size, thumbnail_name
 from pipeline.runs.job import Job
@@ -103,7 +103,7 @@ def _embed(
                 job.log(f"Skipped {original_path(path).name}: {cause}")
         report.embedded += len(some) - len(skipped)
         report.left -= len(some)
-        if report.left and options.gives_way and _another_is_waiting():
+        if report.left and options.gives_way and is_awaited():
             return job.log(f"Another run is waiting; the other {report.left:,} pictures follow it")
         if report.left and (began := time.monotonic()) > due:
             show()
@@ -120,7 +120,3 @@ def _show(job: Job, publish: Callable[[Job, float], None]) -> None:
     publish(_Aside(job.run, job.fan_out, job.progress, site=job.site), 0)
     job.site.save(update_fields=["snapshot", "snapshot_change", "vocabulary"])
     SNAPSHOTS.keep_only([job.site.snapshot, served])
-
-
-def _another_is_waiting() -> bool:
-    return Run.objects.filter(status=Run.Status.QUEUED).exists()

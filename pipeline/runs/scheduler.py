@@ -16,7 +16,7 @@ from pipeline.runs import queue
 from pipeline.runs.fanout import best_fan_out
 from pipeline.runs.options import PicturesOptions
 from pipeline.runs.schedule import pictures_are_due, training_is_due
-from pipeline.runs.staleness import tail_is_due
+from pipeline.runs.staleness import lessons_are_due, tail_is_due
 
 logger = logging.getLogger(__name__)
 TICK = 3  # seconds
@@ -46,9 +46,10 @@ def tick() -> None:
             SiteSettings.objects.select_for_update().get()  # workers take turns, and only the first finds it due
             if training_is_due():
                 queue.submit(Run.Kind.TRAIN, queue.usual_training())
-    if tail_is_due(SiteSettings.load()):
+    site = SiteSettings.load()
+    if tail_is_due(site) or lessons_are_due(site):
         queue.submit(Run.Kind.PUBLISH)
-    if pictures_are_due(SiteSettings.load(), _STARTED):
+    if pictures_are_due(site, _STARTED):
         queue.submit(Run.Kind.PICTURES, PicturesOptions(gives_way=True))
     overdue = Run.objects.filter(status=Run.Status.QUEUED, created_at__lt=timezone.now() - LOST_MESSAGE)
     if overdue.exists() and not Run.objects.filter(status=Run.Status.RUNNING).exists():

@@ -2,14 +2,14 @@
 
 from datetime import timedelta
 
-from django.db.models import Max, Sum
+from django.db.models import Max, Q, Sum
 from django.utils import timezone
 
 from pipeline.core.errors import CorruptSnapshot
 from pipeline.index.snapshot import Snapshot
 from pipeline.library.changes import MOST_IMPORTED
 from pipeline.library.stores import SNAPSHOTS
-from pipeline.models import Change, Run, SiteSettings
+from pipeline.models import Change, Decision, Run, SiteSettings
 
 LONG_TAIL = MOST_IMPORTED // 2  # photos
 QUIET = timedelta(seconds=30)
@@ -32,12 +32,25 @@ def needs_publishing(site: SiteSettings, *, thorough: bool = True) -> bool:
 
 def tail_is_due(site: SiteSettings) -> bool:
     """The tail is folded into a new snapshot when it is long or the edits have paused, and no other run is waiting."""
-    if site.last_change <= site.snapshot_change:
-        return False
-    if Run.objects.filter(status__in=[Run.Status.QUEUED, Run.Status.RUNNING]).exists():
-        return False
-    now, last = timezone.now(), Run.objects.filter(kind=Run.Kind.PUBLISH).first()
-    if last and last.finished_at and now - last.finished_at < max(QUIET, timedelta(seconds=REST * last.seconds)):
+    if site.last_change <= site.snapshot_change or not _is_rested():
         return False
     tail = Change.objects.filter(pk__gt=site.snapshot_change).aggregate(photos=Sum("count"), newest=Max("at"))
-    return bool(tail["photos"]) and (tail["photos"] >= LONG_TAIL or now - tail["newest"] >= QUIET)
+    return bool(tail["photos"]) and (tail["photos"] >= LONG_TAIL or timezone.now() - tail["newest"] >= QUIET)
+
+
+def lessons_are_due(site: SiteSettings) -> bool:
+    """Moderators have judged photos, or undone that, and a new snapshot would pass it on to those that look alike."""
+    if not site.pictures or not _is_rested():
+        return False
+    last = Run.objects.filter(kind=Run.Kind.PUBLISH).first()
+    newer = Q(at__gt=last.created_at) | Q(undone_at__gt=last.created_at) if last else Q()
+    return Decision.objects.filter(newer, rulings__0__has_key="photos").exists()
+
+
+def _is_rested() -> bool:
+    if Run.objects.filter(status__in=[Run.Status.QUEUED, Run.Status.RUNNING]).exists():
+        return False
+    last = Run.objects.filter(kind=Run.Kind.PUBLISH).first()
+    if not last or not last.finished_at:
+        return True
+    return timezone.now() - last.finished_at >= max(QUIET, timedelta(seconds=REST * last.seconds))

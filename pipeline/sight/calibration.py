@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from pipeline.core.sightings import Logs, from_logs, to_logs
+from pipeline.core.sightings import Logs, chunks, from_logs, to_logs
 from pipeline.knowledge.siglip import unit
 from pipeline.sight.evidence import Evidence, log_kinds
 from pipeline.sight.things import things
 
-_COMMON, _BACKGROUND, _KINDS, _BIAS = 0.86, 1.62, -0.17, 1.9
+_COMMON, _BACKGROUND, _KINDS, _BIAS = 1.05, 1.72, -0.46, 3.27
+_OWN, _PROBE, _RIDGE = 0.95, 3.0, 3.0
+_MOST_TAUGHT = 20_000  # pictures
 _FEW_PICTURES = 50  # so many say half as much as a whole library
 _LIKENESS, _LESSON, _NOISE = 0.12, 4, 0.3
 _OUT_OF_REACH = -6  # log odds that no example would raise to a filing
@@ -37,6 +39,26 @@ class LibraryAverages:
         return (offsets * self._pictures / (self._pictures + _FEW_PICTURES)).astype(np.float32)
 
 
+def calibrate(odds: Logs, looks: NDArray[np.int8], teaching: NDArray[np.bool_], offsets: NDArray[np.float32]) -> None:
+    """Adds the offsets, and what the rest of the library says of pictures that look like each one.
+
+    That is a ridge regression from the looks to the uncalibrated chances. A picture is left out of its own prediction,
+    so that it cannot vouch for itself.
+    """
+    taught = np.flatnonzero(teaching)
+    taught = taught[:: len(taught) // _MOST_TAUGHT + 1]
+    count = max(len(taught), 1)
+    centre, usual = unit(looks[taught]).sum(axis=0) / count, expit(from_logs(odds[taught])).sum(axis=0) / count
+    inputs = unit(unit(looks[taught]) - centre)
+    inverse = np.linalg.inv(inputs.T @ inputs + _RIDGE * np.eye(looks.shape[1], dtype=np.float32))
+    weights = inverse @ (inputs.T @ (expit(from_logs(odds[taught])) - usual))
+    for rows in chunks(len(odds)):
+        own, inputs = from_logs(odds[rows]), unit(unit(looks[rows]) - centre)
+        leverage = (inputs @ inverse * inputs).sum(axis=1) * np.isin(np.arange(rows.start, rows.stop), taught)
+        others = inputs @ weights - leverage[:, None] * (expit(own) - usual)
+        odds[rows] = to_logs(_OWN * own + _PROBE * others + offsets)
+
+
 def sharpen(odds: Logs, looks: NDArray[np.int8], columns: list[int], examples: Mapping[int, bool]) -> None:
     """Move the odds of pictures that look like an example towards its verdict, by kernel regression on the errors.
 
@@ -52,7 +74,7 @@ def sharpen(odds: Logs, looks: NDArray[np.int8], columns: list[int], examples: M
         return np.exp((unit(looks[others]) @ shown.T - 1) / _LIKENESS)
 
     weights = np.linalg.solve(likeness(rows) + _NOISE * np.eye(len(rows)), verdicts - expit(column[rows]))
-    for some in np.array_split(near, len(near) // 10_000 + 1):
+    for some in (near[part] for part in chunks(len(near))):
         change = _LESSON * likeness(some) @ weights
         changes = np.column_stack([change, *[change.clip(max=0)] * (len(columns) - 1)])
         odds[some[:, None], columns] = to_logs(from_logs(odds[some[:, None], columns]) + changes)

@@ -5,17 +5,19 @@ votes of its kinds, so a bird that may be a heron or an egret is surely a bird. 
 regression that all things share; docs/figures.md says what it was fitted to.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline.core.digests import digest
 from pipeline.core.sightings import Logs, to_logs
 from pipeline.knowledge.siglip import WIDTH, unit
 from pipeline.sight.things import things
 
 _SHARPNESS = 60  # about half of the model's own, which leaves no vote for a picture's second subject
-_WHOLE, _BEST_TILE, _ALL_TILES, _COSINE, _KINDS, _BIAS = 0.3, 0.97, 0.33, 13, -0.57, 2.47
+_WHOLE, _BEST_TILE, _ALL_TILES, _KINDS, _BIAS = 0.29, 1.03, 0.63, -0.49, 4.08
 _TEXT_SHARE, _TEXT_COSINE, _TEXT_BIAS = 0.48, 62, -6.02
 
 
@@ -32,14 +34,19 @@ def weigh(views: NDArray[np.int8]) -> Evidence:
     """Takes pictures × views × the model's width."""
     known = things()
     answers, (pictures, count, _) = known.answers, views.shape
-    cosines = unit(views.reshape(-1, WIDTH)) @ known.vectors.T
-    votes = np.exp(_SHARPNESS * cosines)
+    votes = np.exp(_SHARPNESS * (unit(views.reshape(-1, WIDTH)) @ known.vectors.T))
     totals = votes.sum(axis=1)
     shares = (answers @ votes.T / totals).T.reshape(pictures, count, len(known.all))
     whole, tile, tiles = np.log([shares[:, 0], shares[:, 1:].max(axis=1), shares[:, 1:].mean(axis=1)])
-    nearest = np.maximum.reduceat(cosines[::count][:, answers.indices], answers.indptr[:-1], axis=1)
-    odds = _WHOLE * whole + _BEST_TILE * tile + _ALL_TILES * tiles + _COSINE * nearest + _KINDS * log_kinds() + _BIAS
+    odds = _WHOLE * whole + _BEST_TILE * tile + _ALL_TILES * tiles + _KINDS * log_kinds() + _BIAS
     return Evidence(to_logs(odds), to_logs(whole), to_logs(tile), np.log(totals[::count]) / _SHARPNESS)
+
+
+@cache
+def version() -> str:
+    """Of all that `weigh` depends on."""
+    known, weights = things(), [_SHARPNESS, _WHOLE, _BEST_TILE, _ALL_TILES, _KINDS, _BIAS]
+    return digest(known.vectors, known.answers.indptr, known.answers.indices, weights)
 
 
 def odds_of_text(cosines: NDArray[np.float32], rivals: NDArray[np.float32]) -> NDArray[np.float32]:

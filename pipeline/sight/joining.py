@@ -1,7 +1,7 @@
 """Joining the things that can be seen to a library's vocabulary, so that seen herons and tagged ones are one branch."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from msgspec.structs import replace
 
@@ -72,7 +72,26 @@ def join_things(vocabulary: Vocabulary, corpus: Corpus, wanted: Sequence[Thing])
     for thing in wanted:
         _reserve_tag(builder, thing)
     relations = [replace(one, parent=builder.concept_of.get(one.parent, one.parent)) for one in builder.relations]
-    return replace(vocabulary, concepts=list(builder.concepts.values()), relations=relations)
+    joined = replace(vocabulary, concepts=list(builder.concepts.values()), relations=relations)
+    return _under_restored_headings(joined, builder.concepts.keys() - lineages.concepts.keys())
+
+
+def _under_restored_headings(vocabulary: Vocabulary, added: Set[str]) -> Vocabulary:
+    """Training leaves out a heading over one concept, which takes its names. When sight adds it, it gets both."""
+    paths = {path.seeds[0].label: path for path in headings().paths}
+    concepts, relations = {concept.id: concept for concept in vocabulary.concepts}, []
+    for relation in vocabulary.relations:
+        child, parent = concepts[relation.child], concepts[relation.parent]
+        named = (paths[name] for name in (child.label if child.seeded else "", *child.aliases) if name in paths)
+        for path in named if relation.confident and child.id not in added else ():
+            above = [place for place, seed in enumerate(path.seeds) if seed.term in parent.terms]
+            if restored := [seed for seed in path.seeds[: max(above, default=0)] if seed.term in added]:
+                names = {name for seed in restored for name in (seed.label, *seed.aliases)}
+                concepts[child.id] = replace(child, aliases=tuple(one for one in child.aliases if one not in names))
+                relation = seeded_relation(restored[0].term, child.id, path)
+                break
+        relations.append(relation)
+    return replace(vocabulary, concepts=list(concepts.values()), relations=relations)
 
 
 def _reserve_tag(builder: VocabularyBuilder, thing: Thing) -> None:

@@ -29,6 +29,13 @@ def _check(lineages: Lineages, concept: Concept, own: Mapping[str, int]) -> Chec
     return None
 
 
+def senses_of(checks: Mapping[str, Check]) -> dict[str, list[str]]:
+    senses = defaultdict(list)
+    for term in checks:
+        senses[tag_of(term) or ""].append(term)
+    return {tag: terms for tag, terms in senses.items() if terms != [tag_term(tag)]}
+
+
 def columns_named(lineages: Lineages, corpus: Corpus, things: Sequence[Thing]) -> dict[str, list[int]]:
     """By tag, the positions of the things that it may mean."""
     by_name = defaultdict(list)

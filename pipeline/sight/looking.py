@@ -6,12 +6,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from pipeline.core.corpus import Corpus
-from pipeline.core.sightings import SEEN_ODDS, Legend, Logs, Sightings, from_logs
+from pipeline.core.sightings import SEEN_ODDS, Legend, Logs, Sightings, chunks, from_logs
 from pipeline.core.terms import seen_term
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.sight.calibration import sharpen
 from pipeline.sight.joining import Lineages, join_things
-from pipeline.sight.legend import checks_of, columns_named
+from pipeline.sight.legend import checks_of, columns_named, senses_of
 from pipeline.sight.own_concepts import own_concepts
 from pipeline.sight.pictures import Pictures
 from pipeline.sight.things import things
@@ -55,8 +55,9 @@ def look(corpus: Corpus, vocabulary: Vocabulary, pictures: Pictures, lessons: Le
         if examples := dict.fromkeys(tagged.tolist(), True) | dict(judged.get(concept.id, [])[-_MOST_EXAMPLES:]):
             sharpen(odds, pictures.looks, _with_kinds(column, parents), examples)
     _raise_parents(odds, parents)
-    legend = Legend(terms, parents, checks_of(lineages, columns), named)
-    return vocabulary, Sightings.of(pictures.corpus.ids, odds, pictures.looks, pictures.rivals, legend)
+    checks = checks_of(lineages, columns)
+    legend = Legend(terms, parents, checks, senses_of(checks), named)
+    return vocabulary, Sightings.of(pictures.corpus.ids, odds, pictures.looks, legend)
 
 
 def _judged(lineages: Lineages, pictures: Pictures, lessons: Lessons) -> dict[str, list[tuple[int, bool]]]:
@@ -80,7 +81,7 @@ def _with_kinds(column: int, parents: Sequence[int]) -> list[int]:
 
 def _raise_parents(odds: Logs, parents: Sequence[int]) -> None:
     """A picture that shows a heron shows a bird."""
-    for part in np.array_split(odds, len(odds) // 2000 + 1):
+    for part in (odds[rows] for rows in chunks(len(odds), 2000)):
         for column, parent in reversed(list(enumerate(parents))):
             if parent >= 0:
                 np.maximum(part[:, parent], part[:, column], out=part[:, parent])

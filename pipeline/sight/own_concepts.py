@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.core.categories import Category, Facet
-from pipeline.core.sightings import SEEN_ODDS, Check, Logs, from_logs, to_logs
+from pipeline.core.sightings import SEEN_ODDS, Check, Logs, chunks, from_logs, to_logs
 from pipeline.core.terms import SEEN, tag_term
 from pipeline.core.vocabulary import Concept
 from pipeline.knowledge.siglip import SIGLIP, WIDTH, TextEncoder, to_bytes, unit
@@ -67,10 +67,12 @@ def _can_be_seen(lineages: Lineages, concept: Concept) -> bool:
 def _odds(labels: Sequence[str], pictures: Pictures) -> Logs:
     """Pictures × labels."""
     vectors = unit(_vectors([label.lower() for label in labels]))
-    parts = len(pictures.looks) // 10_000 + 1
-    chunks = zip(np.array_split(pictures.looks, parts), np.array_split(pictures.rivals, parts), strict=True)
-    odds = (odds_of_text(unit(looks) @ vectors.T, rivals[:, None]) - _MARGIN for looks, rivals in chunks)
-    return np.concatenate(list(map(to_logs, odds)))
+    odds = np.empty((len(pictures.looks), len(labels)), np.int8)
+    for rows in chunks(len(odds)):
+        odds[rows] = to_logs(
+            odds_of_text(unit(pictures.looks[rows]) @ vectors.T, pictures.rivals[rows, None]) - _MARGIN
+        )
+    return odds
 
 
 def _vectors(questions: list[str]) -> NDArray[np.int8]:

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
 from pipeline.core.corpus import Corpus
-from pipeline.core.sightings import Logs, from_logs, to_logs
+from pipeline.core.sightings import Logs
 from pipeline.core.vocabulary import Concept
 from pipeline.knowledge.siglip import WIDTH
-from pipeline.sight.calibration import LibraryAverages
+from pipeline.sight.calibration import LibraryAverages, calibrate
 from pipeline.sight.store import Batch
 from pipeline.sight.things import things
 
@@ -41,9 +41,7 @@ class Pictures:
             averages.add(evidence, new & teaching[places] if new.any() else new)
         if not (present := ~np.isnan(rivals)).all():
             rows, odds, looks, rivals = rows[present], odds[present], looks[present], rivals[present]
-        offsets = averages.offsets()
-        for part in np.array_split(odds, len(odds) // 10_000 + 1):
-            part[:] = to_logs(from_logs(part) + offsets)
+        calibrate(odds, looks, teaching[present], averages.offsets())
         return cls(corpus.subset(rows), odds, looks, rivals)
 
     @cached_property

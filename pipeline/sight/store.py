@@ -12,8 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pipeline.core.folders import atomic, data_folder
 from pipeline.knowledge.siglip import SIGLIP, VIEWS
-from pipeline.sight.evidence import Evidence, weigh
-from pipeline.sight.things import things
+from pipeline.sight.evidence import Evidence, version, weigh
 
 Keys = NDArray[np.int64]
 """Each stands for one state of one photo's picture."""
@@ -80,7 +79,7 @@ def write_questions(vectors: dict[str, NDArray[np.int8]]) -> None:
 
 def _weighed(file: Path) -> Batch | None:
     """The evidence is kept beside the vectors, and is made from them again when a release changes the things."""
-    cache = file.with_suffix(f".{things().version}")
+    cache = file.with_suffix(f".{version()}")
     if arrays := _read(cache, "keys", "looks", *Evidence._fields):
         return Batch(arrays[0], arrays[1], Evidence(*arrays[2:]))
     if not (arrays := _read(file, "keys", "views")):

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from pipeline.core.digests import digest
 from pipeline.core.terms import seen_term
 from pipeline.core.text import squash
 from pipeline.knowledge.siglip import TextEncoder, Vectors, unit
@@ -19,7 +18,8 @@ from pipeline.ontology.headings import headings
 
 DATA = Path(__file__).parent / "data"
 QUESTION_VECTORS = DATA / "questions.npz"
-_NOTHING = "Nothing"
+_NOTHING, _SIGNS = "Nothing", " in"
+_SIGN = 0.6  # the part of a sign's vote that counts
 _WORDINGS = ("{}", "this is a photo of {}.")
 
 
@@ -42,6 +42,7 @@ class Thing:
 class Things:
     all: list[Thing]  # each after those above it
     distractors: list[str]
+    signs: list[tuple[str, str]]  # the terms of a thing, and of another in whose pictures it is usually seen
 
     @cached_property
     def questions(self) -> list[str]:
@@ -56,11 +57,16 @@ class Things:
 
     @cached_property
     def answers(self) -> csr_array:
-        """Things × questions, with 1 for a thing's own questions and those of its kinds."""
-        owners = (number for number, thing in enumerate(self.all) for _ in thing.questions)
-        pairs = [(thing, question) for question, owner in enumerate(owners) for thing in self.upward(owner)]
-        shape = len(self.all), len(self.questions)
-        return csr_array((np.ones(len(pairs), np.float32), tuple(np.transpose(pairs))), shape=shape)
+        """Things × questions, with 1 for a thing's own questions and its kinds', and less for those of its signs."""
+        numbers = {thing.term: number for number, thing in enumerate(self.all)}
+        weights = np.zeros((len(self.all), len(self.questions)), np.float32)
+        for question, owner in enumerate(number for number, thing in enumerate(self.all) for _ in thing.questions):
+            weights[list(self.upward(owner)), question] = 1
+        kinds = weights.copy()
+        for thing, sign in self.signs:
+            above = list(self.upward(numbers[thing]))
+            weights[above] = np.maximum(weights[above], _SIGN * kinds[numbers[sign]])
+        return csr_array(weights)
 
     @cached_property
     def vectors(self) -> Vectors:
@@ -68,10 +74,6 @@ class Things:
         with np.load(QUESTION_VECTORS) as stored:
             numbers = {question: number for number, question in enumerate(stored["questions"].tolist())}
             return unit(stored["vectors"][[numbers[question] for question in self.questions]])
-
-    @cached_property
-    def version(self) -> str:
-        return digest(self.vectors, self.answers.indptr, self.answers.indices)
 
     def upward(self, number: int) -> Iterator[int]:
         while number >= 0:
@@ -86,9 +88,13 @@ def question_vector(encoder: TextEncoder, question: str) -> Vectors:
 @cache
 def things() -> Things:
     paths = {path.seeds[0].label: path for path in headings().paths}
-    found, distractors = [], []
+    found, distractors, signs = [], [], []
     text = re.sub(r"(?m)^#.*", "", (DATA / "things.txt").read_text("utf-8")).replace("\n  ", " ")
     for head, _, listed in (line.partition(":") for line in text.splitlines() if line):
+        if head.endswith(_SIGNS):
+            named = [head.removesuffix(_SIGNS), *listed.strip().split(", ")]
+            signs += [(seen_term(squash(named[0])), seen_term(squash(sign))) for sign in named[1:]]
+            continue
         (parent,), questions = _read(head)
         if parent == _NOTHING:
             distractors = list(questions)
@@ -100,7 +106,7 @@ def things() -> Things:
             seed = Seed(seen_term(squash(names[0])), names[0][0].upper() + names[0][1:], None, names[1:])
             paths[names[0]] = above._replace(seeds=[seed, *above.seeds])
             found.append(Thing(paths[names[0]], names, questions or (names[0].lower(),)))
-    return Things(sorted(found, key=lambda thing: len(thing.path.seeds)), distractors)
+    return Things(sorted(found, key=lambda thing: len(thing.path.seeds)), distractors, signs)
 
 
 def _read(entry: str) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -14,6 +14,8 @@ ALLOWED = {
     **dict.fromkeys(["edit_many", "complete", "undo", "api-change-undo"], BUTTONS),
     **dict.fromkeys(["history", "api-change-detail", "api-photo-removed"], frozenset({"get"})),
     **dict.fromkeys(["removed", "api-change-list"], PAGES),
+    **dict.fromkeys(["pictures", "api-run-pictures"], BUTTONS),
+    "seen": PAGES,
     "api-run-list": {"get", "post"},
     "api-source-detail": {"get", "delete"},
     "api-photo-detail": {"get", "patch", "delete"},
