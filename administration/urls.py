@@ -31,6 +31,7 @@ urlpatterns = [
     path("admin/seen/", pictures.review, name="seen"),
     path("admin/import/", library.imports, name="imports"),
     path("admin/import/preview/", preview.preview, name="preview"),
+    path("admin/translation/", runs.translation, name="translation"),
     path("admin/export/", exports.exports, name="exports"),
     path("admin/sources/<int:pk>/reimport/", library.reimport, name="reimport"),
     path("admin/sources/<int:pk>/remove/", library.remove_source, name="remove_source"),

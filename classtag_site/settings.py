@@ -12,7 +12,7 @@ from xstatic.pkg import leaflet
 
 from accounts.addresses import allowed_hosts, site_origin
 from pipeline.core.folders import data_folder
-from pipeline.core.locales import SITE_LANGUAGES
+from pipeline.core.locales import SITE_LANGUAGES, compiled_catalogues
 
 env = environ.Env()
 PACKAGE = Path(__file__).parent
@@ -137,6 +137,7 @@ REDIS_URL = env.str("REDIS_URL", "")
 
 LANGUAGE_CODE = "en"
 LANGUAGES = list(SITE_LANGUAGES.items())
+LOCALE_PATHS = [compiled_catalogues()]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 TIME_ZONE = env.str("CLASSTAG_TIME_ZONE", "UTC")

@@ -62,6 +62,11 @@ def switch_pictures(by: User, on: bool) -> Run:
     return queue.submit(Run.Kind.PICTURES, PicturesOptions(on=on, gives_way=True), by)
 
 
+def switch_translation(by: User, on: bool) -> Run:
+    """It takes a training, which is otherwise like the last."""
+    return queue.submit(Run.Kind.TRAIN, msgspec.structs.replace(queue.usual_training(), translate=on), by)
+
+
 def cancel_run(run: Run) -> None:
     if not run.is_active and run.status != Run.Status.CANCELLED:
         raise ClassTagError(_("Run %(number)s has already ended.") % {"number": run.pk})

@@ -87,6 +87,11 @@ def restore(request: HttpRequest, pk: int) -> HttpResponse:
     return to_run(actions.restore_training(get_object_or_404(actions.all_runs(), pk=pk), person(request)))
 
 
+@button(back="administration:runs")
+def translation(request: HttpRequest) -> HttpResponse:
+    return to_run(actions.switch_translation(person(request), request.POST.get("on") == "yes"))
+
+
 @page_with_form
 def site_settings(request: HttpRequest) -> HttpResponse:
     form = form_for(request, SiteSettingsForm, model_to_dict(SiteSettings.load()))

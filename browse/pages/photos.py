@@ -7,6 +7,8 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
 
 from browse.api.download import MOST_PHOTOS
 from browse.pages.chart import chart
@@ -28,9 +30,9 @@ from pipeline.index.filters import Area, Dates
 from pipeline.index.results import Order
 
 _MOST_BARS = 240
-_SORTS = {Order.RELEVANCE: "Best mix", Order.NEWEST: "Newest first", Order.OLDEST: "Oldest first"}
-_GROUPINGS = {None: "No groups", Facet.WHAT: "By what", Facet.WHERE: "By where", Facet.WHEN: "By when"}
-_DOWNLOADS = {"csv": "List as CSV", "jsonl": "List as JSON Lines"}
+_SORTS = {Order.RELEVANCE: _("Best mix"), Order.NEWEST: _("Newest first"), Order.OLDEST: _("Oldest first")}
+_GROUPINGS = {None: _("No groups"), Facet.WHAT: _("By what"), Facet.WHERE: _("By where"), Facet.WHEN: _("By when")}
+_DOWNLOADS = {"csv": _("List as CSV"), "jsonl": _("List as JSON Lines")}
 
 
 class _Results(Paged):
@@ -48,7 +50,7 @@ class _Results(Paged):
 
 @dataclass(frozen=True)
 class Option:
-    label: str
+    label: str | Promise
     url: str
     current: bool
 
@@ -56,7 +58,7 @@ class Option:
 @dataclass(frozen=True)
 class Menu:
     icon: str
-    label: str
+    label: str | Promise
     options: list[Option]
 
 
@@ -95,7 +97,7 @@ def _results(visit: Visit, given: dict[str, Any]) -> dict[str, Any]:
 def _controls(visit: Visit) -> dict[str, Any]:
     query = visit.query
 
-    def option(label: str, **change: Any) -> Option:
+    def option(label: str | Promise, **change: Any) -> Option:
         changed = replace(query, **change)
         return Option(label, visit.url(changed), changed == query)
 
@@ -105,11 +107,11 @@ def _controls(visit: Visit) -> dict[str, Any]:
     return {
         "count": visit.selection.count,
         "placed": placed(visit),
-        "views": {"grid": option("Grid", view=View.GRID), "map": option("Map", view=View.MAP)},
+        "views": {"grid": option(_("Grid"), view=View.GRID), "map": option(_("Map"), view=View.MAP)},
         "menus": [
-            Menu("groups", "Group", [option(label, group=facet) for facet, label in _GROUPINGS.items()]),
-            Menu("sort", "Sort", [option(label, sort=order) for order, label in _SORTS.items()]),
-            *([Menu("download", "Download", downloads)] if visit.selection.count <= MOST_PHOTOS else []),
+            Menu("groups", _("Group"), [option(label, group=facet) for facet, label in _GROUPINGS.items()]),
+            Menu("sort", _("Sort"), [option(label, sort=order) for order, label in _SORTS.items()]),
+            *([Menu("download", _("Download"), downloads)] if visit.selection.count <= MOST_PHOTOS else []),
         ],
         "first_url": visit.url(query),
         "cleared_url": visit.url(query.having([])),

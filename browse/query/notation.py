@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from django.utils.dates import MONTHS_3
+from django.utils.dates import MONTHS, MONTHS_3
 from django.utils.translation import gettext
 
 from browse.query.logic import alternatives, any_of
@@ -29,7 +29,12 @@ def read_date(text: str) -> int:
 
 def name_date(day: int) -> str:
     year, month, day = date_parts(day)
-    return " ".join(str(part) for part in (day, month and MONTHS_3[month].title(), year) if part)
+    if not month:
+        return str(year or "")
+    # Django's short names are in lower case; its full ones show whether a language capitalises months.
+    name = MONTHS_3[month].title() if MONTHS[month].istitle() else MONTHS_3[month]
+    form = gettext("{day} {month} {year}") if day else gettext("{month} {year}")
+    return form.format(day=day, month=name, year=year)
 
 
 def name_dates(dates: Dates) -> str:

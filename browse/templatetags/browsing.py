@@ -2,7 +2,7 @@
 
 from django import template
 from django.utils.formats import get_format
-from django.utils.translation import ngettext
+from django.utils.translation import gettext, ngettext
 
 from browse.paths import path_of
 from browse.query.notation import name_date, read_date
@@ -40,7 +40,8 @@ def percent(share: float | None) -> str:
     """Only none is 0%, and only all is 100%."""
     if share is None:
         return "–"
-    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+    number = "<1" if 0 < share < 0.01 else ">99" if 0.99 < share < 1 else round(100 * share)
+    return gettext("{number}%").format(number=number)
 
 
 @register.filter

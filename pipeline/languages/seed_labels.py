@@ -6,7 +6,7 @@ from functools import cache
 
 import msgspec
 
-from pipeline.core.locales import LOCALE, SITE_LANGUAGES
+from pipeline.core.locales import SITE_LANGUAGES, compiled_catalogues
 from pipeline.core.reasons import Reason, because
 from pipeline.languages.grammar import DATA, language
 
@@ -42,7 +42,7 @@ def _date(key: str, label: str, code: str) -> Reason | None:
 
 @cache
 def _catalogue(code: str) -> gettext.NullTranslations:
-    return gettext.translation("django", LOCALE, [code], fallback=True)
+    return gettext.translation("django", compiled_catalogues(), [code], fallback=True)
 
 
 @cache

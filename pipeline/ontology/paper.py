@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from pipeline.core.categories import Facet, Method, facet_of
 from pipeline.core.corpus import Corpus
 from pipeline.core.progress import Progress
+from pipeline.core.reasons import because
 from pipeline.core.shards import FanOut
 from pipeline.core.terms import tag_term
 from pipeline.core.vocabulary import Concept, Reading, Relation, Vocabulary
@@ -36,7 +37,12 @@ def paper_vocabulary(
         facet = _facet([readings[tag] for tag in (root, *descendants)])
         for child in descendants:
             parent, share = parent_of[child], shares[child][parent_of[child]]
-            reason = f"{share:.0%} of the photos tagged “{corpus.tags[child]}” are also tagged “{corpus.tags[parent]}”"
+            reason = because(
+                "{share:.0%} of the photos tagged “{child}” are also tagged “{parent}”",
+                share=float(share),
+                child=corpus.tags[child],
+                parent=corpus.tags[parent],
+            )
             relations.append(Relation(terms[parent], terms[child], facet, "induced", share, True, (reason,)))
     concepts = [
         Concept(term, reading.label, (term,), reading.category) for term, reading in zip(terms, readings, strict=True)

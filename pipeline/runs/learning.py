@@ -3,6 +3,7 @@
 import shutil
 
 import msgspec
+from django.utils.translation import gettext_noop
 
 from pipeline.classify.lessons import category_lessons
 from pipeline.classify.senses import assign_senses
@@ -31,7 +32,7 @@ UNCHANGED = "Nothing that it depends on has changed, so it is skipped"
 def learn_wikipedia(job: Job, options: TrainOptions, start: float, end: float) -> None:
     from pipeline.wikipedia.training import train
 
-    progress = job.stage("Learning from Wikipedia", start, end)
+    progress = job.stage(gettext_noop("Learning from Wikipedia"), start, end)
     name = fingerprints.digest(
         fingerprints.of_dumps(options.wikipedia), options.method, options.setting, fingerprints.of_code("wikipedia")
     )
@@ -77,7 +78,7 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
         code,
     )
     if vocabulary := stored_vocabulary(name):
-        job.stage("Learning categories and trees", end, end)
+        job.stage(gettext_noop("Learning categories and trees"), end, end)
         job.log(UNCHANGED)
     else:
         previous = _earlier_concepts(job)
@@ -89,7 +90,7 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
         for number, (title, photos) in enumerate(passes):
             at = start + number * span
             readings_name, readings = _classify(job, photos, titles, options, lessons, title, at, at + span * 0.45)
-            progress = job.stage(f"Growing the trees{title}", at + span * 0.45, at + span)
+            progress = job.stage(gettext_noop("Growing the trees"), at + span * 0.45, at + span, title)
             senses = assign_senses(photos, readings)
             trees = build_vocabulary(
                 photos, readings, senses, options.method, thresholds, rulings, previous, job.fan_out, progress
@@ -117,7 +118,7 @@ def _passes(corpus: Corpus) -> list[tuple[str, Corpus]]:
     if corpus.private.all() or not corpus.private.any():
         return [("", corpus)]
     public = corpus.subset(~corpus.private)
-    return [("", public)] + ([(", with the private photos", corpus)] if public.tags != corpus.tags else [])
+    return [("", public)] + ([("with the private photos", corpus)] if public.tags != corpus.tags else [])
 
 
 def _classify(
@@ -130,7 +131,7 @@ def _classify(
     start: float,
     end: float,
 ) -> tuple[str, list[Reading]]:
-    progress = job.stage(f"Classifying tags{title}", start, end)
+    progress = job.stage(gettext_noop("Classifying tags"), start, end, title)
     code = fingerprints.of_code("knowledge", "usage", "wikipedia", "languages", "classify")
     name = fingerprints.digest(
         fingerprints.of_corpus(corpus), titles, job.site.tag_model, job.site.translate, lessons, options.method, code

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import msgspec
 from django.conf import settings
+from django.utils.translation import gettext_noop
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.progress import Progress, part
@@ -88,7 +89,7 @@ def _embed(
     start: float,
     show: Callable[[], None],
 ) -> None:
-    progress = job.stage("Looking at the pictures", start, 0.97, f"({len(missing):,} to do)")
+    progress = job.stage(gettext_noop("Looking at the pictures"), start, 0.97, f"({len(missing):,} to do)")
     fan_out, threads = (job.fan_out, 1) if settings.REDIS_URL else (in_turn, cores())
     at_once = BATCH * (_SHARED_BATCHES if settings.REDIS_URL else 1)
     due = time.monotonic() + FIRST_RESULTS

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import msgspec
+from django.utils.translation import gettext_noop
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.errors import ClassTagError
@@ -49,8 +50,9 @@ def import_photos(job: Job) -> None:
     options, results = msgspec.structs.replace(options, locations=locations), ImportResults(refused=skipped)
     job.run.options = msgspec.to_builtins(options)  # for starting it again
     job.run.save(update_fields=["options"])
+    stage = gettext_noop("Importing")
     try:
-        import_all(options, results, lambda name, start, end: job.stage("Importing", 0.7 * start, 0.7 * end, name))
+        import_all(options, results, lambda name, start, end: job.stage(stage, 0.7 * start, 0.7 * end, name))
     finally:
         job.run.report = msgspec.to_builtins(results)
     if not results.sources:
@@ -92,7 +94,7 @@ def pictures(job: Job) -> None:
 def _read_photos(job: Job, start: float, end: float) -> Corpus:
     # Noted first: what changes while the photos are being read is in the new snapshot's tail.
     job.site.last_change = SiteSettings.load().last_change
-    corpus = load_corpus(job.stage("Reading the photos", start, end))
+    corpus = load_corpus(job.stage(gettext_noop("Reading the photos"), start, end))
     job.log(f"{len(corpus):,} photos with {len(corpus.tags):,} tags")
     return corpus
 
@@ -101,7 +103,7 @@ def _index(job: Job, corpus: Corpus, vocabulary: Vocabulary, start: float) -> No
     from pipeline.index.publishing import write_snapshot
     from pipeline.library.filing import LibraryFiler
 
-    progress = job.stage("Building the snapshot", start, 1)
+    progress = job.stage(gettext_noop("Building the snapshot"), start, 1)
     sightings = None
     if job.site.pictures:
         from pipeline.runs.pictures import seen_in

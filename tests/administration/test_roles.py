@@ -17,6 +17,7 @@ ALLOWED = {
     **dict.fromkeys(["pictures", "api-run-pictures"], BUTTONS),
     "seen": PAGES,
     "api-run-list": {"get", "post"},
+    "translation": BUTTONS,
     "api-source-detail": {"get", "delete"},
     "api-photo-detail": {"get", "patch", "delete"},
     "api-person-detail": {"get", "patch"},

@@ -80,9 +80,9 @@ def test_visitors_read_and_search_labels_in_their_language(library, client):
         return [step["label"] for step in client.get("/api/browse/", {"q": text}, headers=headers).json()["trail"]]
 
     assert labels("birds germany") == ["Birds", "Germany"]
-    assert labels("en Allemagne", accept_language="it, fr-CH;q=0.9") == ["Allemagne"]
+    assert labels("oiseaux en Allemagne", accept_language="it, fr-CH;q=0.9") == ["Oiseaux", "Allemagne"]
     client.post("/accounts/language/", {"language": "de"})
-    assert labels("germany", accept_language="fr") == ["Deutschland"]
+    assert labels("birds germany", accept_language="fr") == ["Vögel", "Deutschland"]
     assert "Anmelden" in client.get("/").text
 
 
@@ -95,7 +95,7 @@ def test_translation_links_tags_to_english_and_is_remembered(library, client, mo
     labels = [in_language(catalogue, code).concept("tag:spiegel").label for code in ("en", "de", "es")]
     assert labels == ["Mirror", "Spiegel", "Spiegel"]
     exported = set(Graph().parse(data="".join(skos_lines(catalogue))).objects(None, SKOS.prefLabel))
-    assert {Literal("Mirror", "en"), Literal("Spiegel", "de")} <= exported
+    assert {Literal("Mirror", "en"), Literal("Spiegel", "de"), Literal("Oiseaux", "fr")} <= exported
 
     # No tag is new, so neither model is loaded.
     for encoder in ("PhraseEncoder", "TextEncoder"):

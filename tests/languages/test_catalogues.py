@@ -1,0 +1,29 @@
+import polib
+import pytest
+
+from training.catalogues import TRANSLATED, Message, catalogue, faults, source_messages
+
+
+@pytest.mark.parametrize("code", TRANSLATED)
+def test_all_the_site_s_text_is_translated(code):
+    assert list(faults(catalogue(code))) == [], "Run `python -m training.catalogues`."
+
+
+@pytest.mark.parametrize(("code", "words"), [("de", "Anmelden"), ("es", "Iniciar sesión"), ("fr", "Se connecter")])
+def test_pages_follow_the_browser_s_language(library, client, code, words):
+    assert words in client.get("/", headers={"Accept-Language": code}).text
+
+
+def test_text_is_found_in_templates_in_reasons_and_in_headings():
+    expected = {
+        Message("Sign out"),
+        Message("Exclude {label}"),
+        Message("It means “{word}”."),
+        Message("Birds", context="heading"),
+    }
+    assert expected <= set(source_messages())
+
+
+def test_a_missing_translation_and_a_lost_gap_are_faults():
+    entries = [polib.POEntry(msgid="Save"), polib.POEntry(msgid="{count} left", msgstr="{anzahl} übrig")]
+    assert list(faults(entries)) == ["missing: Save", "wrong gaps: {count} left"]
