@@ -11,6 +11,7 @@ from browse.query.parameters import Choice, Filters, Parameters, ParsedText, lim
 from browse.results import concept, groups, listing, overview, photo, spread, suggestions, trail
 from browse.results.facets import Facets, Panel, Value
 from browse.results.search_notes import SearchNotes, search_notes
+from browse.results.trail import Step
 from browse.visit import Link, Visit
 from pipeline.index.filters import WORLD
 
@@ -30,7 +31,7 @@ class Results(listing.Listing):
     """
 
     facets: Trees
-    trail: list[trail.Step]
+    trail: list[Step]
     ways_out: list[Link]
     search: SearchNotes | None
 
