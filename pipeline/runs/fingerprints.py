@@ -22,7 +22,7 @@ def of_dumps(dumps: list[str]) -> str:
 
 
 @cache
-def of_code(*packages: str) -> str:
-    """An upgrade changes the code or its weights, and then nothing may be skipped."""
-    files = sorted(path for package in packages for path in (PIPELINE / package).rglob("*"))
+def of_code() -> str:
+    """Of all the pipeline's code and weights: a list of the parts that matter would sooner or later miss one."""
+    files = sorted(PIPELINE.rglob("*"))
     return digest(*(path.read_bytes() for path in files if path.is_file() and path.suffix != ".pyc"))

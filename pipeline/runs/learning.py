@@ -34,7 +34,7 @@ def learn_wikipedia(job: Job, options: TrainOptions, start: float, end: float) -
 
     progress = job.stage(gettext_noop("Learning from Wikipedia"), start, end)
     name = fingerprints.digest(
-        fingerprints.of_dumps(options.wikipedia), options.method, options.setting, fingerprints.of_code("wikipedia")
+        fingerprints.of_dumps(options.wikipedia), options.method, options.setting, fingerprints.of_code()
     )
     if TAG_MODELS[name].exists():
         job.log(UNCHANGED)
@@ -63,9 +63,6 @@ def switch_translation(job: Job, options: TrainOptions, end: float) -> float:
 def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: float, end: float) -> Vocabulary:
     rulings = current_rulings()
     thresholds = Thresholds(options.t, options.min_photos, options.min_owners)
-    code = fingerprints.of_code(
-        "knowledge", "usage", "wikipedia", "languages", "classify", "ontology", "filing", "core", "runs"
-    )
     titles = public_titles(MOST_TITLES)
     name = fingerprints.digest(
         fingerprints.of_corpus(corpus),
@@ -75,7 +72,7 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
         rulings,
         options.method,
         thresholds,
-        code,
+        fingerprints.of_code(),
     )
     if vocabulary := stored_vocabulary(name):
         job.stage(gettext_noop("Learning categories and trees"), end, end)
@@ -132,7 +129,7 @@ def _classify(
     end: float,
 ) -> tuple[str, list[Reading]]:
     progress = job.stage(gettext_noop("Classifying tags"), start, end, title)
-    code = fingerprints.of_code("knowledge", "usage", "wikipedia", "languages", "classify")
+    code = fingerprints.of_code()
     name = fingerprints.digest(
         fingerprints.of_corpus(corpus), titles, job.site.tag_model, job.site.translate, lessons, options.method, code
     )
