@@ -21,7 +21,7 @@ class Action(StrEnum):
     CONFIRM = "confirm"  # they are. That changes no tree, and is only learned from
 
 
-class Ruling(Struct, frozen=True, omit_defaults=True):
+class Ruling(Struct, frozen=True, omit_defaults=True, gc=False):
     """Rulings apply in order, so a later one outranks an earlier one. They name terms, which outlive concepts."""
 
     action: Action

@@ -13,6 +13,8 @@ from pipeline.index.names import Names
 from pipeline.index.snapshot import Snapshot
 from pipeline.index.storage import Array
 
+_FIND_COSTS = 100  # as much as this many terms cost `find_all`
+
 
 class Concepts:
     """What the model alone thinks. `RuledConcepts` answers the same questions with rulings laid over it."""
@@ -54,6 +56,12 @@ class Concepts:
         if not terms:
             return np.empty(0, np.intp)
         return pc.index_in(pa.array(terms, pa.large_string()), self.all_terms).fill_null(-1).to_numpy()
+
+    def numbers_of(self, terms: Sequence[str]) -> dict[str, int]:
+        """Of those that are known. A few are looked up one by one, since `find_all` goes through the vocabulary."""
+        if len(terms) * _FIND_COSTS < len(self.concept_of):
+            return {term: number for term in terms if (number := self.find(term)) is not None}
+        return {term: number for term, number in zip(terms, self.find_all(terms).tolist(), strict=True) if number >= 0}
 
     def term(self, number: int) -> str:
         return self.snapshot.terms.texts.text(number)

@@ -27,8 +27,7 @@ class RuledConcepts(Concepts):
 
     def __init__(self, snapshot: Snapshot, below: Concepts, rulings: Sequence[Ruling]) -> None:
         self.snapshot, self._below = snapshot, below
-        named = {term for ruling in rulings for term in (ruling.term, ruling.other)}
-        self._numbers = {term: number for term in named if (number := below.find(term)) is not None}
+        self._numbers = below.numbers_of(list({term for ruling in rulings for term in (ruling.term, ruling.other)}))
         self._by_action: dict[Action, list[tuple[int, Ruling]]] = defaultdict(list)
         for position, ruling in enumerate(rulings):
             self._by_action[ruling.action].append((position, ruling))

@@ -9,6 +9,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from pipeline.core.folders import data_folder
 from pipeline.core.rulings import Ruling
@@ -77,8 +79,9 @@ def _ruled(folder: Path, imported_revision: int, approved_only: bool, withheld: 
 
 
 def _imported_rulings() -> list[Ruling]:
-    stored = Source.objects.order_by("id").values_list("rulings", flat=True)
-    return msgspec.convert([ruling for rulings in stored for ruling in rulings], list[Ruling])
+    """Read as text: a long keyword list would be slow to pass through dictionaries."""
+    stored = Source.objects.order_by("id").values_list(Cast("rulings", TextField()), flat=True)
+    return [ruling for text in stored for ruling in msgspec.json.decode(text, type=list[Ruling])]
 
 
 def _withheld(site: SiteSettings) -> frozenset[str]:
