@@ -31,11 +31,16 @@ def effect_of(context: Context, wanted: TreeEdit) -> Effect:
         return Effect(summary_of(decision), 0, [])
     before, after = context.catalogue, context.supposing(context.decisions.rulings() + decision.ruling_list)
     # What moves is the concept, but for a split, where it is the spelling.
-    moving, view = (wanted.other, after) if wanted.action == Verdict.SPLIT else (wanted.term, before)
+    moving, view = (
+        (wanted.other, after) if wanted.action == Verdict.SPLIT else (context.concept(wanted.term).id, before)
+    )
     lines = [[node for facet in Facet for node in catalogue.lineage(moving, facet)] for catalogue in (before, after)]
     sizes = {node.id: Resized(node.label, before.size(node.id), after.size(node.id)) for line in lines for node in line}
     if wanted.action != Verdict.UNFILE:
         sizes.pop(moving, None)
+    if wanted.action == Verdict.SPLIT:
+        whole, stays = context.concept(wanted.term), decision.ruling_list[0].other
+        sizes[whole.id] = Resized(whole.label, before.size(stays), after.size(stays))
     resized = sorted(
         (one for one in sizes.values() if one.before != one.after), key=lambda one: -abs(one.after - one.before)
     )

@@ -123,3 +123,17 @@ def test_a_split_is_offered_only_for_several_spellings(hands, library):
     learned.concepts = [replace(c, terms=(*c.terms, "geo:1")) if c.id == "tag:oregon" else c for c in learned.concepts]
     library(vocabulary=learned)
     assert [len(hands.get("concept", term=term).json()["spellings"]) for term in ("tag:oregon", "tag:pdx")] == [0, 2]
+
+
+@pytest.mark.parametrize(
+    ("edit", "photos", "branches"),
+    [
+        ({"action": "recategorise", "term": "tag:herons", "category": "noise"}, 3, [("Bird", 10, 9)]),
+        ({"action": "split", "term": "tag:heron", "other": "tag:herons"}, 1, [("Heron", 3, 2), ("Bird", 10, 9)]),
+        ({"action": "split", "term": "tag:heron", "other": "tag:heron"}, 2, [("Heron", 3, 1)]),
+    ],
+)
+def test_a_preview_gives_each_branch_before_and_after_whichever_spelling_is_named(hands, edit, photos, branches):
+    effect = hands.post("edits/preview", **edit).json()
+    assert (effect["photos"], {tuple(one.values()) for one in effect["branches"]}) == (photos, set(branches))
+    assert hands.history() == []
