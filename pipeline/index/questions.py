@@ -75,7 +75,7 @@ class QuestionTable:
 def write_questions(snapshot: Path, vocabulary: Vocabulary, filings: Filings) -> None:
     concepts = {term: concept for concept in vocabulary.concepts for term in concept.terms}
     parts = (part(vocabulary, concepts) for part in (_relations, _merges, _categories))
-    rows = (_row(scored, facet, concepts) for scored, facet in chain(*parts, _senses(filings, concepts)))
+    rows = (_row(scored, facet, concepts) for scored, facet in chain(*parts, _senses(vocabulary, filings, concepts)))
     with pa.ipc.new_file(str(snapshot / FILE), _SCHEMA) as writer:
         while batch := list(islice(rows, _BATCH)):
             writer.write_batch(pa.record_batch(list(zip(*batch, strict=True)), schema=_SCHEMA))
@@ -119,8 +119,10 @@ def _categories(vocabulary: Vocabulary, concepts: _Concepts) -> _Found:
             yield ScoredQuestion(Question(QuestionKind.CATEGORY, term), *case), facet_of(category)
 
 
-def _senses(filings: Filings, concepts: _Concepts) -> _Found:
+def _senses(vocabulary: Vocabulary, filings: Filings, concepts: _Concepts) -> _Found:
+    # No one can tell from a picture which camera took it.
+    gear = {tag_term(reading.tag) for reading in vocabulary.readings if reading.source == "camera"}
     doubted = (filings.terms[term] for term in np.unique(filings.term[filings.score < DOUBTFUL]).tolist())
     for term in dict.fromkeys(concepts[term].id for term in doubted):
-        if facet := facet_of(concepts[term].category):
+        if (facet := facet_of(concepts[term].category)) and term not in gear:
             yield ScoredQuestion(Question(QuestionKind.SENSE, term), in_force=True), facet

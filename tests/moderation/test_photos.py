@@ -1,7 +1,9 @@
 """Which photos belong under a concept."""
 
+from pipeline.core.categories import Category
 from pipeline.core.questions import SCREENFUL
 from pipeline.core.rulings import photo_lessons
+from pipeline.core.vocabulary import Reading
 from pipeline.index.filters import Only, Under
 from pipeline.library.changes import record_change
 from pipeline.library.serving import current_rulings
@@ -72,3 +74,11 @@ def test_private_photos_are_on_no_moderators_card_and_in_no_decision_that_they_r
     assert replies[0] == replies[1]
     assert boss.post("edits", action="unfile", term="tag:moose", photos=[secret]).status_code == 201
     assert hands.history() == []
+
+
+def test_no_card_asks_which_photos_a_camera_took(doubted, hands, library):
+    assert hands.queue(kind="sense") == ["moose"]
+    learned = vocabulary()
+    learned.readings.insert(0, Reading("moose", "Moose", Category.ARTIFACT, 1, "camera"))
+    library(vocabulary=learned)
+    assert hands.queue(kind="sense") == []
