@@ -30,7 +30,7 @@ def file_report(request: HttpRequest, term: str, text: str) -> None:
     concept = serving.current().tree.catalogue(is_admin(request)).concept(term)
     if concept is None:
         raise Unknown(_("There is no such concept."))
-    sender = salted_hmac("report", str(request.user.pk or client_address(request))).hexdigest()
+    sender = salted_hmac("report", str(request.user.pk or client_address(request)), algorithm="sha256").hexdigest()
     waiting = Report.objects.filter(decision=None)
     with transaction.atomic():
         if waiting.filter(term=concept.id, text=text).exists():
