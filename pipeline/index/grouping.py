@@ -12,8 +12,8 @@ from pipeline.index.storage import Array
 class Grouping:
     """It holds only what differs from `below`."""
 
-    def __init__(self, below: Concepts, alone: Callable[[int], tuple[str, Category | None]]) -> None:
-        self._below, self._alone = below, alone
+    def __init__(self, below: Concepts) -> None:
+        self._below = below
         self.labels: dict[int, str] = {}
         self.new_categories: list[Category | None] = []
         self.merged_at: dict[int, int] = {}  # term -> the position of the ruling that merged it into another
@@ -52,7 +52,8 @@ class Grouping:
         self._move(terms, source, target)
         self._merged_into[source] = target
 
-    def split(self, term: int, other: int) -> None:
+    def split(self, term: int, other: int, alone: Callable[[int], tuple[str, Category | None]]) -> None:
+        """`alone` gives the label and the category that a term has by itself."""
         concept = self.concept(term)
         if concept != self.concept(other):
             return
@@ -69,9 +70,9 @@ class Grouping:
         rest = [member for member in self.members(concept) if member != term]
         if term == self.members(concept)[0] and not self._below.seeded(concept):
             rest.sort(key=lambda member: member != other)
-            self.labels[concept] = self._alone(other)[0]
+            self.labels[concept] = alone(other)[0]
         self._members[concept] = rest
-        self.add(term, self.new_concept(*self._alone(term)))
+        self.add(term, self.new_concept(*alone(term)))
         self.merged_at.pop(term, None)
 
     def concepts_of_terms(self) -> Array:

@@ -33,7 +33,7 @@ class RuledConcepts(Concepts):
             self._by_action[ruling.action].append((position, ruling))
         self._new_terms: list[str] = []
         self._named_by: dict[int, int] = {}
-        self._grouping = grouping = Grouping(below, self.alone)
+        self._grouping = grouping = Grouping(below)
 
         added = [self._add(ruling) for _, ruling in self._by_action[Action.ADD]]
         for position, ruling in enumerate(rulings):
@@ -140,10 +140,10 @@ class RuledConcepts(Concepts):
         if ruling.action == Action.MERGE:
             self._grouping.merge(term, other, position)
         elif ruling.action == Action.SPLIT:
-            self._grouping.split(term, other)
+            self._grouping.split(term, other, self.alone)
         elif ruling.action in (Action.APPROVE, Action.REJECT) and ruling.facet and origin(term) == origin(other):
             # Whoever judged the relation took them for two things, though a later training may take them for one.
-            self._grouping.split(term, other)
+            self._grouping.split(term, other, self.alone)
 
     def _recategorise(self) -> None:
         for _, _, child, parent in self.in_force(Action.APPROVE):
