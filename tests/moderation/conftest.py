@@ -38,8 +38,8 @@ def doubted(served, library, monkeypatch):
     """The 25 public photos of a moose are doubtful."""
     file = Filer.file
 
-    def doubting(self, corpus, *more):
-        filings = file(self, corpus, *more)
+    def doubting(self, corpus, *more, **options):
+        filings = file(self, corpus, *more, **options)
         moose = np.array([term == "tag:moose" for term in filings.terms])[filings.term]
         return replace(filings, score=np.where(moose, 0.3 + corpus.ids[filings.row] % 100 / 1000, 1))
 
