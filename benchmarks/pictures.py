@@ -3,6 +3,7 @@
 To measure another release, set CLASSTAG_COMMAND to its `classtag`.
 """
 
+import os
 import re
 import tempfile
 import time
@@ -11,6 +12,7 @@ from argparse import ArgumentParser
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from pathlib import Path
+from urllib.request import urlopen
 
 from PIL import Image, ImageChops, PngImagePlugin
 
@@ -35,13 +37,15 @@ def main() -> None:
         ("JPEG", "jpg", plain.getvalue(), _PAGE),
         ("JPEG with a camera's preview", "jpg", with_preview(picture, picture.resize(_PREVIEW), 95), _PAGE),
         *([("HEIC", "heic", options.heic.read_bytes(), 24)] if options.heic else []),
-        ("PNG of 240 megapixels", "png", _huge_png(), _CONNECTIONS),
+        ("PNG of 240 megapixels", "png", _huge_png(), 4),
     ]
     rows = ([name, len(data) / 1e6, count, *_measure(suffix, data, count)] for name, suffix, data, count in kinds)
-    print_table(["pictures", "MB each", "count", "first screen, s", "all, s", "a process's peak MB"], rows)
+    print_table(
+        ["pictures", "MB each", "count", "first screen, s", "all, s", "CPU s each", "a process's peak MB"], rows
+    )
 
 
-def _measure(suffix: str, data: bytes, count: int) -> tuple[float, float, float]:
+def _measure(suffix: str, data: bytes, count: int) -> tuple[float, ...]:
     with tempfile.TemporaryDirectory() as scratch:
         site, folder = Installation(Path(scratch)), Path(scratch, "pictures")
         folder.mkdir()
@@ -51,14 +55,21 @@ def _measure(suffix: str, data: bytes, count: int) -> tuple[float, float, float]
         with site.serving("--no-worker") as server, ThreadPoolExecutor(_CONNECTIONS) as browser:
             paths = dict.fromkeys(re.findall(r"/pictures/\d+/grid\.jpg", server.request("/photos/")[1].decode()))
             assert len(paths) == count
-            start = time.perf_counter()
+            used, start = sum(map(_cpu_seconds, server.members())), time.perf_counter()
 
             def fetch(path: str) -> float:
-                assert server.request(path)[0] == 200
+                with urlopen(server.url + path) as reply:
+                    reply.read()
                 return time.perf_counter() - start
 
             ends = list(browser.map(fetch, paths))
-            return max(ends[:_FIRST_SCREEN]), max(ends), max(map(_peak_megabytes, server.members()))
+            used = sum(map(_cpu_seconds, server.members())) - used
+            return max(ends[:_FIRST_SCREEN]), max(ends), used / count, max(map(_peak_megabytes, server.members()))
+
+
+def _cpu_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def _peak_megabytes(pid: int) -> float:

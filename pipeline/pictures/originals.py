@@ -106,6 +106,8 @@ def _formats() -> list[str]:
     Image.MAX_IMAGE_PIXELS = MAX_PIXELS
     # Photoshop's XMP lists every document that was ever pasted in, and can run to many megabytes.
     PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
+    # Each block that is decoded must wait for the interpreter's lock, which a busy web process is slow to give.
+    ImageFile.MAXBLOCK = 2**20
     # Half a picture is better than none; the import has warned of it.
     ImageFile.LOAD_TRUNCATED_IMAGES = True
     return [name for name in _FORMATS if name in Image.OPEN]

@@ -29,7 +29,7 @@ class Size(StrEnum):
 _BOXES = {Size.GRID: (1200, 400), Size.LARGE: (2048, 2048), Size.FULL: (32_000, 32_000)}
 _MOST_PIXELS = 64_000_000
 _HUGE, _HUGE_ZOOM = 30_000_000, 8_000_000  # pixels; a zoom holds them several times over
-_BAND_PIXELS = 4_000_000
+_BAND_PIXELS = 500_000
 _QUALITY = 82
 _TURNS = dict(
     enumerate(
@@ -109,7 +109,8 @@ def _shrunk(image: Image.Image, path: Path, size: tuple[int, int]) -> Image.Imag
         factor = ceil(sqrt(image.width * image.height / _MOST_PIXELS))
     rows, reduced = factor * max(1, _BAND_PIXELS // (image.width * factor)), None
     for number, band in enumerate(bands(image, path, rows)):
-        band = _opaque(band).reduce(factor)
+        # Laying it on white is slow, so that comes last where it can.
+        band = _opaque(band.reduce(factor)) if band.mode == "RGBA" else _opaque(band).reduce(factor)
         reduced = reduced or Image.new(band.mode, (ceil(image.width / factor), ceil(image.height / factor)))
         reduced.paste(band, (0, number * rows // factor))
     if reduced is None:
