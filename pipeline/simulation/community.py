@@ -12,7 +12,6 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pipeline.core.corpus import COLUMNS, Corpus
-from pipeline.core.records import PhotoRecord
 
 WORLD = tomllib.loads(Path(__file__).with_name("world.toml").read_text("utf-8"))
 BATCH = 100_000
@@ -65,7 +64,8 @@ class Community:
             rows = batch.select(["id", "tags", "owner", "title", "taken", "lat", "lon", "license"]).to_pylist()
             for row in rows:
                 row.update(id=str(row["id"]), tags=row["tags"].splitlines(), path=f"{row['id']}.jpg" * pictures)
-            file.write(encoder.encode_lines([PhotoRecord(**row) for row in rows]))
+            filled = [{name: value for name, value in row.items() if value not in ("", None)} for row in rows]
+            file.write(encoder.encode_lines(filled))
 
     def _codes(self, words: Iterable[str]) -> Codes:
         return np.array([self._words.setdefault(word, len(self._words)) for word in words], np.int32)
