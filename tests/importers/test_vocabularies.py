@@ -103,7 +103,7 @@ def test_fifty_levels_are_taken_and_more_are_refused_by_name(tmp_path):
         run(write(tmp_path / "a.txt", "".join(lines)))
 
 
-@pytest.mark.parametrize("concept", [":{0} a skos:Concept .", ':{0} skos:prefLabel "{0}" .'])
+@pytest.mark.parametrize("concept", [":{0} a skos:Concept .", ":{0} a :Concept .", ':{0} skos:prefLabel "{0}"@en .'])
 def test_too_many_concepts_are_refused_before_they_are_parsed(tmp_path, concept):
     # With no prefixes declared, parsing would fail otherwise.
     with pytest.raises(ClassTagError, match="more than 200,000 keywords"):

@@ -23,7 +23,8 @@ logging.getLogger("rdflib").setLevel(logging.ERROR)
 _XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
 _GETTY = Namespace("http://vocab.getty.edu/ontology#")
 _ISO = Namespace("http://purl.org/iso25964/skos-thes#")
-_CONCEPT = re.compile(rb"(?: a \w+:|<\w+:|core#)Concept\b")
+_CONCEPT = re.compile(rb"(?:\sa\s+\w*:|:type\s+\w*:|<\w+:|core#)Concept\b")
+_TURTLE_LABEL = re.compile(rb"""prefLabel>?\s+"[^"\n]*"(@[\w-]+)?""")
 _CLOSING = re.compile(rb"</(?:\w+:)?prefLabel")
 _LANGUAGE = re.compile(rb"""(?:"@|lang=["'])([a-zA-Z-]+)""")
 
@@ -47,7 +48,8 @@ def _rough_size(data: bytes) -> int:
     closing = len(_CLOSING.findall(data))
     labels = (data.count(b"prefLabel") - closing) // (2 if b"literalForm" in data else 1)
     # A label that names no language may be one more.
-    return max(len(_CONCEPT.findall(data)), labels // (1 + len(set(_LANGUAGE.findall(data))))) - 1
+    a_language = labels // (1 + len(set(_LANGUAGE.findall(data))))
+    return max(len(_CONCEPT.findall(data)), a_language, *Counter(_TURTLE_LABEL.findall(data)).values()) - 1
 
 
 def _add_plain_forms(graph: Graph) -> None:
