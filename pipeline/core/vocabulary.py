@@ -64,6 +64,7 @@ class Concept(Struct, frozen=True, omit_defaults=True, gc=False):
     seeded: bool = False  # it comes from WordNet, GeoNames or the calendar, so its label gives no tag away
     aliases: tuple[str, ...] = ()  # further names that search should know
     extent: Extent | None = None  # of a place that GeoNames lacks
+    shelved: bool = True  # with no parent, it is listed on its category's shelf, and not under More tags
     mentions: str = ""  # the term of the region or country in its name, if its photos were taken there
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pipeline.core.categories import Facet
-from pipeline.core.terms import tag_of
+from pipeline.core.terms import tag_of, tag_term
 from pipeline.core.vocabulary import Concept, Relation, Vocabulary
 from pipeline.ontology.headings import headings
 
@@ -18,6 +18,10 @@ class Standing(NamedTuple):
     heading: int  # the nearest above it
     confidence: float  # of all the relations on the way there
 
+    @property
+    def is_usual_sense(self) -> bool:
+        return self.term == tag_term(self.tag)
+
 
 def standings(vocabulary: Vocabulary) -> Iterator[Standing]:
     """Places and dates have none, unless they are things as well: a lake is in Where and in What."""
@@ -30,7 +34,7 @@ def standings(vocabulary: Vocabulary) -> Iterator[Standing]:
         at, confidence = concept.id, 1.0
         while at not in heading_of and at in above:
             at, confidence = above[at].parent, confidence * above[at].confidence
-        if at not in heading_of and concept.category and not concept.seeded and at not in placed:
+        if at not in heading_of and concept.category and concept.shelved and not concept.seeded and at not in placed:
             at, confidence = vocabulary.shelves.get(concept.category, ""), confidence * SHELVED
         if at in heading_of and headings().paths[heading_of[at]].facet != Facet.WHERE:
             for term in concept.terms:

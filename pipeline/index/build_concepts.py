@@ -38,6 +38,7 @@ class ConceptArrays:
         self.arrays: dict[str, Array] = {
             "first_term": starts if earlier is None else starts[1:],
             "category": np.array([CATEGORIES.index(concept.category) for concept in concepts], np.int8),
+            "shelved": np.array([concept.shelved for concept in concepts], np.bool_),
             "seeded": np.array([concept.seeded for concept in concepts], np.bool_),
         }
         self.lists = {"labels": Lists.of_texts([concept.label for concept in concepts])}

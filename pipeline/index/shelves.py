@@ -17,12 +17,14 @@ def shelve(concepts: Concepts, links: Links, absent: Array) -> tuple[list[Array]
     """For each facet: its forest with the shelves filled, and the concepts that are there by their category.
 
     A concept with a parent in another facet is not, unless it has children in this one: `park` is a location, yet
-    belongs in What, above the parks. One whose category a moderator chose always is.
+    belongs in What, above the parks. Nor is one that the training keeps off the shelves. One whose category a moderator
+    chose always is.
     """
     forests = [remove(parents, absent) for parents in links.parents]
     shown = ~absent & ~concepts.hidden
     lifted = [lift(parents, concepts.hidden) for parents in forests]
     placed = reduce(or_, (parents >= 0 for parents in lifted))
+    placed[: len(concepts.snapshot.shelved)] |= ~concepts.snapshot.shelved
     placed[list(concepts.recategorised)] = False
     home = HOME_FACET.astype(np.int8).take(concepts.category)
     at_home = [(home == facet) & (~placed | parents_of(parents, shown)) for facet, parents in enumerate(lifted)]

@@ -72,6 +72,7 @@ class Snapshot:
         self.first_term = reader.array("first_term")  # its id; the next concept's ends its terms
         self.labels = reader.lists("labels")
         self.category = reader.array("category")
+        self.shelved = reader.array("shelved")
         self.seeded = reader.array("seeded")
         self.concept_order = np.arange(len(self.labels))  # its place in the alphabet
 

@@ -24,6 +24,7 @@ from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.placehood import placehood, propose_places
 from pipeline.ontology.reasons import Explainer
 from pipeline.ontology.relating import Relater
+from pipeline.ontology.shelving import off_the_shelves
 from pipeline.ontology.synonyms import propose_synonyms
 from pipeline.ontology.thresholds import CandidateLimits, Thresholds
 from pipeline.ontology.trees import WORTH_ASKING
@@ -63,6 +64,8 @@ def best_vocabulary(
     concepts = {id: _concept(id, node) for id, node in zip(ids, features.nodes, strict=True)}
     for index in mistaken_places(features, places, ids, relations):
         concepts[ids[index]] = replace(concepts[ids[index]], category=None)
+    for index in np.flatnonzero(off_the_shelves(features, places, scope)).tolist():
+        concepts[ids[index]] = replace(concepts[ids[index]], shelved=False)
     for index, extent in extents(features, ids, relations):
         concepts[ids[index]] = replace(concepts[ids[index]], extent=extent)
     for index, term in mentions(features, homes):

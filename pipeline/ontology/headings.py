@@ -74,14 +74,18 @@ def headings() -> Headings:
         if line.startswith("["):
             facet = Facet(line.strip("[]"))
         elif line:
-            label, _, senses = line.strip().partition(":")
+            names, _, senses = line.strip().partition(":")
+            label, *former = names.split(" = ")
             same, _, held = senses.partition(";")
             shelved = Category(same.split()[1]) if same.startswith(" shelf ") else None
             meant = [] if shelved else list(_senses(same))
             kind = "shelf" if shelved or label.startswith("Other ") else "wn"
-            seed = Seed(f"{kind}:{shelved or squash(label)}", label, shelved, _synonyms(meant))
+            seed = Seed(
+                f"{kind}:{shelved or squash([label, *former][-1])}", label, shelved, (*former, *_synonyms(meant))
+            )
             above[(len(line) - len(line.lstrip())) // 2 :] = [seed]
             _add(found, SeedPath(above[::-1], facet, _SOURCES[facet]), meant, list(_senses(held)))
+            found.by_label |= {squash(name): found.paths[-1] for name in (label, *former) if " " in name}
     for labels in (line.split(": ") for line in second_parents.splitlines() if line):
         child, parent = (found.paths[found.by_term[f"wn:{squash(label)}"]] for label in labels)
         found.second_paths.append(parent._replace(seeds=[child.seeds[0], *parent.seeds]))
@@ -96,8 +100,6 @@ def _add(found: Headings, path: SeedPath, meant: list[tuple[str, Synset]], held:
     seed = path.seeds[0]
     found.by_term[seed.term] = len(found.paths)
     found.paths.append(path)
-    if " " in seed.label:
-        found.by_label[squash(seed.label)] = path
     if seed.category:
         found.shelves[seed.category] = path
     for lemma, synset in meant + held:

@@ -1,5 +1,6 @@
 """Things that may be kinds or instances of one another, and the evidence about each pair."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
@@ -7,6 +8,7 @@ from itertools import chain
 
 import numpy as np
 
+from pipeline.classify.gear import has_make_and_model
 from pipeline.core.categories import Category, Facet, facet_of
 from pipeline.knowledge.wordnet import Synset, wordnet
 from pipeline.ontology.concept_features import CandidatePairs, ConceptFeatures, as_columns, as_pairs
@@ -14,6 +16,9 @@ from pipeline.ontology.headings import ascent, headings, is_catch_all, ranks_abo
 from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.thresholds import CandidateLimits
 from pipeline.ontology.word_senses import is_noun_phrase
+
+WITH_GEAR = 0.8  # cameras and lenses on the average photo of a code
+_FOCAL_LENGTH = re.compile(r"\dmm")
 
 
 def kind_facet(node: TermGroup) -> Facet | None:
@@ -36,19 +41,17 @@ def propose_kinds(features: ConceptFeatures, scope: CandidateLimits) -> Candidat
     root = features.column(lambda node: bool(node.seed and len(node.seed.seeds) == 1))
 
     facet = features.column(lambda node: kind_facet(node) or "", object)
-    children = (
-        (facet != "")
-        & ~seeded
-        & (whole | np.where(headed | gear, scope.covers_places(features), scope.covers(features)))
-    )
+    by_words = whole | gear | (headed & (~features.named | scope.covers_places(features)))
+    children = (facet != "") & ~seeded & (by_words | scope.covers(features))
     general = (facet != "") & (facet != Facet.WHERE) & (features.place < 0) & (gear | living | ~features.named)
     general &= ~(living & whole & ~seeded & features.column(_vague))  # Vertebrata would keep birds from Birds
     x, y = usage.companions(scope.least_share)
     alike = (features.category[x] == features.category[y]) & ((gear[x] == gear[y]) | (gear[x] & numbered[y]))
     alike &= usage.contributors[x] > usage.contributors[y]
-    together = (
-        general[x] & children[y] & alike & scope.covers(features)[y] & ((usage.contributors > 1) | gear | living)[y]
-    )
+    # `wild animal` says all that it is, whichever animals it comes with.
+    generic = features.column(lambda node: bool(node.anchor and node.anchor.head and _is_root(node.anchor.synset)))
+    adoptable = children & scope.covers(features) & ((usage.contributors > 1) | gear | living) & ~generic
+    together = general[x] & adoptable[y] & alike
     wanted = np.flatnonzero(children).tolist()
     p, c = as_columns(
         chain(as_pairs(x[together], y[together]), _by_wordnet(features, wanted), _by_words(features, wanted))
@@ -56,9 +59,10 @@ def propose_kinds(features: ConceptFeatures, scope: CandidateLimits) -> Candidat
     kept = general[p] & (facet[p] == facet[c])
     # The second level is read by everyone, so a phrase is never filed directly under a root for its last word.
     kept &= ~(root[p] & headed[c])
-    # Nor is a code that names no maker, which is as often a locomotive or a file as a camera.
+    # Nor is a code that names no maker and comes with none, which is as often a locomotive or a file as a camera.
     makers = _makers(features)
-    made = features.column(lambda node: node.source == "camera" and node.name.startswith(tuple(makers)))
+    made = features.column(lambda node: node.source == "camera" and _is_surely_gear(node.name, makers))
+    made |= gear & (usage.shares @ made >= WITH_GEAR)
     kept &= ~(root[p] & gear[c] & numbered[c] & ~made[c])
     p, c = p[kept], c[kept]
 
@@ -160,6 +164,10 @@ def _makers(features: ConceptFeatures) -> set[str]:
     return {word for word, count in opens.items() if word.isalpha() and len(word) > 3 and count > 2 * follows[word]}
 
 
+def _is_surely_gear(name: str, makers: set[str]) -> bool:
+    return name.startswith(tuple(makers)) or has_make_and_model(name) or bool(_FOCAL_LENGTH.search(name))
+
+
 def _above(parent: TermGroup, child: TermGroup) -> bool:
     if not child.anchor:
         return False
@@ -181,6 +189,10 @@ def _ancestry(synset: Synset) -> frozenset[str]:
 def _ends_with(parent: TermGroup, child: TermGroup) -> bool:
     longer = len(child.words) > len(parent.words) and is_noun_phrase(child.words)
     return longer and child.words[-1].removesuffix("s") == parent.name.removesuffix("s")
+
+
+def _is_root(synset: Synset) -> bool:
+    return (path := headings().by_sense.get(synset.id)) is not None and len(path.seeds) == 1
 
 
 def _vague(node: TermGroup) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pipeline.core.categories import Facet, facet_of
 from pipeline.ontology.concept_features import ConceptFeatures
 from pipeline.ontology.forest import choose_parents, line
-from pipeline.ontology.thresholds import CandidateLimits
+from pipeline.ontology.thresholds import SURE, CandidateLimits
 
 WORTH_ASKING = 0.35
 QUESTIONS = 2  # about one concept in one facet
@@ -41,6 +41,7 @@ def grow_facet(features: ConceptFeatures, scope: CandidateLimits, facet: Facet, 
             break
         chances = {child: {p: known[p] for p in known if p not in misfits} for child, known in chances.items()}
 
+    parents |= _nearest_headings(features, chances, parents)
     shown = dict(parents)
     _lift_only_children(features, shown)
     links = [
@@ -50,6 +51,17 @@ def grow_facet(features: ConceptFeatures, scope: CandidateLimits, facet: Facet, 
         if features.usage.contributors[child] >= scope.asked_from:
             links += _questions(child, known, parents)
     return links
+
+
+def _nearest_headings(features: ConceptFeatures, chances: Chances, parents: dict[int, int]) -> dict[int, int]:
+    """For the concepts that were too rare to get a parent. A shelf would put them under the same root anyway."""
+    found = {}
+    for child in sorted(chances.keys() - parents.keys()):
+        seeds = {parent: features.nodes[parent].seed for parent, chance in chances[child].items() if chance >= SURE}
+        depths = {parent: len(seed.seeds) for parent, seed in seeds.items() if seed and seed.facet != Facet.WHERE}
+        if depths:
+            found[child] = max(depths, key=depths.__getitem__)
+    return found
 
 
 def _may_be_root(features: ConceptFeatures, index: int, facet: Facet) -> bool:

@@ -1,5 +1,6 @@
 """The senses that a name may have as the subject of a photo, each with its heading and how likely it is."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -31,6 +32,7 @@ _AKIN: dict[Category, set[str]] = {
     Category.ANIMAL: {"group", "Tops"},
 }
 _LANDMARKS = ("wn:landandwater", "wn:buildingsandplaces", "wn:art", "wn:transport", "wn:skyandweather")
+_YEAR = re.compile(r"(19|20)\d\d")
 _PREPOSITIONS = {"of", "at", "in", "on", "from", "with", "over", "near", "to", "for", "by"}
 
 
@@ -52,11 +54,11 @@ def sense_choices(node: TermGroup) -> tuple[Choice, ...]:
     if node.sense and (translated := _translated_sense(node)):
         return translated
     if category is None or facet_of(category) is None:
-        return _guessed_senses(node) or _listed_senses(name)
+        return _guessed_senses(node) or _listed_senses(name) or _qualified_senses(node)
     found = senses_of(name, category, node.named)
     if category == Category.PERSON and node.named:  # its last word is a surname
         return (found if len(node.words) > 1 else ()) or _person_senses(node)
-    if not (node.named and category == Category.LOCATION) and not any(choice.heading >= 0 for choice in found[:1]):
+    if not (node.named and category == Category.LOCATION) and not any(map(_has_real_heading, found[:1])):
         found = _listed_senses(name) or found  # to WordNet a party or a school is first of all an organisation
     if not found and node.source == "species" and len(node.words) > 1:
         found = senses_of(f"genus{node.words[0]}", category, True, node.words[0])
@@ -89,7 +91,7 @@ def senses_of(name: str, category: Category | None, named: bool, head: str = "")
         return ()  # East Berlin is no limousine
     senses = [sense for sense in senses if not head or sense.lemma[0].islower() or name != head]
     options = [(sense.synset, _prominence(sense, rank), False) for rank, sense in enumerate(senses)]
-    options += [(synset, ADDED, True) for synset in headings().added.get(name, ()) if not head]
+    options += [(synset, ADDED, True) for synset in headings().added.get(name, ()) if not (head and senses)]
     fits = [_plausible(sense, category, named, whole=not head) for sense in senses]
     by_heading: dict[int, list[tuple[float, Synset, bool]]] = {}
     total = 0.02  # for the senses that nobody lists
@@ -105,7 +107,7 @@ def senses_of(name: str, category: Category | None, named: bool, head: str = "")
     for heading, alike in by_heading.items():
         _, synset, added = max(alike, key=lambda each: each[0])
         share = sum(weight for weight, _, _ in alike) / total
-        stated = added or (not head and synset in headings().named.get(name, ()))
+        stated = not head and (added or synset in headings().named.get(name, ()))
         found.append(Choice(synset, heading, share, synset.lemmas[0] if added else head, stated))
     return tuple(sorted(found, key=lambda choice: -choice.weight))
 
@@ -134,6 +136,16 @@ def _guessed_senses(node: TermGroup) -> tuple[Choice, ...]:
     return senses_of(node.english or node.name, node.guess, False) or _stated_senses(node, node.guess)
 
 
+def _qualified_senses(node: TermGroup) -> tuple[Choice, ...]:
+    """`hat, cap` is a hat, however odd its words are as a phrase."""
+    kinds = _listed_senses(node.broader) if node.broader and not node.named else ()
+    return tuple(choice._replace(head=node.broader) for choice in kinds)
+
+
+def _has_real_heading(choice: Choice) -> bool:
+    return choice.heading >= 0 and not is_catch_all(headings().paths[choice.heading])
+
+
 def _person_senses(node: TermGroup) -> tuple[Choice, ...]:
     """A name needs a first name: a surname alone is as often a town, a firm or half of something else."""
     if node.words[0] in lexicon.usual_first_names() or node.source == "names":
@@ -158,14 +170,16 @@ def _choice(synset: Synset, head: str) -> Choice:
 
 def _heads(node: TermGroup) -> Iterator[str]:
     """The phrases that may say what kind of thing the name is, the most telling first."""
-    words = node.words
+    words = tuple(word for word in node.words if not _YEAR.fullmatch(word))
+    if len(words) == 1 < len(node.words):
+        yield words[0]
     if not is_noun_phrase(words):
         return
     end = next((at for at in range(1, len(words)) if words[at] in _PREPOSITIONS), len(words))
     opened = headings().openers.get(words[0]) if node.named and end > 1 else None
     if opened and end == 2:
         yield opened
-    for start in range(max(end - 3, 1 if end == len(words) else 0), end):
+    for start in range(max(end - 3, 1 if end == len(node.words) else 0), end):
         if len(head := "".join(words[start:end])) > 2:
             yield head
     if opened:

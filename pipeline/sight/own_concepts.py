@@ -23,7 +23,7 @@ _LEAST_EXAMPLES = 3
 _LEAST_FOUND = 1 / 3
 _SPECIES = (Category.ANIMAL, Category.PLANT, Category.FOOD)
 _OBJECTS = (Category.ARTIFACT, Category.OBJECT, Category.PHENOMENON, Category.SUBSTANCE)
-_ROOTS = {"wn:animals", "wn:plants", "wn:foodanddrink", "wn:landandwater", "wn:skyandweather"}
+_ROOTS = {"wn:animals", "wn:plants", "wn:foodanddrink", "wn:drinks", "wn:landandwater", "wn:skyandweather"}
 _ROOTS |= {"wn:buildingsandplaces", "wn:transport", "wn:art", "wn:things"}
 _MARGIN = 1  # nobody has chosen these names for what they show, so they need more evidence than the built-in ones
 

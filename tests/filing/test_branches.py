@@ -1,9 +1,10 @@
 import pytest
 
-from pipeline.core.categories import Facet
+from pipeline.core.categories import Category, Facet
 from pipeline.ontology.headings import headings
 
 WORDS = "ice fire mirror umbrella kayaking concert portrait lego tshirt eastberlin unesco car bicycle pizza apple"
+WORDS += " beer wedding2019 minoltax700 west johnson"
 TERMS = ["boat, punt", "boat, sailing", "ship - non-specific", "instrument, violin", "crane (bird)", "crane (machine)"]
 
 
@@ -57,3 +58,20 @@ def test_a_catalogue_s_terms_stand_under_what_they_qualify(library):
 
 def test_no_two_headings_have_one_term():
     assert len(headings().by_term) == len(headings().paths)
+
+
+def test_drinks_are_not_food(library):
+    assert set(library.found("drinks")) == {"beer"}
+    assert "beer" not in library.found("food")
+
+
+@pytest.mark.parametrize(("tag", "heading"), [("wedding2019", "Events"), ("minoltax700", "Cameras and film")])
+def test_a_year_or_a_model_s_number_does_not_hide_what_a_tag_is(library, tag, heading):
+    assert (library.path(tag, Facet.WHEN) or library.path(tag))[0] == heading
+
+
+@pytest.mark.parametrize("tag", ["west", "johnson"])
+def test_what_is_no_place_and_nobody_keeps_its_category_but_is_on_no_shelf(library, tag):
+    concept = library.catalogue.concept(f"tag:{tag}")
+    assert concept.category in (Category.LOCATION, Category.PERSON)
+    assert concept in library.catalogue.children(None, None)
