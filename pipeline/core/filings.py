@@ -18,6 +18,7 @@ class Ground(StrEnum):
     POSITION = "position"
     DATE = "date"
     PICTURE = "picture"
+    SCENE = "scene"  # a tag names a scene that holds it
 
 
 GROUNDS = tuple(Ground)  # arrays hold positions in this

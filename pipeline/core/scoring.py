@@ -18,7 +18,8 @@ class Subject(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False
     topic: int = -1  # these two number headings: the one just below its root, and the root
     root: int = -1
     kinship: float = 0  # the log odds that a companion under the same topic adds
-    doubtful: bool = False  # it may mean something else, so a photo in the wrong company is left out
+    doubtful: bool = False  # it may mean something else, so a photo needs company that speaks for it
+    common: bool = False  # it is an everyday word and no name, so a photo whose company speaks against it is left out
     others: tuple[str, ...] = ()  # the terms of its tag's other senses, which are subjects too
 
 
@@ -38,6 +39,7 @@ class Scoring(Struct, frozen=True):
     directions: bytes = b""
     subjects: dict[str, Subject] = {}
     corrections: Corrections = Corrections()
+    scenes: dict[str, dict[str, Subject]] = {}  # for a scene's term, the terms of the headings that it holds
 
 
 def packed(rows: NDArray[Any]) -> bytes:

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from pipeline.core.categories import Category, Facet, Method
 from pipeline.core.corpus import Corpus
 from pipeline.core.scoring import PLAIN, Scoring, packed
-from pipeline.core.terms import tag_term
 from pipeline.core.text import squash
 from pipeline.core.vocabulary import Reading, Vocabulary
+from pipeline.filing.scenes import SceneContent, defined_contents, usual_contents
 from pipeline.filing.second_senses import SecondSense, with_used_senses
 from pipeline.filing.subjects import Standing, standings
 from pipeline.filing.tag_vectors import tag_vectors
@@ -20,6 +20,8 @@ from pipeline.ontology.word_senses import Choice, senses_of
 
 LEAST_SENSE, LEAST_LISTED_SENSE = 0.06, 0.02  # the share of a word's senses that a second one needs
 LISTED = 0.2  # further confidence in a second sense that the headings name
+IDLE_TAGS = (0.02, 0.06)  # the share of tag uses spent on noise and gear: in a catalogue, and among photo-sharers
+CATALOGUE = 0.5  # the care from which a thing that is not tagged is taken to be absent
 FAR_SENSES = 0.1  # the share of unrelated senses that puts a word in doubt
 
 
@@ -30,21 +32,24 @@ def learn_scoring(corpus: Corpus, vocabulary: Vocabulary) -> Vocabulary:
     readings = {reading.tag: reading for reading in vocabulary.readings}
     found = tag_vectors(corpus, np.array([_tells_subject(readings[tag]) for tag in corpus.tags]))
     standing = list(standings(vocabulary))
-    topics = Topics(corpus, found, standing)
+    topics = Topics(corpus, found, standing, care := _care(corpus, readings))
     located = {relation.child for relation in vocabulary.relations if relation.facet == Facet.WHERE}
-    subjects, seconds = {}, []
+    subjects, seconds, contents = {}, [], list[SceneContent]()
     for one in standing:
         reading = readings[one.tag]
         place = one.concept.id in located
         word = not (place or reading.named or reading.source == "camera")
         choices = senses_of(squash(reading.english or one.tag), None, False) if word else ()
         doubtful = _is_doubtful(one, choices)
-        subjects[one.term] = topics.subject(one.tag, one.heading, one.confidence, doubtful)
-        if one.term == tag_term(one.tag) and not reading.english:
-            for choice in _other_topics(choices, headings().topics[one.heading, 0], reading):
+        subjects[one.term] = topics.subject(one.tag, one.heading, one.confidence, doubtful, common=word)
+        if one.is_usual_sense and care < CATALOGUE:
+            contents += defined_contents(one, choices)
+        if one.is_usual_sense and not reading.english:
+            for choice in _other_topics(choices, one.heading, reading):
                 subject = topics.subject(one.tag, choice.heading, choice.weight**0.25 + LISTED * choice.stated, True)
                 seconds.append(SecondSense(reading, choice, subject))
-    scoring = Scoring(list(topics.row_of), packed(found.vectors), packed(topics.directions), subjects)
+    scenes = usual_contents(corpus, contents, standing, topics)
+    scoring = Scoring(list(topics.row_of), packed(found.vectors), packed(topics.directions), subjects, scenes=scenes)
     return with_used_senses(corpus, replace(vocabulary, scoring=scoring), seconds)
 
 
@@ -54,6 +59,12 @@ def with_plain_subjects(vocabulary: Vocabulary) -> Vocabulary:
         return vocabulary
     subjects = dict.fromkeys((one.term for one in standings(vocabulary)), PLAIN) | vocabulary.scoring.subjects
     return replace(vocabulary, scoring=replace(vocabulary.scoring, subjects=subjects))
+
+
+def _care(corpus: Corpus, readings: dict[str, Reading]) -> float:
+    """From 0 for photo-sharers, who also tag with awards and cameras, to 1 for a catalogue."""
+    idle = [readings[tag].category == Category.NOISE or readings[tag].source == "camera" for tag in corpus.tags]
+    return float(np.interp(np.average(idle, weights=corpus.photo_counts), IDLE_TAGS, (1, 0)))
 
 
 def _tells_subject(reading: Reading) -> bool:
@@ -73,15 +84,18 @@ def _is_doubtful(standing: Standing, choices: tuple[Choice, ...]) -> bool:
     return sum(choice.weight for choice in far) >= FAR_SENSES
 
 
-def _other_topics(choices: tuple[Choice, ...], usual: int, reading: Reading) -> Iterator[Choice]:
+def _other_topics(choices: tuple[Choice, ...], heading: int, reading: Reading) -> Iterator[Choice]:
     """The likeliest sense in each other topic, less those that the classifier tells apart already.
 
     People are called after all kinds of things, but photos of them are seldom tagged so: a `cat` is no woman.
     """
-    seen, told = {usual, -1}, {Category.PERSON, *(sense.category for sense in reading.senses)}
+    usual = headings().paths[heading].seeds[0]
+    seen, told = {headings().topics[heading, 0], -1}, {Category.PERSON, *(sense.category for sense in reading.senses)}
     for choice in choices:
         likely = choice.weight >= (LEAST_LISTED_SENSE if choice.stated else LEAST_SENSE)
         if likely and (topic := _topics(choice)[0]) not in seen and choice.synset.category not in told:
             seen.add(topic)
-            if len((path := headings().paths[choice.heading]).seeds) > 1 and not is_catch_all(path):
+            path = headings().paths[choice.heading]
+            # A concept that is alone under its heading stands above it, and that is the same sense.
+            if len(path.seeds) > 1 and usual not in path.seeds and not is_catch_all(path):
                 yield choice

@@ -1,6 +1,6 @@
 """How surely a photo belongs where each of its tags would put it, by the tags beside it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from pipeline.core.corpus import Corpus
-from pipeline.core.filings import SHOWN, Filings
+from pipeline.core.filings import SHOWN, Filings, Ground
 from pipeline.core.scoring import PLAIN, Scoring, Subject, unpacked
 from pipeline.core.terms import tag_of, tag_term
 
@@ -20,6 +20,8 @@ MANY_TAGS = 20  # beyond which no more is lost
 MOST_KIN = 2  # companions under the same topic that count
 DISTANT_KIN = 0.4  # what one that only shares the root counts for
 LEAD = 0.75  # the log odds by which another sense must beat the usual one
+LIKELY = 0.5  # a filing that has a reason to be doubted needs this score
+USUAL_COMPANY = 0.5  # about the median likeness of a tag and the others on its photo
 _BATCH = 100_000
 
 
@@ -29,38 +31,53 @@ class Scorer:
         # The last row of each is for what has no vector or no direction.
         self._vectors = np.pad(unpacked(scoring.vectors), ((0, 1), (0, 0)))
         self._directions = np.pad(unpacked(scoring.directions), ((0, 1), (0, 0)))
-        self._subjects = scoring.subjects
+        self._subjects, self._scenes = scoring.subjects, scoring.scenes
 
     def scored(self, corpus: Corpus, filings: Filings, unmet: Iterable[str] = ()) -> Filings:
         """Each filing of a subject gets its score, and moves to another sense of its tag where that fits better.
 
+        A scene's photo is also filed under what the scene holds, where its company bears that out.
+
         `unmet` are terms for things that the training did not meet.
         """
-        terms, plain = list(filings.terms), dict.fromkeys(unmet, PLAIN)
-        subjects = [self._subjects.get(term) or plain.get(term) for term in terms]
-        own = np.array([corpus.tag_index.get(tag_of(term) or "", -1) for term in terms], np.intp)
+        plain = dict.fromkeys(unmet, PLAIN)
+        subjects = [self._subjects.get(term) or plain.get(term) for term in filings.terms]
         vector_rows = np.array([self._row_of.get(tag, -1) for tag in corpus.tags], np.intp)
         tags = _Subjects([self._subjects.get(tag_term(tag)) for tag in corpus.tags])
-        company = _Company(corpus, tags, self._vectors[vector_rows], self._directions)
+        company = _Company(corpus, filings, tags, self._vectors[vector_rows], self._directions)
+        scored = self._in_their_senses(filings, subjects, company)
+        contents = list(self._held_by_scenes(filings, scored, company))
+        return Filings.join([scored, *contents]) if contents else scored
 
-        def judged(by_term: _Subjects) -> tuple[NDArray[Any], NDArray[Any]]:
-            """The filings whose terms have a subject, and their log odds."""
-            entries = np.flatnonzero(by_term.present[filings.term])
-            at = filings.term[entries]
-            return entries, company.log_odds(filings.row[entries], own[at], by_term, at)
-
-        term, score, to_beat = filings.term.copy(), filings.score.copy(), np.zeros(len(filings))
-        entries, odds = judged(usual := _Subjects(subjects))
-        score[entries] = expit(odds).clip(SHOWN * ~usual.doubtful[term[entries]], score[entries])
+    def _in_their_senses(self, filings: Filings, subjects: list[Subject | None], company: "_Company") -> Filings:
+        terms, term, score = list(filings.terms), filings.term.copy(), filings.score.copy()
+        entries, odds, said = company.judge(usual := _Subjects(subjects))
+        chances, doubtful = expit(odds), usual.doubtful[term[entries]]
+        thin = (chances < LIKELY) & (doubtful | (usual.common[term[entries]] & (said < 0)))
+        thin[thin] = company.is_unusual(entries[thin])
+        chances = np.where(thin, chances * (SHOWN / LIKELY), chances.clip(SHOWN * ~doubtful))
+        score[entries] = chances.clip(max=score[entries])
+        to_beat = np.zeros(len(filings))
         to_beat[entries] = odds.clip(-LEAD) + LEAD
         for turn in range(max((len(subject.others) for subject in subjects if subject), default=0)):
             rivals = [one.others[turn] if one and turn < len(one.others) else "" for one in subjects]
-            entries, odds = judged(_Subjects(list(map(self._subjects.get, rivals))))
+            entries, odds, _ = company.judge(_Subjects(list(map(self._subjects.get, rivals))))
             won, odds = entries[odds > to_beat[entries]], odds[odds > to_beat[entries]]
             numbers, which = np.unique(filings.term[won], return_inverse=True)
             term[won], score[won], to_beat[won] = len(terms) + which, expit(odds), odds
             terms += [rivals[number] for number in numbers.tolist()]
         return replace(filings, terms=terms, term=term, score=score)
+
+    def _held_by_scenes(self, filings: Filings, scored: Filings, company: "_Company") -> Iterator[Filings]:
+        held = [list(self._scenes.get(scene, {}).items()) for scene in filings.terms]
+        standing = (scored.term == filings.term) & (scored.score >= SHOWN)
+        for turn in range(max(map(len, held), default=0)):
+            headings, contents = zip(*(one[turn] if turn < len(one) else ("", None) for one in held), strict=True)
+            entries, odds, _ = company.judge(_Subjects(list(contents)))
+            sure = (expit(odds) >= LIKELY) & standing[entries]
+            numbers, which = np.unique(filings.term[entries[sure]], return_inverse=True)
+            named = [headings[number] for number in numbers.tolist()]
+            yield Filings.of(named, filings.row[entries[sure]], which, expit(odds[sure]), Ground.SCENE)
 
 
 class _Subjects:
@@ -71,21 +88,39 @@ class _Subjects:
         table = np.tile(np.array(astuple(PLAIN)[:-1], np.float64), (len(subjects), 1))
         table[self.present] = np.reshape([astuple(one)[:-1] for one in subjects if one], (-1, table.shape[1]))
         self.direction, self.topic, self.root = table[:, [0, 2, 3]].T.astype(np.intp)
-        self.odds, self.kinship, self.doubtful = table[:, 1], table[:, 4], table[:, 5] > 0
+        self.odds, self.kinship, self.doubtful, self.common = table[:, 1], table[:, 4], *(table[:, 5:].T > 0)
 
 
 class _Company:
     """What each photo's tags say for a subject. `tags` and `vectors` have a row for each of the corpus's tags."""
 
-    def __init__(self, corpus: Corpus, tags: _Subjects, vectors: NDArray[Any], directions: NDArray[Any]) -> None:
+    def __init__(
+        self, corpus: Corpus, filings: Filings, tags: _Subjects, vectors: NDArray[Any], directions: NDArray[Any]
+    ) -> None:
         self._uses, self._tags, self._vectors, self._directions = corpus.uses, tags, vectors, directions
+        self._filings = filings
+        self._own = np.array([corpus.tag_index.get(tag_of(term) or "", -1) for term in filings.terms], np.intp)
         self._has_vector = np.count_nonzero(vectors, axis=1) > 0
         self._telling = corpus.uses @ self._has_vector.astype(np.float32)
         self._crowding = CROWDING * np.log(np.diff(corpus.uses.indptr).clip(1, MANY_TAGS))
 
-    def log_odds(self, rows: NDArray[Any], own: NDArray[Any], subjects: _Subjects, at: NDArray[Any]) -> NDArray[Any]:
-        """That each photo shows subject number `at`, by its tags other than `own`."""
-        odds = subjects.odds[at] - self._crowding[rows]
+    def judge(self, by_term: _Subjects) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+        """The filings whose terms have a subject, their log odds, and what the other tags add to those."""
+        entries = np.flatnonzero(by_term.present[self._filings.term])
+        rows, at = self._filings.row[entries], self._filings.term[entries]
+        said = self._said(rows, self._own[at], by_term, at)
+        return entries, by_term.odds[at] - self._crowding[rows] + said, said
+
+    def is_unusual(self, entries: NDArray[Any]) -> NDArray[np.bool_]:
+        """Whether these filings' other tags are unlike those that their own tag comes with, if that is known."""
+        rows, own = self._filings.row[entries], self._own[self._filings.term[entries]]
+        vectors = self._vectors[own]
+        likeness = np.einsum("ij,ij->i", self._uses[rows] @ self._vectors - vectors, vectors)
+        return self._has_vector[own] & (likeness < USUAL_COMPANY * np.sqrt(self._telling[rows]))
+
+    def _said(self, rows: NDArray[Any], own: NDArray[Any], subjects: _Subjects, at: NDArray[Any]) -> NDArray[Any]:
+        """By each photo's tags, other than `own`, for its showing subject number `at`."""
+        odds = np.zeros(len(rows))
         for start in range(0, len(rows), _BATCH):
             part = slice(start, start + _BATCH)
             photos, photo = np.unique(rows[part], return_inverse=True)

@@ -44,7 +44,7 @@ def with_used_senses(corpus: Corpus, vocabulary: Vocabulary, senses: list[Second
     tags = sorted({sense.reading.tag for sense in senses})
     uses = corpus.uses[:, [corpus.tag_index[tag] for tag in tags]].tocoo()
     plain = Filings.of(list(map(tag_term, tags)), uses.row, uses.col, 1, Ground.TAG)
-    tried = Scorer(_having(vocabulary.scoring, senses)).scored(corpus, plain)
+    tried = Scorer(replace(_having(vocabulary.scoring, senses), scenes={})).scored(corpus, plain)
     contributor = contributors(corpus)[0][plain.row]
     everyone, takers = _contributors(plain, contributor), _contributors(tried, contributor)
     used = [one for one in senses if one.is_borne_out(takers.get(one.term, 0), everyone[tag_term(one.reading.tag)])]

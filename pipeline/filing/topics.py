@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.scoring import DIMENSIONS, Subject
-from pipeline.core.terms import tag_term
 from pipeline.filing.subjects import Standing
 from pipeline.filing.tag_vectors import TagVectors, unit
 from pipeline.ontology.headings import headings
 
 # In log odds. They were set on photos whose subjects people had labelled: see docs/filing.md.
 BASE, CONFIDENCE, DOUBT = -2.3, 2.4, 0.4
+CARE = 1.2  # for a library in which every tag is meant
 COMPANIONS = (0.45, 0.75, 0.75)  # for companions that point to a term's root, its topic and its own heading
 ITSELF = (0.9, 0.8, 0.8)  # for a term that points there itself
 ECHO = 0.4  # against companions that only point to the term, since they come with it in any sense
@@ -26,12 +26,13 @@ ENOUGH = 8.0  # a topic whose tags weigh this much is believed by half
 class Topics:
     """A tag is judged without itself, or it would always fit where it stands."""
 
-    def __init__(self, corpus: Corpus, found: TagVectors, standings: list[Standing]) -> None:
+    def __init__(self, corpus: Corpus, found: TagVectors, standings: list[Standing], care: float) -> None:
+        self._base = BASE + CARE * care
         self.row_of = {corpus.tags[column]: row for row, column in enumerate(found.columns.tolist())}
         self._vectors = found.vectors
         self._weights = np.zeros((len(self.row_of), len(headings().paths)), np.float32)
         for one in standings:
-            if one.term == tag_term(one.tag) and (row := self.row_of.get(one.tag)) is not None:
+            if one.is_usual_sense and (row := self.row_of.get(one.tag)) is not None:
                 self._weights[row, _line(one.heading)] = found.contributors[row] ** 0.5 * one.confidence
         self._sums, self._totals = self._weights.T @ self._vectors, self._weights.sum(axis=0)
         # Where a heading's tags have little in common, it says nothing against a tag that it does not point there.
@@ -46,14 +47,16 @@ class Topics:
         """Those of the subjects made so far."""
         return np.array(self._directions).reshape(-1, DIMENSIONS)
 
-    def subject(self, tag: str, heading: int, confidence: float, doubtful: bool) -> Subject:
+    def subject(
+        self, tag: str, heading: int, confidence: float, doubtful: bool = False, common: bool = False
+    ) -> Subject:
         key = self.row_of.get(tag, -1), heading
         if key not in self._known:
             self._known[key] = self._measure(*key)
         direction, fit, kinship = self._known[key]
         root, topic, _ = _levels(heading)
-        odds = round(BASE + CONFIDENCE * confidence + fit - DOUBT * doubtful, 2)
-        return Subject(direction, odds, topic, root, kinship, doubtful)
+        odds = round(self._base + CONFIDENCE * confidence + fit - DOUBT * doubtful, 2)
+        return Subject(direction, odds, topic, root, kinship, doubtful, common)
 
     def _measure(self, row: int, heading: int) -> tuple[int, float, float]:
         """Its `Subject.direction`, the log odds for its own pointing that way, and its `Subject.kinship`."""

@@ -17,6 +17,7 @@ from pipeline.usage.shares import Usage
 
 FAR_FETCHED = 0.3  # a sense that is less likely than this is not used
 HEARD = 20  # contributors; more say little that is new about a tag's company
+IDLE_COMPANY, PEOPLE_COMPANY = 0.3, 0.5  # such tags on the average photo of a name
 USUAL_LIFT = 1.5  # that of a sense of which the library can say nothing, beside those that it can
 
 
@@ -25,10 +26,10 @@ def anchor_nodes(nodes: list[TermGroup], usage: Usage, uses: csr_array, credits:
 
     `uses` is photos × nodes. `credits` marks the nodes that, if they are people, took the photos.
     """
-    choices = [
-        () if credit and node.named and node.category == Category.PERSON else _choices(node)
-        for node, credit in zip(nodes, credits.tolist(), strict=True)
-    ]
+    choices = list(map(_choices, nodes))
+    names = np.array([node.named and node.category == Category.PERSON for node in nodes], np.bool_)
+    for row in np.flatnonzero(names & (credits | _far_from_people(nodes, choices, usage, names))).tolist():
+        choices[row] = ()
     rows = [row for row, found in enumerate(choices) if found and not nodes[row].seed]
     lifts, trust = _lifts(choices, rows, usage, uses)
     for row, lift, trusted in zip(rows, lifts, trust.tolist(), strict=True):
@@ -46,6 +47,17 @@ def is_common_word(name: str) -> bool:
     """Whether its first sense as a noun or an adjective, or any that is in frequent use, is written in lower case."""
     senses = wordnet().lookup(name) + wordnet().senses(name, "a")
     return any(sense.lemma[0].islower() and (not rank or sense.count > 1) for rank, sense in enumerate(senses))
+
+
+def _far_from_people(
+    nodes: list[TermGroup], choices: list[tuple[Choice, ...]], usage: Usage, names: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """A name that comes with cameras and awards, and seldom with a word for people, is a credit or a brand."""
+    root = headings().topic_terms.index("wn:people")
+    first = np.array([found[0].heading if found else -1 for found in choices], np.intp)
+    people = (first >= 0) & (headings().topics[first, 1] == root) & ~names
+    idle = np.array([node.source == "camera" or node.category == Category.NOISE for node in nodes], np.bool_)
+    return (usage.shares @ idle >= IDLE_COMPANY) & (usage.shares @ people < PEOPLE_COMPANY)
 
 
 def _lifts(

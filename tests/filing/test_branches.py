@@ -39,6 +39,14 @@ def test_organisations_and_credits_are_not_under_people(library, tag):
     assert "People" not in library.path(tag)
 
 
+def test_with_no_owners_a_name_s_company_tells_a_credit_from_a_sitter(train):
+    credited = [(f"johnmiller; nikon; {subject}", "") for subject in ("lake", "heron", "bridge", "sunset")]
+    sitters = [(f"sarahmiller; nikon; {subject}", "") for subject in ("portrait", "woman", "smile; girl")]
+    library = train(credited + sitters)
+    assert library.path("sarahmiller")[0] == "People"
+    assert library.path("johnmiller") == []
+
+
 def test_a_name_that_ends_in_a_place_is_not_that_word_s_namesake(library):
     assert "Transport" not in library.path("eastberlin")
 

@@ -62,9 +62,11 @@ def test_photos_in_odd_company_come_last_and_are_no_cover(library):
     assert ODD[0] not in [library.photos[key - 1] for key in covers]
 
 
-def test_an_unambiguous_tag_keeps_its_photos_in_any_company(library):
-    [score] = Filer(library.vocabulary).file(library.corpus_of(["heron; laptop; desk; keyboard"])).score[1:2]
-    assert SHOWN <= score < 0.7
+def test_a_meant_and_unambiguous_tag_keeps_its_photos_in_odd_company(library):
+    photos = library.corpus_of(["heron; laptop; desk; keyboard", "heron; duck; goose; egret"])
+    filings = Filer(library.vocabulary).file(photos)
+    odd, usual = filings.score[filings.term == filings.terms.index("tag:heron")]
+    assert SHOWN <= odd < usual - 0.1
 
 
 def test_one_owner_s_photos_do_not_fill_the_first_screen(train):
