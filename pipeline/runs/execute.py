@@ -1,5 +1,6 @@
 """Executing a run and recording how it ended. The site changes only in the transaction that marks it done."""
 
+import gc
 import logging
 import traceback
 from collections.abc import Callable
@@ -23,6 +24,7 @@ from pipeline.runs.job import Job
 
 logger = logging.getLogger(__name__)
 RESTORABLE_TRAININGS = 10
+OBJECTS_BETWEEN_COLLECTIONS = 500_000  # a run makes millions, with hardly a cycle among them
 ATTEMPTS = 3
 LONGEST_OUTAGE = 120  # seconds
 
@@ -54,6 +56,7 @@ def run_queued() -> None:
 
 
 def _execute(job: Job) -> None:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     served_before = job.site.snapshot
     try:
         _outlasting_outages(job)

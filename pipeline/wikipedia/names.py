@@ -2,7 +2,7 @@
 
 import mmap
 import zlib
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
@@ -65,18 +65,19 @@ class NameTable:
         self._index = msgspec.msgpack.decode((folder / "names-index.msgpack").read_bytes(), type=_Index)
         with (folder / "names.bin").open("rb") as file:
             self._data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if self._index.first_keys else b""
-        self._cached_block = lru_cache(_CACHED_BLOCKS)(self._block)
+        self._cached_block = lru_cache(_CACHED_BLOCKS)(self._by_key)
 
     def get(self, text: str) -> Name | None:
         key = squash(text)
         number = bisect_right(self._index.first_keys, key) - 1
-        block = self._cached_block(number) if number >= 0 else []
-        at = bisect_left(block, key, key=lambda name: squash(name.text))
-        return block[at] if at < len(block) and block[at].key == key else None
+        return self._cached_block(number).get(key) if number >= 0 else None
 
     def __iter__(self) -> Iterator[Name]:
         for number in range(len(self._index.first_keys)):
             yield from self._block(number)
+
+    def _by_key(self, number: int) -> dict[str, Name]:
+        return {name.key: name for name in self._block(number)}
 
     def _block(self, number: int) -> list[Name]:
         start, end = self._index.offsets[number : number + 2]
