@@ -19,7 +19,7 @@ class Subject(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False
     root: int = -1
     kinship: float = 0  # the log odds that a companion under the same topic adds
     doubtful: bool = False  # it may mean something else, so a photo needs company that speaks for it
-    common: bool = False  # it is an everyday word and no name, so a photo whose company speaks against it is left out
+    ambiguous: bool = False  # its word has several senses, so a photo whose company speaks against it is left out
     others: tuple[str, ...] = ()  # the terms of its tag's other senses, which are subjects too
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec.structs import replace
 
+from pipeline.classify.meanings import meanings
 from pipeline.core.categories import Category, Facet, Method
 from pipeline.core.corpus import Corpus
 from pipeline.core.scoring import PLAIN, Scoring, packed
@@ -39,9 +40,11 @@ def learn_scoring(corpus: Corpus, vocabulary: Vocabulary) -> Vocabulary:
         reading = readings[one.tag]
         place = one.concept.id in located
         word = not (place or reading.named or reading.source == "camera")
-        choices = senses_of(squash(reading.english or one.tag), None, False) if word else ()
+        name = squash(reading.english or one.tag)
+        choices = senses_of(name, None, False) if word else ()
         doubtful = _is_doubtful(one, choices)
-        subjects[one.term] = topics.subject(one.tag, one.heading, one.confidence, doubtful, common=word)
+        ambiguous = word and care < CATALOGUE and len(meanings(name)) > 1
+        subjects[one.term] = topics.subject(one.tag, one.heading, one.confidence, doubtful, ambiguous)
         if one.is_usual_sense and care < CATALOGUE:
             contents += defined_contents(one, choices)
         if one.is_usual_sense and not reading.english:

@@ -15,10 +15,10 @@ from pipeline.core.filings import SHOWN, Filings, Ground
 from pipeline.core.scoring import PLAIN, Scoring, Subject, unpacked
 from pipeline.core.terms import tag_of, tag_term
 
-CROWDING = 0.35  # log odds lost for each e-fold of a photo's tags: one of many is seldom the subject
-MANY_TAGS = 20  # beyond which no more is lost
+CROWDING = 0.7  # log odds lost for each e-fold of a photo's subjects under other roots: one of many is seldom seen
 MOST_KIN = 2  # companions under the same topic that count
 DISTANT_KIN = 0.4  # what one that only shares the root counts for
+DILUTION = 0.4  # of kin, by each subject under another root
 LEAD = 0.75  # the log odds by which another sense must beat the usual one
 LIKELY = 0.5  # a filing that has a reason to be doubted needs this score
 USUAL_COMPANY = 0.5  # about the median likeness of a tag and the others on its photo
@@ -53,7 +53,7 @@ class Scorer:
         terms, term, score = list(filings.terms), filings.term.copy(), filings.score.copy()
         entries, odds, said = company.judge(usual := _Subjects(subjects))
         chances, doubtful = expit(odds), usual.doubtful[term[entries]]
-        thin = (chances < LIKELY) & (doubtful | (usual.common[term[entries]] & (said < 0)))
+        thin = (chances < LIKELY) & (doubtful | (usual.ambiguous[term[entries]] & (said < 0)))
         thin[thin] = company.is_unusual(entries[thin])
         chances = np.where(thin, chances * (SHOWN / LIKELY), chances.clip(SHOWN * ~doubtful))
         score[entries] = chances.clip(max=score[entries])
@@ -88,7 +88,7 @@ class _Subjects:
         table = np.tile(np.array(astuple(PLAIN)[:-1], np.float64), (len(subjects), 1))
         table[self.present] = np.reshape([astuple(one)[:-1] for one in subjects if one], (-1, table.shape[1]))
         self.direction, self.topic, self.root = table[:, [0, 2, 3]].T.astype(np.intp)
-        self.odds, self.kinship, self.doubtful, self.common = table[:, 1], table[:, 4], *(table[:, 5:].T > 0)
+        self.odds, self.kinship, self.doubtful, self.ambiguous = table[:, 1], table[:, 4], *(table[:, 5:].T > 0)
 
 
 class _Company:
@@ -102,14 +102,14 @@ class _Company:
         self._own = np.array([corpus.tag_index.get(tag_of(term) or "", -1) for term in filings.terms], np.intp)
         self._has_vector = np.count_nonzero(vectors, axis=1) > 0
         self._telling = corpus.uses @ self._has_vector.astype(np.float32)
-        self._crowding = CROWDING * np.log(np.diff(corpus.uses.indptr).clip(1, MANY_TAGS))
+        self._subject_counts = corpus.uses @ tags.present.astype(np.float32)
 
     def judge(self, by_term: _Subjects) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
         """The filings whose terms have a subject, their log odds, and what the other tags add to those."""
         entries = np.flatnonzero(by_term.present[self._filings.term])
         rows, at = self._filings.row[entries], self._filings.term[entries]
-        said = self._said(rows, self._own[at], by_term, at)
-        return entries, by_term.odds[at] - self._crowding[rows] + said, said
+        said, rivals = self._said(rows, self._own[at], by_term, at)
+        return entries, by_term.odds[at] - CROWDING * np.log1p(rivals) + said, said
 
     def is_unusual(self, entries: NDArray[Any]) -> NDArray[np.bool_]:
         """Whether these filings' other tags are unlike those that their own tag comes with, if that is known."""
@@ -119,8 +119,8 @@ class _Company:
         return self._has_vector[own] & (likeness < USUAL_COMPANY * np.sqrt(self._telling[rows]))
 
     def _said(self, rows: NDArray[Any], own: NDArray[Any], subjects: _Subjects, at: NDArray[Any]) -> NDArray[Any]:
-        """By each photo's tags, other than `own`, for its showing subject number `at`."""
-        odds = np.zeros(len(rows))
+        """By each photo's tags, other than `own`, for its showing subject number `at`; and its rival subjects."""
+        odds, rivals = np.zeros(len(rows)), self._subject_counts[rows] - self._tags.present[own]
         for start in range(0, len(rows), _BATCH):
             part = slice(start, start + _BATCH)
             photos, photo = np.unique(rows[part], return_inverse=True)
@@ -130,8 +130,11 @@ class _Company:
             odds[part] += pointing / np.sqrt(self._telling[rows[part]] + ~self._has_vector[tag])
             near = _alike(uses, photo, tag, self._tags.topic, subjects.topic[subject])
             distant = _alike(uses, photo, tag, self._tags.root, subjects.root[subject]) - near
-            odds[part] += subjects.kinship[subject] * (near + DISTANT_KIN * distant).clip(max=MOST_KIN)
-        return odds
+            rivals[part] -= near + distant
+            # Where everything is tagged, anything finds kin.
+            kin = (near + DISTANT_KIN * distant).clip(max=MOST_KIN) / (1 + DILUTION * rivals[part])
+            odds[part] += subjects.kinship[subject] * kin
+        return np.stack([odds, rivals])
 
 
 def _alike(

@@ -24,7 +24,10 @@ class Standing(NamedTuple):
 
 
 def standings(vocabulary: Vocabulary) -> Iterator[Standing]:
-    """Places and dates have none, unless they are things as well: a lake is in Where and in What."""
+    """Places and dates have none, unless they are things as well: a lake is in Where and in What.
+
+    Nor has a camera, which says how a photo was taken, whatever it shows.
+    """
     number_of = headings().by_term
     heading_of = {one.id: number_of[term] for one in vocabulary.concepts for term in one.terms if term in number_of}
     shown = [relation for relation in vocabulary.relations if relation.confident]
@@ -36,7 +39,8 @@ def standings(vocabulary: Vocabulary) -> Iterator[Standing]:
             at, confidence = above[at].parent, confidence * above[at].confidence
         if at not in heading_of and concept.category and concept.shelved and not concept.seeded and at not in placed:
             at, confidence = vocabulary.shelves.get(concept.category, ""), confidence * SHELVED
-        if at in heading_of and headings().paths[heading_of[at]].facet != Facet.WHERE:
+        path = headings().paths[heading_of[at]] if at in heading_of else None
+        if path and path.facet != Facet.WHERE and path.seeds[-1] != headings().gear.seeds[-1]:
             for term in concept.terms:
                 if tag := tag_of(term):
                     yield Standing(term, tag, concept, heading_of[at], confidence)

@@ -48,7 +48,7 @@ class Topics:
         return np.array(self._directions).reshape(-1, DIMENSIONS)
 
     def subject(
-        self, tag: str, heading: int, confidence: float, doubtful: bool = False, common: bool = False
+        self, tag: str, heading: int, confidence: float, doubtful: bool = False, ambiguous: bool = False
     ) -> Subject:
         key = self.row_of.get(tag, -1), heading
         if key not in self._known:
@@ -56,7 +56,7 @@ class Topics:
         direction, fit, kinship = self._known[key]
         root, topic, _ = _levels(heading)
         odds = round(self._base + CONFIDENCE * confidence + fit - DOUBT * doubtful, 2)
-        return Subject(direction, odds, topic, root, kinship, doubtful, common)
+        return Subject(direction, odds, topic, root, kinship, doubtful, ambiguous)
 
     def _measure(self, row: int, heading: int) -> tuple[int, float, float]:
         """Its `Subject.direction`, the log odds for its own pointing that way, and its `Subject.kinship`."""

@@ -16,7 +16,7 @@ from scipy.sparse import csr_array
 
 from pipeline.core.errors import CorruptSnapshot
 
-FORMAT = 4
+FORMAT = 5
 ARRAYS, MANIFEST = "arrays.bin", "manifest.json"
 _ALIGNMENT = 64
 _HEAD = 1 << 18  # the bytes of each array that are checked on opening

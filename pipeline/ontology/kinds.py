@@ -17,7 +17,7 @@ from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.thresholds import CandidateLimits
 from pipeline.ontology.word_senses import is_noun_phrase
 
-WITH_GEAR = 0.8  # cameras and lenses on the average photo of a code
+WITH_GEAR = 0.6  # cameras and lenses on the average photo of a code
 _FOCAL_LENGTH = re.compile(r"\dmm")
 
 

@@ -14,6 +14,7 @@ from pipeline.ontology.nodes import TermGroup
 SITES = (Category.LOCATION, Category.OBJECT, Category.ARTIFACT)  # the categories that a named place can have
 LISTED = 3.0  # how much likelier a sense is for being the one that the headings name
 ADDED = 2.0  # the prominence of a sense that WordNet lacks: about that of a word's first
+CROP_PLANT = 0.3  # how likely the plant is meant, beside what is eaten of it
 GUESSED = 0.25  # the least confidence at which a category that was only guessed is tried
 
 # WordNet's classes, other than its own, in which a category's words are also found.
@@ -31,6 +32,8 @@ _AKIN: dict[Category, set[str]] = {
     Category.GROUP: {"Tops"},
     Category.ANIMAL: {"group", "Tops"},
 }
+_SPECIES = (Category.ANIMAL, Category.PLANT, Category.FOOD)
+_FOOD = "wn:foodanddrink"
 _LANDMARKS = ("wn:landandwater", "wn:buildingsandplaces", "wn:art", "wn:transport", "wn:skyandweather")
 _YEAR = re.compile(r"(19|20)\d\d")
 _PREPOSITIONS = {"of", "at", "in", "on", "from", "with", "over", "near", "to", "for", "by"}
@@ -87,12 +90,15 @@ def fit(synset: Synset, category: Category) -> float:
 def senses_of(name: str, category: Category | None, named: bool, head: str = "") -> tuple[Choice, ...]:
     """With no category, all its senses. `head` is given where the name is the head noun of a longer one."""
     senses = wordnet().lookup(name)
-    if head and senses and senses[0].synset.instance and senses[0].lemma.lower() == head:
-        return ()  # East Berlin is no limousine
+    if head and senses and senses[0].synset.instance and senses[0].lemma.lower() == head and category not in _SPECIES:
+        # East Berlin is no limousine, but cave tours are tours.
+        senses = [sense for form in wordnet().base_forms(name) for sense in wordnet().senses(form) if not named]
     senses = [sense for sense in senses if not head or sense.lemma[0].islower() or name != head]
     options = [(sense.synset, _prominence(sense, rank), False) for rank, sense in enumerate(senses)]
     options += [(synset, ADDED, True) for synset in headings().added.get(name, ()) if not (head and senses)]
     fits = [_plausible(sense, category, named, whole=not head) for sense in senses]
+    edible = [_root(synset) == _FOOD for synset, _, _ in options]
+    crop = category == Category.PLANT and any(edible)
     by_heading: dict[int, list[tuple[float, Synset, bool]]] = {}
     total = 0.02  # for the senses that nobody lists
     for number, (synset, weight, added) in enumerate(options):
@@ -100,6 +106,8 @@ def senses_of(name: str, category: Category | None, named: bool, head: str = "")
         # Things under the everyday headings are photographed more than they are written about.
         weight *= 1 if path and not is_catch_all(path) else 0.4
         fitting = (fit(synset, category) if category else 1) * (added or fits[number])
+        if crop and fitting:  # `almonds` are seldom the trees
+            fitting = 1 if edible[number] else fitting * CROP_PLANT
         total += weight * max(fitting, 0.25 if head else 0.1)
         if fitting:
             by_heading.setdefault(headings().number(path), []).append((weight * fitting, synset, added))
@@ -140,6 +148,11 @@ def _qualified_senses(node: TermGroup) -> tuple[Choice, ...]:
     """`hat, cap` is a hat, however odd its words are as a phrase."""
     kinds = _listed_senses(node.broader) if node.broader and not node.named else ()
     return tuple(choice._replace(head=node.broader) for choice in kinds)
+
+
+def _root(synset: Synset) -> str | None:
+    heading = ascent(synset)[1]
+    return heading.seeds[-1].term if heading else None
 
 
 def _has_real_heading(choice: Choice) -> bool:
@@ -188,8 +201,7 @@ def _heads(node: TermGroup) -> Iterator[str]:
 
 def _plausible(sense: WordSense, category: Category | None, named: bool, whole: bool) -> bool:
     """`whole` says that it is a sense of the whole name, not of its head noun."""
-    heading = ascent(sense.synset)[1]
-    root = heading.seeds[-1].term if heading else None
+    heading, root = ascent(sense.synset)[1], _root(sense.synset)
     if category == Category.PLANT and heading and any(seed.term == "wn:materials" for seed in heading.seeds):
         return False  # WordNet files the wood with the tree, and often first
     if named and category in SITES and root not in (None, *_LANDMARKS):
@@ -201,8 +213,7 @@ def _plausible(sense: WordSense, category: Category | None, named: bool, whole: 
     if sense.synset.instance and any(other.startswith(f"{sense.lemma} Falls") for other in sense.synset.lemmas):
         return False  # Yosemite and Niagara are more than their waterfalls
     # A proper name does not take the sense of an everyday word, though the name of a species may.
-    species = category in (Category.ANIMAL, Category.PLANT, Category.FOOD)
-    return species or not sense.lemma.islower() or " " in sense.lemma
+    return category in _SPECIES or not sense.lemma.islower() or " " in sense.lemma
 
 
 def _prominence(sense: WordSense, rank: int) -> float:

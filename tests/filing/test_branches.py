@@ -4,14 +4,15 @@ from pipeline.core.categories import Category, Facet
 from pipeline.ontology.headings import headings
 
 WORDS = "ice fire mirror umbrella kayaking concert portrait lego tshirt eastberlin unesco car bicycle pizza apple"
-WORDS += " beer wedding2019 minoltax700 west johnson"
+WORDS += " hazelnut beer wedding2019 minoltax700 west johnson"
 TERMS = ["boat, punt", "boat, sailing", "ship - non-specific", "instrument, violin", "crane (bird)", "crane (machine)"]
+PHRASES = ["grey heron"]
 
 
 @pytest.fixture(scope="module")
 def library(train):
     signed = [(f"{subject}; annafischer", "Anna Fischer") for subject in ("lake", "heron", "bridge") * 3]
-    return train([*WORDS.split(), *TERMS, "sarah; woman; smile"] * 3 + signed)
+    return train([*WORDS.split(), *TERMS, *PHRASES, "sarah; woman; smile"] * 3 + signed)
 
 
 @pytest.mark.parametrize(
@@ -22,6 +23,8 @@ def library(train):
         ("mirror", "Things"),
         ("umbrella", "Things"),
         ("lego", "Things"),
+        ("grey heron", "Animals"),
+        ("hazelnut", "Food"),
         ("portrait", "People"),
         ("sarah", "People"),
         ("kayaking", "Activities"),

@@ -14,7 +14,7 @@ SCENES = {
     "desk": "laptop computer keyboard monitor desk phone book pen",
 }
 WOODED, IN_TOWN = "forest; moss; fern", "forest; car; taxi; bus; truck; traffic"
-ODD = "hamster; laptop; keyboard; monitor; desk; computer; phone; book; pen"
+ODD = "rabbit; laptop; keyboard; monitor; desk; computer; phone; book; pen"
 
 
 def photos(*idle):
@@ -48,5 +48,5 @@ def test_a_catalogue_names_all_that_is_there(catalogue):
 
 def test_a_casual_tag_in_the_wrong_company_is_left_out_but_a_catalogue_s_term_stays(shared, catalogue):
     assert ODD not in shared.found("animals")
-    assert ODD in shared.selected(Tagged("hamster"))
+    assert ODD in shared.selected(Tagged("rabbit"))
     assert ODD in catalogue.found("animals")
