@@ -42,8 +42,9 @@ def learn_scoring(corpus: Corpus, vocabulary: Vocabulary) -> Vocabulary:
         word = not (place or reading.named or reading.source == "camera")
         name = squash(reading.english or one.tag)
         choices = senses_of(name, None, False) if word else ()
-        doubtful = _is_doubtful(one, choices)
-        ambiguous = word and care < CATALOGUE and len(meanings(name)) > 1
+        doubtful, ambiguous = _is_doubtful(one, choices), word and len(meanings(name)) > 1
+        if care >= CATALOGUE:  # its terms are meant, so each word is doubted one step less
+            doubtful, ambiguous = False, doubtful
         subjects[one.term] = topics.subject(one.tag, one.heading, one.confidence, doubtful, ambiguous)
         if one.is_usual_sense and care < CATALOGUE:
             contents += defined_contents(one, choices)
