@@ -13,6 +13,7 @@ from typing import NamedTuple
 import psycopg
 
 from benchmarks.tables import print_table
+from pipeline.importers.file_kinds import is_picture
 from tests import services
 from tests.installation import Installation
 
@@ -76,7 +77,10 @@ def folder(work: Path, pictures: Path, copies: int) -> None:
     root, site, whole = work / "pictures", Installation(work / "timed"), Installation(work / "whole")
     shutil.copytree(pictures, root / "0", copy_function=shutil.copyfile)
     for copy in range(1, copies):
-        shutil.copytree(root / "0", root / str(copy), copy_function=os.link)
+        shutil.copytree(root / "0", root / str(copy), copy_function=shutil.copyfile)
+        for path in (root / str(copy)).rglob("*"):
+            if is_picture(path.name):
+                path.write_bytes(path.read_bytes() + b"%d" % copy)  # or the copies would be one photo
     exiftool = timed(lambda: subprocess.run(["exiftool", "-r", "-json", root], capture_output=True))
     first, again = measure(site, root), measure(site, root, again=True)
     whole.run("export", "photos")  # the first command makes the database

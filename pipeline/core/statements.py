@@ -45,11 +45,12 @@ class Statement(Struct, omit_defaults=True, gc=False):
     picture: PictureFile = NO_PICTURE
     basis: Basis = Basis.RECORD
     digest: int = 0  # of what was read, so that the next import can pass over it
-    written: int = 0  # the time of a record's file, in nanoseconds
+    written: int = 0  # the time of a record's file or of a Takeout's, in nanoseconds
     flickr_ids: list[str] = []  # that a picture's name may hold, likeliest first
     withdrawn: bool = False  # it is kept, so that the photo's edits hold if it comes back
     withheld: bool = False  # a private record names either this picture or a namesake
     strayed: bool = False  # it was moved away from the sidecar that had made it private
+    upgraded: int = 0  # when it was made of a row from release 0.1.0, in nanoseconds
     photo: int = 0  # that it has belonged to so far
 
     @property

@@ -116,8 +116,8 @@ def _take_table(path: Path, listed: ListImport, task: ImportTask, progress: Prog
             f"{path} has no header with a column called tags or keywords, nor one of pictures, in its first "
             f"{HEADER_WITHIN} rows. Say which column has the tags, with --column tags=NAME."
         )
-    columns = {field for sheet in sheets for field in sheet.columns}.union(task.options.columns)
-    listed.take(read_table(path, sheets, task.options, task.report, progress), columns)
+    fields = {field for sheet in sheets for field in sheet.columns}.union(task.options.columns)
+    listed.take_table(list(read_table(path, sheets, task.options, task.report, progress)), fields)
 
 
 def _sheets(path: Path, report: ImportReport, options: ImportOptions) -> list[Sheet]:

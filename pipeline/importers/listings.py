@@ -16,6 +16,7 @@ from pipeline.importers.picture_files import MAX_PATH, PictureFinder
 from pipeline.importers.records import BATCH, RecordWriter, statement_of
 from pipeline.importers.report import BadRecord
 from pipeline.importers.sources import ImportedSource
+from pipeline.importers.table_changes import NO_TABLE, TableOutline
 from pipeline.importers.task import ImportTask, UnfoundPicture
 from pipeline.importers.unnamed_rows import UNNAMED, name_rows, unnamed_in, unnamed_like
 from pipeline.library import photo_rows, statement_rows
@@ -39,16 +40,23 @@ class ListImport:
         self._unfound: list[tuple[int, int, str, str]] = []
         self._keys: dict[int, set[str]] = defaultdict(set)
         self._line, self._skipped_before = 0, self._report.skipped
-        self._columns: Set[str] = frozenset()
+        self._tables: dict[int, TableOutline] = {}
         self.named: set[str] = set()  # the stems of the pictures that its records name
 
     @property
     def is_whole(self) -> bool:
         return self._report.skipped == self._skipped_before
 
-    def take(self, records: Iterable[tuple[int, PhotoRecord]], columns: Set[str] = frozenset()) -> None:
-        """Takes the file's records with their line numbers, and the fields for which a table has columns."""
-        self._columns = columns
+    def take_table(self, records: Sequence[tuple[int, PhotoRecord]], fields: Set[str]) -> None:
+        """`fields` are those that it has columns for."""
+        keys = defaultdict(set)
+        for _, record in records:
+            keys[record.classtag_source].add(record.id)
+        self._tables = {part: TableOutline(fields, keys[part] - {""}) for part in keys}
+        self.take(records)
+
+    def take(self, records: Iterable[tuple[int, PhotoRecord]]) -> None:
+        """Takes the file's records with their line numbers."""
         count, text, size = 0, 0, BATCH
         for self._line, record in records:
             try:
@@ -122,7 +130,7 @@ class ListImport:
         if part not in self._writers:
             location = stored_location(self._path) + (f"{PART}{part}" if part else "")
             source = ImportedSource(self._kind, location, "", self._written)
-            self._writers[part] = RecordWriter(source, self._report, self._columns)
+            self._writers[part] = RecordWriter(source, self._report, self._tables.get(part, NO_TABLE))
         return self._writers[part]
 
 

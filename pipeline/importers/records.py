@@ -3,7 +3,8 @@
 A killed import therefore leaves whole photos, which the next finds unchanged; and moderators write between batches.
 """
 
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Collection, Sequence
+from itertools import batched
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -16,8 +17,16 @@ from pipeline.importers.locations import REPLACED, is_remote, location_of
 from pipeline.importers.picture_files import read_picture_file
 from pipeline.importers.report import ImportReport
 from pipeline.importers.sources import ImportedSource
-from pipeline.importers.table_changes import Revision, keep_what_is_unsaid, renumbered, says_only_privacy
-from pipeline.importers.unnamed_rows import unnamed_in
+from pipeline.importers.table_changes import (
+    NO_TABLE,
+    Revision,
+    TableOutline,
+    keep_what_is_unsaid,
+    matched,
+    renumbered,
+    says_only_privacy,
+)
+from pipeline.importers.unnamed_rows import UNNAMED
 from pipeline.library import statement_rows
 from pipeline.library.statement_rows import StatementStub
 from pipeline.library.stored_files import holder_of
@@ -34,9 +43,8 @@ def statement_of(record: PhotoRecord, picture: PictureFile = NO_PICTURE) -> Stat
 
 
 class RecordWriter:
-    def __init__(self, source: ImportedSource, report: ImportReport, columns: Set[str] = frozenset()) -> None:
-        """`columns` are the fields that a table has columns for."""
-        self.source, self._report, self._columns = source, report, columns
+    def __init__(self, source: ImportedSource, report: ImportReport, table: TableOutline = NO_TABLE) -> None:
+        self.source, self._report, self._table = source, report, table
         self._editions, self._compared = Editions(source.name), source.kind in FLICKR_KINDS
 
     def put(self, statements: Sequence[Statement]) -> None:
@@ -44,7 +52,7 @@ class RecordWriter:
         batch = {statement.record.id: statement for statement in statements}
         stubs = [stub for stub in statement_rows.with_keys(batch) if stub.basis == Basis.RECORD]
         own = self._own(stubs)
-        fresh = self._renumbered(self._fresh(batch, own), batch)
+        fresh = self._under_other_ids(self._fresh(batch, own), len(batch))
         overwritten = self._is_overwritten(fresh, len(own))
         if self._meet_editions(batch, stubs) or overwritten:
             own = self._own(stubs)
@@ -87,19 +95,25 @@ class RecordWriter:
                 new.picture, new.photo = self._picture(new.picture, old), old.photo if old else 0
         return fresh
 
-    def _renumbered(self, fresh: dict[str, Revision], batch: dict[str, Statement]) -> dict[str, Revision]:
-        """Only in a table that is written all at once, and whose ids no other edition goes by."""
-        whole = self._columns & {"id", "path", "url"} and not self._compared and len(batch) < BATCH
-        if not (fresh and whole and self.source.id) or self.source.relatives():
+    def _under_other_ids(self, fresh: dict[str, Revision], size: int) -> dict[str, Revision]:
+        """A table's rows may have been numbered anew, or be known by another column than before."""
+        if not (fresh and self._table.keys and self.source.id):
             return fresh
-        revisions = renumbered(list(fresh.values()), statement_rows.whole(unnamed_in(self.source.id)))
-        for old, new in revisions:
+        # Rows that swap their ids must be written together, and other editions go by the ids too.
+        if size == len(self._table.keys) <= BATCH and not self.source.relatives():
+            fresh = dict(zip(fresh, renumbered(list(fresh.values())), strict=True))
+        if added := [new for old, new in fresh.values() if not old]:
+            left = [stub for stub in statement_rows.of_source(self.source.id) if stub.key not in self._table.keys]
+            left = [stub for stub in left if self.source.is_same_file or stub.key.startswith(UNNAMED)]
+            earlier = statement_rows.whole([stub for stub in left if stub.basis == Basis.RECORD])
+            fresh |= {new.record.id: (old, new) for old, new in matched(added, earlier)} if earlier else {}
+        for old, new in fresh.values():
             new.photo = old.photo if old else 0
-        return dict(zip(fresh, revisions, strict=True))
+        return fresh
 
     def _keep_what_is_unsaid(self, fresh: dict[str, Revision]) -> None:
-        revisions = fresh.values() if self._columns else ()
-        if sum(keep_what_is_unsaid(old, new, self._columns) for old, new in revisions if old):
+        revisions = fresh.values() if self._table.fields else ()
+        if sum(keep_what_is_unsaid(old, new, self._table.fields) for old, new in revisions if old):
             cause = "it no longer has a column for privacy, so the photos that it had made private stay so"
             self._report.warn(original_path(self.source.location), cause)
 
@@ -136,7 +150,7 @@ class RecordWriter:
             return False
         known = {self.source.id, *self.source.relatives()}
         others = [stub for stub in stubs if stub.source not in known]
-        if says_only_privacy(self._columns) and not self.source.id:
+        if says_only_privacy(self._table.fields) and not self.source.id:
             editions = meant_by_ids(others, len(batch), self.source.name)
         else:
             editions = self._editions.among(others, batch, self._own(stubs))
@@ -159,14 +173,15 @@ class RecordWriter:
     def _write(self, revisions: Sequence[Revision], known: set[str]) -> None:
         source, written = self.source.saved(changed=True).pk, self.source.written
         alone: list[Statement] = []
-        others: list[Statement] = []
-        for _, statement in revisions:
-            statement.source, statement.written = source, written
-            (others if statement.photo or statement.record.path or statement.record.id in known else alone).append(
-                statement
-            )
+        others: list[Revision] = []
+        for old, new in revisions:
+            new.source, new.written = source, written
+            if old or new.record.path or new.record.id in known:
+                others.append((old, new))
+            else:
+                alone.append(new)
         if alone:
             self._report.count(add_alone(alone))
-        outdated = [old for old, new in revisions if old and old.address != new.address]
-        for start in range(0, len(others), BATCH):
-            self._report.count(write(others[start : start + BATCH], outdated))
+        for batch in batched(others, BATCH, strict=False):
+            outdated = [old for old, new in batch if old and old.address != new.address]
+            self._report.count(write([new for _, new in batch], outdated))

@@ -1,6 +1,7 @@
 """What people do to a table between two imports: they number its rows anew, and leave columns out."""
 
 from collections.abc import Sequence, Set
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,6 +12,14 @@ from pipeline.importers.unnamed_rows import name_rows
 # A new or changed statement, after the one that it replaces.
 Revision = tuple[Statement | None, Statement]
 _PRIVACY = {"private", "public"}
+
+
+class TableOutline(NamedTuple):
+    fields: Set[str]  # that it has columns for
+    keys: Set[str]  # of all its rows that have one
+
+
+NO_TABLE = TableOutline(frozenset(), frozenset())
 
 
 def says_only_privacy(columns: Set[str]) -> bool:
@@ -28,16 +37,20 @@ def keep_what_is_unsaid(old: Statement, new: Statement, columns: Set[str]) -> bo
     return True
 
 
-def renumbered(revisions: Sequence[Revision], unnamed: Sequence[Statement]) -> list[Revision]:
-    """If the ids are new, or only count the rows, each row replaces the one that said the same."""
+def renumbered(revisions: Sequence[Revision]) -> list[Revision]:
+    """If the ids only count the rows, and these have moved, each replaces the one that said the same."""
     changed = [old for old, _ in revisions if old]
     counted = {_content(old.record): old.record.id for old in changed if _is_counted(old.record)}
-    if not unnamed and all(counted.get(_content(new.record), new.record.id) == new.record.id for _, new in revisions):
+    if all(counted.get(_content(new.record), new.record.id) == new.record.id for _, new in revisions):
         return list(revisions)
-    known = {old.record.id: old for old in (*changed, *unnamed)}
-    rows = [replace(new.record) for _, new in revisions]
-    name_rows(rows, [old.record for old in known.values()])
-    return [(known.get(row.id), new) for row, (_, new) in zip(rows, revisions, strict=True)]
+    return matched([new for _, new in revisions], changed)
+
+
+def matched(rows: Sequence[Statement], earlier: Sequence[Statement]) -> list[Revision]:
+    """Each row, after the earlier one that says the same or nearly so, whatever their ids."""
+    known, records = {old.record.id: old for old in earlier}, [replace(new.record) for new in rows]
+    name_rows(records, [old.record for old in earlier])
+    return [(known.get(record.id), new) for record, new in zip(records, rows, strict=True)]
 
 
 def _is_counted(record: PhotoRecord) -> bool:

@@ -103,7 +103,8 @@ def of_photos(photos: Mapping[int, MergedPhoto], sources: Sources) -> dict[int, 
 def needs_rows(statements: Sequence[Statement], photo: MergedPhoto) -> bool:
     """Whether they say more than their photo's own row."""
     first = statements[0]
-    return bool(len(statements) > 1 or photo.edits or first.withdrawn or first.picture.path or first.record.path)
+    pictured = first.picture.path or first.record.path
+    return bool(len(statements) > 1 or photo.edits or first.withdrawn or first.upgraded or pictured)
 
 
 def store(statements: Mapping[int, Sequence[Statement]], replacing: Iterable[int]) -> None:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from django.db import transaction
 from msgspec.structs import replace
 
-from pipeline.core.statements import Outcome, Outcomes, Statement
+from pipeline.core.statements import Basis, Outcome, Outcomes, Statement
 from pipeline.library import photo_rows, statement_rows
 from pipeline.library.changes import record_change
 from pipeline.library.edits import Edit
@@ -56,8 +56,11 @@ def write(
         for group, inherited in zip(groups, _inheritances(groups, near.photos), strict=True):
             origins = inherited or {one.photo for one in group} & near.photos.keys()
             photo = merged(group, _edits([near.photos[pk] for pk in sorted(origins)]), near.sources)
+            unasked = not photo.record.private and all(edit.private is None for edit in photo.edits)
+            if unasked and any(_has_lost_its_ground(near.statements[pk], group) for pk in origins):
+                photo = merged(group, [*photo.edits, Edit(private=True)], near.sources)
             if inherited:
-                kept[min(inherited)] = photo, group
+                kept[min(inherited, key=lambda pk: (near.photos[pk].removed, pk))] = photo, group
             else:
                 new.append((photo, group))
         outcomes = save(near.photos, near.statements, kept, new)
@@ -106,6 +109,19 @@ def _inheritances(groups: Sequence[Sequence[Statement]], before: Mapping[int, Me
     for pk, (_, number) in heirs.items():
         inherited[number].add(pk)
     return inherited
+
+
+def _has_lost_its_ground(before: Sequence[Statement], after: Sequence[Statement]) -> bool:
+    """Release 0.1.0 let a copy of a source make a photo private, and kept no trace of the copy.
+
+    So that wish is withdrawn only by a record written since the upgrade, or by the one that a picture was awaiting.
+    """
+    return any(
+        old.upgraded
+        and old.record.private
+        and not any(new.written > old.upgraded or new.basis == Basis.AWAITING for new in after)
+        for old in before
+    )
 
 
 def _edits(photos: Sequence[MergedPhoto]) -> list[Edit]:

@@ -174,6 +174,13 @@ def test_rows_keep_their_edits_when_they_are_numbered_anew(tmp_path, first):
     assert all_tags() == [["a", "edited"], ["c"], ["new"]]
 
 
+def test_choosing_another_column_of_ids_doubles_nothing(tmp_path):
+    run(sheet := write(tmp_path / "a.csv", "id,Shelf mark,title,tags\n1,X9,A,a\n2,X7,B,b\n"))
+    edit_tags(tagged("a"), ["edited"])
+    run(sheet, columns={"id": "Shelf mark"})
+    assert {key: photo.tags for key, photo in photos().items()} == {"X9": "edited", "X7": "b"}
+
+
 def test_a_corrected_copy_of_a_table_without_ids(tmp_path):
     upload(write(tmp_path / "a.csv", "title,tags\nA,a\nB,b\nC,c\n"))
     upload(write(tmp_path / "a (1).csv", "title,tags,private\nC,c,\nB,b,\nA,a;more,yes\n"))

@@ -46,7 +46,8 @@ def read_shot(shot: Shot, stored: str, name: str, report: ImportReport) -> State
     record.id, record.file_name, record.folders = _key(name), one_line(file_name), [folder] if folder else []
     record.tags, record.albums = distinct([*record.tags, *shot.albums]), shot.albums
     record.private |= bool(HIDING_FOLDER.search(shot.picture.path))
-    return Statement(0, checked(record, warn), picture, basis, flickr_ids=ids_in(file_name))
+    written = shot.takeout.stat().st_mtime_ns if shot.takeout else 0
+    return Statement(0, checked(record, warn), picture, basis, written=written, flickr_ids=ids_in(file_name))
 
 
 def _sidecars(shot: Shot, camera_clock: str, report: ImportReport) -> tuple[list[PhotoRecord], Basis]:
