@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import Annotated, get_type_hints
+from itertools import compress
+from operator import attrgetter
+from typing import Annotated, Any, get_type_hints
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -65,8 +67,7 @@ FIELDS: dict[str, FieldType] = {
     for name, hint in get_type_hints(PhotoRecord, include_extras=True).items()
     if hasattr(hint, "__metadata__")
 }
-# Each of these is taken from the record that gives the field that it belongs to.
-_BELONGS_TO = {"lon": "lat", "time_zone": "taken"}
+_values = attrgetter(*FIELDS)
 
 
 def combined(records: Sequence[PhotoRecord]) -> PhotoRecord:
@@ -74,20 +75,20 @@ def combined(records: Sequence[PhotoRecord]) -> PhotoRecord:
 
     So a flag that any of them raises, such as `private`, is raised.
     """
-    whole = PhotoRecord()
-    for name, kind in FIELDS.items():
-        if kind is FieldType.NAMES:
-            setattr(whole, name, distinct([one for record in records for one in getattr(record, name)]))
-        elif kind is FieldType.PATHS:
-            paths = {tuple(path): path for record in records for path in getattr(record, name)}
-            setattr(whole, name, list(paths.values()))
-        else:
-            leading = _BELONGS_TO.get(name, name)
-            for record in records:
-                if (value := getattr(record, leading)) or isinstance(value, float):  # 0.0 is the equator
-                    setattr(whole, name, getattr(record, name))
-                    break
-    return whole
+    values: dict[str, Any] = {}
+    for record in reversed(records):
+        for name in compress(FIELDS, _values(record)):
+            value = getattr(record, name)
+            values[name] = value + values.get(name, []) if isinstance(value, list) else value
+    for name, value in values.items():
+        if FIELDS[name] is FieldType.NAMES:
+            values[name] = distinct(value)
+        elif FIELDS[name] is FieldType.PATHS:
+            values[name] = list({tuple(path): path for path in value}.values())
+    # A zone goes with its date, and a longitude with its latitude, which may be 0.0.
+    values["time_zone"] = next((record.time_zone for record in records if record.taken), "")
+    values["lat"], values["lon"] = next(((one.lat, one.lon) for one in records if one.lat is not None), (None, None))
+    return PhotoRecord(**values)
 
 
 def description(record: PhotoRecord) -> PhotoRecord:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import compress
 from operator import attrgetter
 from typing import Any
 
@@ -22,9 +23,8 @@ def checked(record: PhotoRecord, warn: Warn) -> PhotoRecord:
     record.id = key = storable(record.id).strip()
     if not 0 < len(key) <= MAX_ID:
         raise BadRecord(f"the id is longer than {MAX_ID} characters" if key else "the id is empty")
-    for (name, check), value in zip(_CHECKED, _values(record), strict=False):
-        if value:
-            setattr(record, name, check(value, warn))
+    for name, check in compress(_CHECKED, _values(record)):
+        setattr(record, name, check(getattr(record, name), warn))
     record.lat, record.lon = _position(record.lat, record.lon, warn)
     if record.lat is None and "geo:lat=" in (tags := "\n".join(record.tags)):
         tagged = dict(_GEO_TAG.findall(tags))

@@ -117,7 +117,7 @@ def _take_table(path: Path, listed: ListImport, task: ImportTask, progress: Prog
             f"{HEADER_WITHIN} rows. Say which column has the tags, with --column tags=NAME."
         )
     fields = {field for sheet in sheets for field in sheet.columns}.union(task.options.columns)
-    listed.take_table(list(read_table(path, sheets, task.options, task.report, progress)), fields)
+    listed.take_table(read_table(path, sheets, task.options, task.report, progress), fields)
 
 
 def _sheets(path: Path, report: ImportReport, options: ImportOptions) -> list[Sheet]:

@@ -1,8 +1,10 @@
 """Importing a file that lists photos, whatever its format."""
 
+import gc
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import contextmanager
 from pathlib import Path
 
 from pipeline.core.cleaning import storable
@@ -28,6 +30,17 @@ _BATCH_TEXT = 16 * 2**20
 _MOST_UNFOUND = 100_000
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A batch is many small lists with no cycles, and searching them for garbage would take a fifth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(25 * _LARGEST_BATCH)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 class ListImport:
     """A file may hold several sources, as our exports and the sheets of a workbook do. Each is a part."""
 
@@ -47,14 +60,16 @@ class ListImport:
     def is_whole(self) -> bool:
         return self._report.skipped == self._skipped_before
 
-    def take_table(self, records: Sequence[tuple[int, PhotoRecord]], fields: Set[str]) -> None:
+    @_collecting_seldom()
+    def take_table(self, rows: Iterable[tuple[int, PhotoRecord]], fields: Set[str]) -> None:
         """`fields` are those that it has columns for."""
-        keys = defaultdict(set)
+        records, keys = list(rows), defaultdict(set)
         for _, record in records:
             keys[record.classtag_source].add(record.id)
         self._tables = {part: TableOutline(fields, keys[part] - {""}) for part in keys}
         self.take(records)
 
+    @_collecting_seldom()
     def take(self, records: Iterable[tuple[int, PhotoRecord]]) -> None:
         """Takes the file's records with their line numbers."""
         count, text, size = 0, 0, BATCH

@@ -13,6 +13,8 @@ _DECIMAL_PAIR = re.compile(r"[(\[]?-?\d\d?\.\d{2,}[,; ] ?-?\d{1,3}\.\d{2,}[)\]]?
 
 def read_angle(text: str) -> float | None:
     """`-33,87`, `33.87 S` or `33° 52' 12" S`."""
+    if not text:
+        return None
     text = tidy(unicodedata.normalize("NFKC", text[:50].translate(_PLAIN_SIGNS)))
     degrees = read_degrees(*match.groups()) if (match := _ANGLE.fullmatch(text.strip("NSEW "))) else None
     return degrees and (-degrees if text.strip("NE ")[0] in "-SW" or text[-1] in "SW" else degrees)

@@ -1,12 +1,15 @@
 """Rows in bulk, in each database's quickest way: the ORM would take five times as long."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import batched, chain
 from typing import Any
 
 import msgspec
 from django.db import connection
 
 _SQLITE_CACHE_KB = 64 * 1024
+_ROWS_A_STATEMENT = 200
+_EMPTY = {None: "NULL", "": "''", 0: "0"}
 
 
 def rows_with(table: str, column: str, values: Collection[str] | Collection[int], wanted: Sequence[str]) -> list[Any]:
@@ -34,15 +37,36 @@ def rows_starting(table: str, column: str, prefix: str, wanted: Sequence[str]) -
 
 
 def insert_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    if values := list(zip(*rows, strict=True)):
+        insert_columns(table, columns, values)
+
+
+def insert_columns(table: str, columns: Sequence[str], values: Sequence[Sequence[Any]]) -> None:
     into = f"{table} ({_quoted(columns)})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
             with cursor.copy(f"COPY {into} FROM STDIN") as copy:
-                for row in rows:
+                for row in zip(*values, strict=True):
                     copy.write_row(row)
         else:
-            cursor.execute(f"PRAGMA cache_size = -{_SQLITE_CACHE_KB}")
-            cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(columns))})", rows)  # type: ignore[arg-type]
+            _insert_into_sqlite(into, values)
+
+
+def _insert_into_sqlite(into: str, values: Sequence[Sequence[Any]]) -> None:
+    """By the driver itself, as Django would look through each long statement for its placeholders."""
+    driver = connection.connection
+    driver.execute(f"PRAGMA cache_size = -{_SQLITE_CACHE_KB}")
+    # Most columns are empty in most batches, and binding their values would take a third of the time.
+    terms = ["?", *map(_term, values[1:])]
+    bound = [one for one, term in zip(values, terms, strict=True) if term == "?"]
+    row, cells = f"({', '.join(terms)})", chain.from_iterable(zip(*bound, strict=True))
+    for batch in batched(cells, _ROWS_A_STATEMENT * len(bound), strict=False):
+        driver.execute(f"INSERT INTO {into} VALUES {', '.join([row] * (len(batch) // len(bound)))}", batch)
+
+
+def _term(values: Sequence[Any]) -> str:
+    first = values[0]
+    return _EMPTY[first] if first in (None, "", 0) and values.count(first) == len(values) else "?"
 
 
 def update_rows(table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:

@@ -1,6 +1,7 @@
 """Reading and writing photos' rows in bulk."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import repeat
 from operator import attrgetter
 from typing import Any
 
@@ -9,7 +10,7 @@ from django.db.models import Max
 
 from pipeline.core.records import FIELDS, FieldType, PhotoRecord
 from pipeline.core.statements import PictureFile
-from pipeline.library.bulk_rows import delete_rows, insert_rows, rows_with, update_rows
+from pipeline.library.bulk_rows import delete_rows, insert_columns, rows_with, update_rows
 from pipeline.library.edits import Edit
 from pipeline.library.merging import MergedPhoto
 from pipeline.models import Photo
@@ -32,7 +33,7 @@ def insert(photos: Sequence[MergedPhoto]) -> range:
     """Returns their ids, which are consecutive because writers take turns."""
     if not photos:
         return range(0)
-    insert_rows(TABLE, _COLUMNS, zip(*_columns(photos), strict=True))
+    insert_columns(TABLE, _COLUMNS, list(map(list, _columns(photos))))
     last = Photo.objects.aggregate(last=Max("id"))["last"]
     return range(last - len(photos) + 1, last + 1)
 
@@ -58,7 +59,11 @@ def _columns(photos: Sequence[MergedPhoto]) -> Iterator[Iterator[Any]]:
     yield from (map(attrgetter(name), pictures) for name in _PICTURE)
     for name in FIELDS:
         values = map(attrgetter(name), records)
-        yield map(PACKED[name].pack, values) if name in PACKED else values
+        if name in PACKED:
+            lists = list(values)
+            yield map(PACKED[name].pack, lists) if any(lists) else repeat("", len(lists))
+        else:
+            yield values
 
 
 def _photo_in(source: int, key: str, digest: int, removed: int, withdrawn: int, edits: str, *rest: Any) -> MergedPhoto:

@@ -19,6 +19,8 @@ _PARTS = re.compile(r"(\d{4}):([ \d]\d|  )?:?([ \d]\d|  )?(?:[ :]?([ \d]\d):([ \
 
 def camera_date(text: str) -> str:
     """Empty if it is no date."""
+    if not text:
+        return ""
     for spelling in (str, _mended, unambiguous_date):
         with suppress(ValueError):
             date = read_date(spelling(text))

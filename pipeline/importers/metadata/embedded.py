@@ -15,6 +15,7 @@ from pipeline.importers.report import BadRecord
 from pipeline.pictures.probing import Probe, exif_of
 
 _BEYOND_ASCII = re.compile(r"(?:[^\0-\x7f]|\?)+")
+_NOTHING = Block()
 
 
 def read_embedded(probe: Probe, warn: Callable[[str], None]) -> PhotoRecord:
@@ -36,7 +37,7 @@ def read_embedded(probe: Probe, warn: Callable[[str], None]) -> PhotoRecord:
     xmp = read("XMP", lambda: xmp_block(xmp_packets(probe)))
     iptc, exif = read("IPTC", iptc_of), read("EXIF", lambda: read_exif(exif_of(probe.image)))
     iptc.description = caption(iptc.description)
-    for older in (iptc, exif):
+    for older in (iptc, exif) if xmp != _NOTHING else ():
         _restore_copies(older, xmp)
     if iptc.tags and iptc_is_newer:
         removed = set(xmp.tags) - set(iptc.tags)

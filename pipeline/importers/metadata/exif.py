@@ -20,6 +20,8 @@ _PROSE = re.compile(r"(?=.*[^\W\d_A-Z]{3})(?=.* )[^\0-\x09=:;_{<|/]+", re.DOTALL
 
 
 def read_exif(exif: Exif) -> Block:
+    if not exif:
+        return Block()
     camera, gps = exif.get_ifd(IFD.Exif), exif.get_ifd(IFD.GPSInfo)
     block = Block(
         tags=[keyword.strip() for keyword in _windows_text(exif.get(Base.XPKeywords)).split(";") if keyword.strip()],

@@ -60,6 +60,8 @@ def split_keywords(text: str) -> list[str]:
 
 def stars(rating: object, percent: object = None) -> int:
     """Windows also rates in percent: 1, 25, 50, 75 and 99."""
+    if not (rating or percent):
+        return 0
     try:
         number = float(str(rating)) if rating else float(str(percent)) and 1 + round(float(str(percent)) / 25)
         return REJECTED if number < 0 else min(5, round(number))
@@ -69,6 +71,8 @@ def stars(rating: object, percent: object = None) -> int:
 
 def camera_name(make: str, model: str) -> str:
     """`NIKON CORPORATION` and `NIKON D70` are `NIKON D70`; `Apple` and `iPhone 7` are `Apple iPhone 7`."""
+    if not model:
+        return ""
     brand, model = _COMPANY.sub("", one_line(make)[:100]), one_line(model)
     named = any(word in model.lower().split() for word in brand.lower().split()) or "PENTAX" in model
     return model if named or not model else f"{brand} {model}".strip()

@@ -20,6 +20,8 @@ _LIMITS = (32, KEYWORD_BYTES, 256, 2000)
 
 
 def read_iptc(data: bytes) -> Block:
+    if not data:
+        return Block()
     """The declared character set is missing or wrong too often to be of use, so the texts decide it together."""
     datasets = _datasets(data)
     # A second program may have added UTF-8 to what the first wrote in another encoding.

@@ -100,7 +100,7 @@ class Properties:
         return [text.strip() for text in texts if text and not text.isspace()]
 
     def first(self, *names: str) -> str:
-        return next(iter(self.texts(*names)), "")
+        return "" if self._values.keys().isdisjoint(names) else next(iter(self.texts(*names)), "")
 
     def structures(self, name: str, *inner: str) -> Iterator["Properties"]:
         """Those at the end of a chain of names, such as the regions in a list of regions."""

@@ -28,6 +28,8 @@ def read_xmp(data: bytes, camera_clock: str = "") -> PhotoRecord:
 
 def xmp_block(packets: Iterable[bytes]) -> Block:
     roots = [salvaged(packet) for packet in packets]
+    if not roots:
+        return Block()
     for root in roots:
         remove_ours(root)
     said = Properties(node for root in roots for node in descriptions(root))

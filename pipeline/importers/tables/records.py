@@ -142,6 +142,6 @@ def _add_lists(record: PhotoRecord, cells: dict[str, list[str]], separators: lis
     if not ours:
         paths = [*map(steps_of, record.tags), *paths]
         places = (place.strip() for name in names("places") for place in name.split(","))
-        record.tags = [tag for path in paths for tag in tags_in(path)]
+        record.tags = [tag for path in paths for tag in (tags_in(path) if len(path) > 1 else path)]
         record.tags += [place for place in places if place.lower() not in ("", *BLANK)]
     record.hierarchy = [path for path in paths if len(path) > 1]

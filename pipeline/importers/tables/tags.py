@@ -27,6 +27,8 @@ def plain_cell(cell: str) -> str:
 
 def steps_of(tag: str) -> list[str]:
     """From the root down, for `Birds > Heron` and for `Heron < Birds`."""
+    if "<" not in tag and ">" not in tag:
+        return [tag.strip()]
     return [step.strip() for step in _STEP.split(tag)][:: -1 if " < " in tag else 1]
 
 
