@@ -44,7 +44,8 @@ def _spell_out(ids: Sequence[int]) -> None:
         for (statement,) in statements.values():
             statement.upgraded = upgraded
         now = {pk: merged(statements[pk], photo.edits, sources) for pk, photo in photos.items()}
-        photo_rows.update({pk: photo for pk, photo in now.items() if photo != photos[pk]}, photos)
+        # That release kept a photo's edits as one, and writing the row makes them a list.
+        photo_rows.update({pk: photo for pk, photo in now.items() if photo.edits or photo != photos[pk]}, photos)
         statement_rows.store(statements, photos)
 
 

@@ -37,6 +37,7 @@ def library():
 
 def test_it_opens_whole():
     assert library() == STORED
+    assert Photo.objects.get(pk=3).edits[0]["added"] == ["edited"]
     assert all(thumbnail(Photo.objects.get(pk=number), "grid").exists() for number in (1, 3, 11))
 
 
