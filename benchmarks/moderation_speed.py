@@ -68,3 +68,7 @@ def _times(installation: Installation, answers: int) -> dict[str, list[float]]:
             cards = timed("next card", "moderation/queue/?limit=1")["cards"]
         timed("undo them all", "moderation/undo/", {"person": "benchmark"})
     return times
+
+
+if __name__ == "__main__":
+    main()
