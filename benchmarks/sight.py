@@ -6,6 +6,7 @@ import time
 from argparse import ArgumentParser
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -90,12 +91,13 @@ def publish(folder: Path, views: np.ndarray, size: int) -> None:
     pictures = Pictures.gather(corpus, batches, {photo: photo for photo in corpus.ids.tolist()})
     vocabulary, sightings = look(corpus, Vocabulary(), pictures, {})
     filings = file_by_sight(corpus, Filings.join([]), sightings)
-    build_snapshot(folder, corpus, vocabulary, filings)
+    build_snapshot(folder, corpus, vocabulary, replace(filings, sightings=sightings))
     print(f"filing {size:,} pictures: {time.perf_counter() - start:.1f} s, {_megabytes('VmHWM')} MB at the peak")
 
 
 def search(folder: Path) -> None:
     catalogue, own, times = Tree(Snapshot(folder)).catalogue(admin=False), _megabytes("RssAnon"), []
+    assert catalogue.can_describe
     for text in ["the first, which loads the model", *DESCRIPTIONS]:
         start = time.perf_counter()
         catalogue.select([Looks(text)]).page(Order.RELEVANCE)

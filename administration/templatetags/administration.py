@@ -54,6 +54,7 @@ def pictures_card(context: template.Context, only_at_first: bool = False) -> dic
         "pictures": with_local_pictures().count(),
         "on": served.site.pictures,
         "seen": len(served.snapshot.sightings.ids) if served.snapshot.sightings else 0,
+        "looking": any(run.is_active for run in Run.objects.filter(kind=Run.Kind.PICTURES)[:1]),
         "download": "" if SIGLIP.find() else SIGLIP.stated_size,
     }
 

@@ -10,6 +10,7 @@ from browse.query.phrases import Phrase, named, tokens
 from browse.query.typed_values import mentioning_values
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import Filter, Looks, Not, Under, Words
+from pipeline.knowledge.wordnet import wordnet
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def interpret(catalogue: Catalogue, text: str) -> Interpretation:
         others += [OtherReading(text, whole, [whole]) for whole in named(catalogue, [text])[:1]]
     others += [OtherReading(text, value, [value]) for value in mentioning_values(catalogue, text)]
     if _could_describe(catalogue, read):
-        if not catalogue.select(parsed.filters).count and catalogue.select([Looks(text)]).count:
+        fruitless = not catalogue.select(parsed.filters).count
+        if fruitless and _is_no_name(list(chosen)) and catalogue.select([Looks(text)]).count:
             return Interpretation(text, [Looks(text)], others=others)
         # A single word that has a branch is better served by that.
         if len(read) > 1 or not isinstance(parsed.filters[0], Under):
@@ -72,6 +74,12 @@ def _could_describe(catalogue: Catalogue, read: list[Operator | Phrase]) -> bool
     joined = all(token.role == Role.FILLER for token in read if isinstance(token, Operator))
     unquoted = all(phrase.text[0].isalnum() for phrase in phrases)
     return plain and joined and unquoted and catalogue.can_describe
+
+
+def _is_no_name(phrases: list[Phrase]) -> bool:
+    """Who or where is not guessed unasked. A lone word that no dictionary has is a name or a slip."""
+    senses = [[sense for pos in ("n", "a") for sense in wordnet().lookup(phrase.text, pos)] for phrase in phrases]
+    return all(any(sense.lemma.islower() for sense in known) if known else len(phrases) > 1 for known in senses)
 
 
 def _parsed(read: list[Operator | Phrase], meanings: Mapping[Phrase, Filter]) -> Parse:

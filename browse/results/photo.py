@@ -132,6 +132,8 @@ def _paths(visit: Visit, pk: int) -> Paths:
 
     def crumb(concept: Node, facet: Facet | None = None) -> Crumb:
         filing = filed.get(concept.id)
+        # A town that stands under Cities too is scored for how much the photo shows one, not for where it was taken.
+        scored = facet != Facet.WHERE or Facet.WHAT not in concept.facets
         return Crumb(
             label=concept.label,
             term=concept.id,
@@ -139,7 +141,7 @@ def _paths(visit: Visit, pk: int) -> Paths:
             inferred=not (filing and filing.tags),
             url=visit.url(Query((step_for(concept, facet),))),
             concept_url=visit.url(Query(), concept_path, term=concept.id),
-            score=round(filing.score, 2) if filing else None,
+            score=round(filing.score if scored else 1, 2) if filing else None,
             ground=filing.ground if filing else None,
         )
 

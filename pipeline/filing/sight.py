@@ -13,9 +13,9 @@ from pipeline.core.sightings import SEEN_ODDS, Check, Sightings, chunks, from_lo
 from pipeline.core.terms import tag_of
 from pipeline.usage.arrays import rows_by_value
 
-_TAG = 2.5  # what a tag adds to the log odds that the picture shows what it names
+_TAG = 2  # what a tag adds to the log odds that the picture shows what it names
 _STEP_UP = 1.5  # a picture of some bird bears out `heron` nearly as well: whoever tagged it may know better
-_CONTRADICTED = -5.0
+_CONTRADICTED = -4.0
 _NO_CHECK = Check(-1, own=False, binding=False)
 
 

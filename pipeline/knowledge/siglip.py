@@ -34,6 +34,7 @@ _ACROSS = SIDE // _PATCH
 _TILES_ACROSS = 4
 VIEWS = 1 + _TILES_ACROSS**2
 _GRAPH_VERSION = 3
+_MOST_THREADS = 16  # each has working memory of its own
 
 Vectors = NDArray[np.float32]
 """Of length 1 along the last axis."""
@@ -97,7 +98,7 @@ def to_bytes(vectors: Vectors) -> NDArray[np.int8]:
 
 
 def cores() -> int:
-    return os.cpu_count() or 1
+    return min(os.cpu_count() or 1, _MOST_THREADS)
 
 
 def _views() -> NDArray[np.bool_]:

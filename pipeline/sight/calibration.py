@@ -1,6 +1,7 @@
 """Fitting each concept's odds to one library: first with no labels, then by the photos that people have judged."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +11,16 @@ from pipeline.core.sightings import Logs, chunks, from_logs, to_logs
 from pipeline.knowledge.siglip import unit
 from pipeline.sight.evidence import Evidence, log_kinds
 from pipeline.sight.things import things
+from pipeline.sight.weights import Inputs, log_odds
 
-_COMMON, _BACKGROUND, _KINDS, _BIAS = 1.05, 1.72, -0.46, 3.27
-_OWN, _PROBE, _RIDGE = 0.95, 3.0, 3.0
+# The ridge grows with the library, so that look-alikes have the same say in a large one as in a small one.
+_RIDGE, _RIDGE_FROM = 0.006, 500  # for each picture, and the fewest that it is reckoned for
+_ENOUGH = 0.2  # a greater chance among look-alikes adds little: they may be a burst of one misread scene
+_MANY_KINDS = 2.5  # the logarithm of a number of questions, past which stray votes add up
 _MOST_TAUGHT = 20_000  # pictures
 _FEW_PICTURES = 50  # so many say half as much as a whole library
-_LIKENESS, _LESSON, _NOISE = 0.12, 4, 0.3
+_CAUTION = 0.5  # in a library too small to show that most things are rare
+_LIKENESS, _LESSON, _NOISE = 0.12, 3, 0.3
 _OUT_OF_REACH = -6  # log odds that no example would raise to a filing
 
 
@@ -31,16 +36,33 @@ class LibraryAverages:
         self._pictures += len(odds)
         self._sums += np.sum([expit(odds), np.exp(whole), np.exp(tile)], axis=1, dtype=np.float64)
 
-    def offsets(self) -> NDArray[np.float32]:
-        """What to add to each thing's log odds."""
+    @property
+    def trust(self) -> float:
+        return self._pictures / (self._pictures + _FEW_PICTURES)
+
+    def inputs(self) -> Inputs:
+        """By thing. In a small library all tend to 0."""
         common, whole, tile = self._sums / max(self._pictures, 1)
         background = np.log((tile + 0.001) / (whole + 0.001))
-        offsets = _COMMON * np.log(common + 0.005) + _BACKGROUND * background + _KINDS * log_kinds() + _BIAS
-        return (offsets * self._pictures / (self._pictures + _FEW_PICTURES)).astype(np.float32)
+        inputs: dict[str, Any] = {
+            "common": np.log(common + 0.005),
+            "background": background,
+            "kinds": log_kinds(),
+            "bias": 1,
+        }
+        inputs["many_kinds"] = np.maximum(log_kinds() - _MANY_KINDS, 0)
+        return {name: np.float32(self.trust * values) for name, values in inputs.items()}
 
 
-def calibrate(odds: Logs, looks: NDArray[np.int8], teaching: NDArray[np.bool_], offsets: NDArray[np.float32]) -> None:
-    """Adds the offsets, and what the rest of the library says of pictures that look like each one.
+def calibrate(odds: Logs, looks: NDArray[np.int8], teaching: NDArray[np.bool_], averages: LibraryAverages) -> None:
+    for rows, inputs in calibration_inputs(odds, looks, teaching, averages):
+        odds[rows] = to_logs(log_odds("calibration", inputs) - _CAUTION * (1 - averages.trust))
+
+
+def calibration_inputs(
+    odds: Logs, looks: NDArray[np.int8], teaching: NDArray[np.bool_], averages: LibraryAverages
+) -> Iterator[tuple[slice, Inputs]]:
+    """For some rows at a time: their own odds, the averages, and what the library says of pictures that look alike.
 
     That is a ridge regression from the looks to the uncalibrated chances. A picture is left out of its own prediction,
     so that it cannot vouch for itself.
@@ -49,14 +71,15 @@ def calibrate(odds: Logs, looks: NDArray[np.int8], teaching: NDArray[np.bool_], 
     taught = taught[:: len(taught) // _MOST_TAUGHT + 1]
     count = max(len(taught), 1)
     centre, usual = unit(looks[taught]).sum(axis=0) / count, expit(from_logs(odds[taught])).sum(axis=0) / count
-    inputs = unit(unit(looks[taught]) - centre)
-    inverse = np.linalg.inv(inputs.T @ inputs + _RIDGE * np.eye(looks.shape[1], dtype=np.float32))
-    weights = inverse @ (inputs.T @ (expit(from_logs(odds[taught])) - usual))
+    centred = unit(unit(looks[taught]) - centre)
+    ridge = _RIDGE * max(count, _RIDGE_FROM) * np.eye(looks.shape[1], dtype=np.float32)
+    inverse = np.linalg.inv(centred.T @ centred + ridge)
+    slopes = inverse @ (centred.T @ (expit(from_logs(odds[taught])) - usual))
     for rows in chunks(len(odds)):
-        own, inputs = from_logs(odds[rows]), unit(unit(looks[rows]) - centre)
-        leverage = (inputs @ inverse * inputs).sum(axis=1) * np.isin(np.arange(rows.start, rows.stop), taught)
-        others = inputs @ weights - leverage[:, None] * (expit(own) - usual)
-        odds[rows] = to_logs(_OWN * own + _PROBE * others + offsets)
+        own, centred = from_logs(odds[rows]), unit(unit(looks[rows]) - centre)
+        leverage = (centred @ inverse * centred).sum(axis=1) * np.isin(np.arange(rows.start, rows.stop), taught)
+        others = centred @ slopes - leverage[:, None] * (expit(own) - usual)
+        yield rows, {"own": own, "others": np.tanh(others / _ENOUGH), **averages.inputs()}
 
 
 def sharpen(odds: Logs, looks: NDArray[np.int8], columns: list[int], examples: Mapping[int, bool]) -> None:

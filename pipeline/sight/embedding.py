@@ -10,7 +10,8 @@ from PIL import Image
 from pipeline.core.folders import data_folder
 from pipeline.core.shards import shard_job
 from pipeline.knowledge.siglip import SIGLIP, PictureEncoder, to_bytes
-from pipeline.pictures.originals import NoPicture
+from pipeline.pictures.originals import NoPicture, reachable
+from pipeline.pictures.probing import probed
 from pipeline.pictures.scaling import Size, scale
 from pipeline.sight import store
 
@@ -42,9 +43,12 @@ def _views(encoder: PictureEncoder, stored: str, thumbnail: str) -> NDArray[np.i
     """Of the grid's thumbnail, which is upright, quick to read, and needed anyway."""
     file = data_folder() / thumbnail
     try:
+        with probed(reachable(stored)) as probe:
+            if not probe.whole:  # the grey in place of the rest would be seen as fog
+                return "the file is cut short"
         if not file.exists():
             scale(stored, file, Size.GRID)
-    except NoPicture as error:
+    except (NoPicture, OSError) as error:
         return str(error)
     try:
         with Image.open(file) as image:

@@ -1,8 +1,7 @@
 """What one picture, by itself, says of each thing.
 
 Each view of it shares one vote among all the questions, so a wolf does not also count as a dog, and a thing gets the
-votes of its kinds, so a bird that may be a heron or an egret is surely a bird. The weights are those of a logistic
-regression that all things share; docs/figures.md says what it was fitted to.
+votes of its kinds, so a bird that may be a heron or an egret is surely a bird.
 """
 
 from functools import cache
@@ -15,10 +14,9 @@ from pipeline.core.digests import digest
 from pipeline.core.sightings import Logs, to_logs
 from pipeline.knowledge.siglip import WIDTH, unit
 from pipeline.sight.things import things
+from pipeline.sight.weights import Inputs, log_odds, weights
 
-_SHARPNESS = 60  # about half of the model's own, which leaves no vote for a picture's second subject
-_WHOLE, _BEST_TILE, _ALL_TILES, _KINDS, _BIAS = 0.29, 1.03, 0.63, -0.49, 4.08
-_TEXT_SHARE, _TEXT_COSINE, _TEXT_BIAS = 0.48, 62, -6.02
+SHARPNESS = 70  # less than the model's own, which leaves no vote for a picture's second subject
 
 
 class Evidence(NamedTuple):
@@ -32,27 +30,33 @@ class Evidence(NamedTuple):
 
 def weigh(views: NDArray[np.int8]) -> Evidence:
     """Takes pictures × views × the model's width."""
+    votes, rivals = count_votes(views)
+    return Evidence(to_logs(log_odds("evidence", votes)), to_logs(votes["whole"]), to_logs(votes["best_tile"]), rivals)
+
+
+def count_votes(views: NDArray[np.int8]) -> tuple[Inputs, NDArray[np.float32]]:
+    """The logarithms of each thing's shares, and the `rivals`."""
     known = things()
     answers, (pictures, count, _) = known.answers, views.shape
-    votes = np.exp(_SHARPNESS * (unit(views.reshape(-1, WIDTH)) @ known.vectors.T))
+    votes = np.exp(SHARPNESS * (unit(views.reshape(-1, WIDTH)) @ known.vectors.T))
     totals = votes.sum(axis=1)
     shares = (answers @ votes.T / totals).T.reshape(pictures, count, len(known.all))
     whole, tile, tiles = np.log([shares[:, 0], shares[:, 1:].max(axis=1), shares[:, 1:].mean(axis=1)])
-    odds = _WHOLE * whole + _BEST_TILE * tile + _ALL_TILES * tiles + _KINDS * log_kinds() + _BIAS
-    return Evidence(to_logs(odds), to_logs(whole), to_logs(tile), np.log(totals[::count]) / _SHARPNESS)
+    inputs = {"whole": whole, "best_tile": tile, "all_tiles": tiles, "kinds": log_kinds(), "bias": 1}
+    return inputs, np.log(totals[::count]) / SHARPNESS
 
 
 @cache
 def version() -> str:
     """Of all that `weigh` depends on."""
-    known, weights = things(), [_SHARPNESS, _WHOLE, _BEST_TILE, _ALL_TILES, _KINDS, _BIAS]
-    return digest(known.vectors, known.answers.indptr, known.answers.indices, weights)
+    known = things()
+    numbers = [SHARPNESS, *weights()["evidence"].values()]
+    return digest(known.vectors, known.answers.indptr, known.answers.indices, numbers)
 
 
-def odds_of_text(cosines: NDArray[np.float32], rivals: NDArray[np.float32]) -> NDArray[np.float32]:
-    """The log odds that pictures show what a text says, from its cosines with them as wholes."""
-    share = -np.logaddexp(0, _SHARPNESS * (rivals - cosines))
-    return np.asarray(_TEXT_SHARE * share + _TEXT_COSINE * cosines + _TEXT_BIAS, np.float32)
+def text_inputs(cosines: NDArray[np.float32], rivals: NDArray[np.float32]) -> Inputs:
+    """For the odds that pictures show what a text says, from its cosines with them as wholes."""
+    return {"share": -np.logaddexp(0, SHARPNESS * (rivals - cosines)), "cosine": SHARPNESS * cosines, "bias": 1}
 
 
 def log_kinds() -> NDArray[np.float32]:

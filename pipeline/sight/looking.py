@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from pipeline.core.corpus import Corpus
-from pipeline.core.sightings import SEEN_ODDS, Legend, Logs, Sightings, chunks, from_logs
+from pipeline.core.sightings import SEEN_ODDS, Legend, Logs, Sightings, chunks, from_logs, to_logs
 from pipeline.core.terms import seen_term
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.sight.calibration import sharpen
@@ -17,6 +17,9 @@ from pipeline.sight.pictures import Pictures
 from pipeline.sight.things import things
 
 _MOST_EXAMPLES = 200  # of each kind, for one concept
+_FINE_MARGIN = 0.75  # a wrong species is a fault, and one that is left out is still found a level up
+_FULL, _CHOOSY = 0.06, 0.8  # a share of the library, and the margin for each e-fold that a branch is larger
+_FEWEST_FULL = 30  # photos
 _PLAUSIBLE = -3  # log odds under which a tagged photo is no example of its tag
 
 Lessons = Mapping[tuple[int, str], bool]
@@ -27,7 +30,8 @@ def look(corpus: Corpus, vocabulary: Vocabulary, pictures: Pictures, lessons: Le
     """Returns the vocabulary with the terms of what was seen, too."""
     known = things()
     terms, parents = [thing.term for thing in known.all], known.parents.tolist()
-    _raise_parents(pictures.odds, parents)
+    _limit_depth(pictures.odds)
+    _thin_full_branches(pictures)
     named = columns_named(Lineages(vocabulary), corpus, known.all)
     wanted = from_logs(pictures.odds.max(axis=0)) >= SEEN_ODDS
     wanted |= [thing.is_heading for thing in known.all]
@@ -77,6 +81,27 @@ def _with_kinds(column: int, parents: Sequence[int]) -> list[int]:
         if parents[other] in found:
             found[other] = None
     return list(found)
+
+
+def _limit_depth(odds: Logs) -> None:
+    """No thing is surer than the one above it, which has its votes and those of its siblings."""
+    known = things()
+    margins = _FINE_MARGIN * np.isin(np.arange(len(known.all)), known.fine)
+    for part in (odds[rows] for rows in chunks(len(odds), 2000)):
+        part[:] = to_logs(from_logs(part) - margins)
+        for column, parent in enumerate(known.parents.tolist()):
+            if parent >= 0:
+                np.minimum(part[:, column], part[:, parent], out=part[:, column])
+
+
+def _thin_full_branches(pictures: Pictures) -> None:
+    """Where there are plenty of photos, a doubtful one is hardly missed and a wrong one is still a fault."""
+    parts, least = chunks(len(pictures.odds)), to_logs(np.array(SEEN_ODDS))
+    filed = sum(np.count_nonzero(pictures.odds[rows][pictures.teaching[rows]] >= least, axis=0) for rows in parts)
+    full = max(_FULL * np.count_nonzero(pictures.teaching), _FEWEST_FULL)
+    margins = _CHOOSY * np.log(np.maximum(filed / full, 1))
+    for rows in parts:
+        pictures.odds[rows] = to_logs(from_logs(pictures.odds[rows]) - margins)
 
 
 def _raise_parents(odds: Logs, parents: Sequence[int]) -> None:

@@ -13,10 +13,11 @@ from pipeline.core.vocabulary import Concept
 from pipeline.knowledge.siglip import SIGLIP, WIDTH, TextEncoder, to_bytes, unit
 from pipeline.knowledge.wordnet import wordnet
 from pipeline.sight import store
-from pipeline.sight.evidence import odds_of_text
+from pipeline.sight.evidence import text_inputs
 from pipeline.sight.joining import Lineages
 from pipeline.sight.pictures import Pictures
 from pipeline.sight.things import question_vector
+from pipeline.sight.weights import log_odds
 
 _MOST_CONCEPTS = 400
 _LEAST_EXAMPLES = 3
@@ -69,9 +70,8 @@ def _odds(labels: Sequence[str], pictures: Pictures) -> Logs:
     vectors = unit(_vectors([label.lower() for label in labels]))
     odds = np.empty((len(pictures.looks), len(labels)), np.int8)
     for rows in chunks(len(odds)):
-        odds[rows] = to_logs(
-            odds_of_text(unit(pictures.looks[rows]) @ vectors.T, pictures.rivals[rows, None]) - _MARGIN
-        )
+        inputs = text_inputs(unit(pictures.looks[rows]) @ vectors.T, pictures.rivals[rows, None])
+        odds[rows] = to_logs(log_odds("text", inputs) - _MARGIN)
     return odds
 
 

@@ -41,7 +41,7 @@ class Pictures:
             averages.add(evidence, new & teaching[places] if new.any() else new)
         if not (present := ~np.isnan(rivals)).all():
             rows, odds, looks, rivals = rows[present], odds[present], looks[present], rivals[present]
-        calibrate(odds, looks, teaching[present], averages.offsets())
+        calibrate(odds, looks, teaching[present], averages)
         return cls(corpus.subset(rows), odds, looks, rivals)
 
     @cached_property

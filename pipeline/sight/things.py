@@ -56,6 +56,11 @@ class Things:
         return np.array([next(found, -1) for found in above], np.int32)
 
     @cached_property
+    def fine(self) -> list[int]:
+        """Kinds of kinds, such as species, that are not standard headings."""
+        return [at for at, thing in enumerate(self.all) if not thing.is_heading and len(list(self.upward(at))) > 2]
+
+    @cached_property
     def answers(self) -> csr_array:
         """Things × questions, with 1 for a thing's own questions and its kinds', and less for those of its signs."""
         numbers = {thing.term: number for number, thing in enumerate(self.all)}

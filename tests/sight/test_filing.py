@@ -87,7 +87,7 @@ def test_the_picture_orders_a_branch_and_picks_its_cover(add):
 def test_the_librarys_own_concepts_are_seen_but_never_people_or_places(add):
     def shown(text, tag):
         return [
-            photo(f"{tag}{number}", {text: 0.17, "person": 0.12}, *[tag][: number < 3], owner=str(number))
+            photo(f"{tag}{number}", {text: 0.17, "person": 0.09}, *[tag][: number < 3], owner=str(number))
             for number in range(4)
         ]
 

@@ -53,6 +53,14 @@ def test_words_that_find_nothing_are_tried_as_a_description_unless_they_are_quot
     assert offered["count"] == client.get(offered["url"]).json()["count"] == 2
 
 
+def test_a_name_or_a_slip_is_only_offered_as_a_description(add, client):
+    add(photo("first", {"paris": 0.15, "xyzzy": 0.15, "gazebo": 0.15}))
+    call_command("train", "--pictures")
+    assert found(client, q="gazebo") == ["first"]
+    for word in ("paris", "xyzzy"):
+        assert found(client, q=word) == [] and f"Looks like “{word}”" in client.get("/photos/", {"q": word}).text
+
+
 def test_descriptions_are_refused_when_it_is_off_and_past_the_limit(site, client):
     assert "at most 3 descriptions" in client.get("/api/browse/", {"looks": list("abcd")}).text
     call_command("train", "--no-pictures")

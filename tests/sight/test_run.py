@@ -68,6 +68,13 @@ def test_a_damaged_picture_is_named_and_skipped_until_an_admin_asks_again(add, t
     assert under("wn:dogs") == ["dog0", "dog1"]
 
 
+def test_a_picture_that_is_cut_short_is_skipped_though_its_top_can_be_shown(add, tmp_path):
+    add(*DOGS[:2])
+    file = tmp_path / "photos" / "dog0.png"
+    file.write_bytes(file.read_bytes()[:-100])
+    assert "Skipped dog0.png: the file is cut short" in look().log and under("wn:dogs") == ["dog1"]
+
+
 def test_damaged_vectors_are_made_again_and_those_of_deleted_photos_go(add):
     add(*DOGS[:2])
     look()
