@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -16,6 +17,7 @@ from pipeline.core.terms import normalise
 
 _DATE = re.compile(r"[1-9]\d{3}(-\d\d(-\d\d( \d\d:\d\d:\d\d)?)?)?", re.ASCII)
 _EDITABLE = (FieldType.TEXT, FieldType.DATE, FieldType.DEGREES, FieldType.STARS, FieldType.FLAG)
+_identity = lru_cache(maxsize=1 << 15)(normalise)  # an edit of many photos meets the same tags again and again
 
 
 class Edit(msgspec.Struct, omit_defaults=True, kw_only=True):
@@ -44,11 +46,11 @@ def applied(edit: Edit, record: PhotoRecord) -> PhotoRecord:
     """The record with the edit's tags and fields."""
     changes = dict(edit.fields)
     if edit.added or edit.dropped:
-        dropped = set(map(normalise, edit.dropped))
-        spelled = {normalise(tag): tag for tag in edit.added}
-        kept = [spelled.pop(name, tag) for tag in record.tags if (name := normalise(tag)) not in dropped]
+        dropped = set(map(_identity, edit.dropped))
+        spelled = {_identity(tag): tag for tag in edit.added}
+        kept = [spelled.pop(name, tag) for tag in record.tags if (name := _identity(tag)) not in dropped]
         changes["tags"] = kept + list(spelled.values())
-        paths = ([step for step in path if normalise(step) not in dropped] for path in record.hierarchy)
+        paths = ([step for step in path if _identity(step) not in dropped] for path in record.hierarchy)
         changes["hierarchy"] = [path for path in paths if len(path) > 1]
     return replace(record, **changes) if changes else record
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from django.db import connection
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.errors import CorruptSnapshot
@@ -75,6 +76,7 @@ def _start_preparing(data: Path, vocabulary: str, tag_model: str) -> None:
         example = PhotoRecord(tags=["an unmet tag"], taken="2015", lat=48.9, lon=2.3)
         with _filing, suppress(CorruptSnapshot):  # the first edit will meet it again
             _filer(data, vocabulary, tag_model).file(Corpus.from_records([example]))
+        connection.close()
 
     threading.Thread(target=file_an_example, daemon=True).start()
 
