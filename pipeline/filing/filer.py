@@ -15,7 +15,7 @@ from pipeline.filing.places import PlaceFiler
 from pipeline.filing.scores import Scorer
 from pipeline.filing.sight import file_by_sight, weigh_tags
 from pipeline.filing.tags import file_by_tags, set_aside, trust
-from pipeline.ontology.compounds import compound_photos
+from pipeline.ontology.compounds import TaggedElsewhere, compound_photos
 from pipeline.ontology.dates import dated_photos
 from pipeline.ontology.draft import VocabularyBuilder
 
@@ -45,8 +45,9 @@ class Filer:
         sightings: Sightings | None = None,
         shown: float = SHOWN,
         typed: Mapping[str, Collection[int]] | None = None,
+        elsewhere: TaggedElsewhere | None = None,
     ) -> Filings:
-        """A photo's filings do not depend on which other photos are filed with it.
+        """A photo's filings do not depend on which other photos are filed with it, if `elsewhere` tells of the rest.
 
         `readings` may give a label and a category to tags that the vocabulary has not met. A filing that scores
         less than `shown` is set aside. `typed` has, for a tag, the ids of the photos that an admin gave it to.
@@ -60,7 +61,8 @@ class Filer:
         senses = assign_senses(corpus, self._ambiguous).items()
         parts = [Filings.under(term, rows, Ground.TAG) for term, rows in senses if term in self._concept_of]
         if self._method == Method.BEST:
-            parts += [Filings.under(term, rows, Ground.TAG) for term, rows in compound_photos(corpus, self._compounds)]
+            compounds = compound_photos(corpus, self._compounds, elsewhere)
+            parts += [Filings.under(term, rows, Ground.TAG) for term, rows in compounds]
             for path, rows in dated_photos(corpus):
                 added.plant(path)
                 parts.append(Filings.under(path.seeds[0].term, rows, Ground.DATE))

@@ -14,6 +14,7 @@ from pipeline.filing.filer import Filer
 from pipeline.library.loading import KEYS_AT_ONCE
 from pipeline.library.stores import tag_model
 from pipeline.models import Photo, SiteSettings
+from pipeline.ontology.compounds import TaggedElsewhere
 from pipeline.wikipedia.model import TagModel
 
 
@@ -22,14 +23,16 @@ class LibraryFiler:
         self._filer, self._method, self._site = Filer(vocabulary), vocabulary.method, site
         self._readings: dict[str, Reading] = {}
 
-    def file(self, corpus: Corpus, sightings: Sightings | None = None) -> Filings:
+    def file(
+        self, corpus: Corpus, sightings: Sightings | None = None, elsewhere: TaggedElsewhere | None = None
+    ) -> Filings:
         """Once there has been a training, tags that it did not meet are classified by their words."""
         spellings = zip(corpus.tags, corpus.spellings, strict=True)
         unmet = {tag: typed for tag, typed in spellings if self._site.vocabulary and not self._filer.knows(tag)}
         if unread := [typed for tag, typed in unmet.items() if tag not in self._readings]:
             self._readings |= {one.tag: one for one in classify_texts(unread, self._tag_model, self._method)}
         readings = [self._readings[tag] for tag in unmet]
-        filings = self._filer.file(corpus, readings, sightings, typed=_typed_by_admins(corpus))
+        filings = self._filer.file(corpus, readings, sightings, typed=_typed_by_admins(corpus), elsewhere=elsewhere)
         return replace(filings, readings=readings, sightings=sightings)
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import threading
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from pipeline.core.corpus import Corpus
 from pipeline.core.errors import CorruptSnapshot
 from pipeline.core.folders import data_folder
 from pipeline.core.records import PhotoRecord
+from pipeline.core.terms import tag_term
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.index.bitmaps import rows_of
 from pipeline.index.snapshot import Snapshot
@@ -61,7 +62,8 @@ class Follower:
         if not len(corpus):
             return snapshot
         with _filing:
-            filings = _filer(data_folder(), site.vocabulary, site.tag_model).file(corpus, snapshot.sightings)
+            filer = _filer(data_folder(), site.vocabulary, site.tag_model)
+            filings = filer.file(corpus, snapshot.sightings, partial(_positions_tagged, snapshot))
         return with_photos(snapshot, corpus, filings, details)
 
 
@@ -89,6 +91,14 @@ def _filer(data: Path, vocabulary: str, tag_model: str) -> "LibraryFiler":
     if (learned := stored_vocabulary(vocabulary) if vocabulary else Vocabulary()) is None:
         raise CorruptSnapshot("The last training's files are damaged; run `classtag train`.")
     return LibraryFiler(learned, SiteSettings(vocabulary=vocabulary, tag_model=tag_model))
+
+
+def _positions_tagged(snapshot: Snapshot, tag: str) -> Array:
+    """The latitudes and the longitudes of the public photos that carry it, in any sense."""
+    terms, number = snapshot.terms, snapshot.terms.find(tag_term(tag))
+    senses = np.empty(0, np.intp) if number is None else np.flatnonzero(snapshot.tag_term == number)
+    rows = rows_of((terms.base_rows(senses) | terms.tail_rows(senses)) & snapshot.public)
+    return np.array([snapshot.lat[rows], snapshot.lon[rows]])
 
 
 def _withdrawn(snapshot: Snapshot, keys: Array) -> Array:

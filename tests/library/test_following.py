@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 from django.db.models import F
+from msgspec.structs import replace
 
 from pipeline.core.categories import Category, Facet
 from pipeline.importers.options import ImportOptions
@@ -66,6 +67,19 @@ def test_a_new_tag_is_classified_at_once_and_stays_so_in_the_next_snapshot(photo
     assert (at_once.label, at_once.category, at_once.facets) == ("Giraffe", Category.ANIMAL, (Facet.WHAT,))
     run_now(Run.Kind.PUBLISH)
     assert not serving.current().snapshot.tail and giraffe() == at_once
+
+
+def test_an_edited_photo_is_filed_with_the_rest_of_the_library_in_mind(library):
+    vocabulary = vocabulary_of({Category.LOCATION: ["kingspark"], Category.OTHER: ["kings", "park"]})
+    park = vocabulary.concepts[0]
+    vocabulary.concepts[0] = replace(park, terms=(*park.terms, "words:kings park"))
+    perth, california = {"lat": -31.96, "lon": 115.83}, {"lat": 36.8, "lon": -118.6}
+    split = [{"tags": ["kings", "park"], **place} for place in (perth, california)]
+    library([{"tags": ["kingspark"], **perth}, *split], vocabulary)
+    assert count(Under(park.id)) == 2
+    for photo in Photo.objects.filter(tags="kings\npark"):
+        change(photo.pk, rating=5)
+        assert count(Under(park.id)) == 2
 
 
 def test_an_edit_made_while_a_snapshot_is_built_is_not_lost(photos, monkeypatch):
