@@ -9,10 +9,10 @@ import pyarrow as pa
 from scipy.sparse import csr_array
 
 from benchmarks.walks import WalkStep
-from pipeline.index.filters import Dates
+from pipeline.core.periods import date_term
 from pipeline.index.forest import lineage
 from pipeline.index.outline import VisibleTree
-from pipeline.index.snapshot import FACET_NUMBERS, TICKS_A_DAY
+from pipeline.index.snapshot import FACET_NUMBERS
 
 _BATCH = 50_000
 
@@ -47,6 +47,13 @@ class Documents:
         concept = self._outline.find(term) if term else None
         return -1 if concept is None else concept
 
+    def groups(self, step: WalkStep) -> list[tuple[str, ...]]:
+        """One term of each must hold. A range is its years or months in the calendar, which has photos by tag too."""
+        if not (dates := step.dates):
+            return list(step.all_of)
+        periods = range(dates.start, dates.end + 1, 1_00 if dates.start % 1_00_00 else 1_00_00)
+        return [*step.all_of, tuple(term for term in map(date_term, periods) if self.number(term) >= 0)]
+
     def branches(self, step: WalkStep) -> list[int]:
         """A number for each facet's open branch."""
         return [_branch(facet, self.number(term)) for facet, term in enumerate(step.opened)]
@@ -80,12 +87,10 @@ class Documents:
             own = (np.ones(len(terms), np.bool_), terms, np.append(0, lengths.cumsum()))
             concepts = csr_array(own, shape=(len(rows), ancestors.shape[0])) @ ancestors
             concepts.sort_indices()
-            taken = np.where(rows < len(snapshot.dated), -snapshot.age[rows] // TICKS_A_DAY, 0)
             yield pa.record_batch(
                 {
                     "position": rows,
                     "id": snapshot.ids[rows],
-                    "taken": taken.astype(np.int32),
                     "lat": pa.array(snapshot.lat[rows], from_pandas=True),
                     "lon": pa.array(snapshot.lon[rows], from_pandas=True),
                     "concepts": pa.ListArray.from_arrays(concepts.indptr, concepts.indices.astype(np.int32)),
@@ -95,8 +100,3 @@ class Documents:
 
 def _branch(facet: int, parent: int) -> int:
     return (parent + 1) * len(FACET_NUMBERS) + facet
-
-
-def days(dates: Dates) -> tuple[int, int]:
-    """The first and the last value of `taken` in a range of whole years or months."""
-    return dates.start, dates.end + (99_99 if dates.end % 1_00_00 == 0 else 99)

@@ -23,7 +23,7 @@ class DuckDB:
             numbers = map(self._documents.number, terms)
             return " UNION ALL ".join(f"SELECT position FROM filed WHERE concept = {number}" for number in numbers)
 
-        joins = [f"SEMI JOIN ({under(group)}) USING (position)" for group in step.all_of]
+        joins = [f"SEMI JOIN ({under(group)}) USING (position)" for group in self._documents.groups(step)]
         joins += [f"ANTI JOIN ({under(step.none_of)}) USING (position)"] if step.none_of else []
         selection = f"SELECT position, id FROM photos {' '.join(joins)} WHERE {' AND '.join(sql.ranges(step)) or True}"
         children = [

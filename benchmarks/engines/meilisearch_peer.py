@@ -14,7 +14,7 @@ from typing import Any
 
 import msgspec
 
-from benchmarks.engines.common import Documents, days
+from benchmarks.engines.common import Documents
 from benchmarks.walks import PAGE, WalkStep
 from tests.services import free_port, is_listening, wait_until
 from tests.support import program
@@ -34,7 +34,7 @@ class Meilisearch:
         settings = {
             "searchableAttributes": ["id"],
             "displayedAttributes": ["id", "concepts"],
-            "filterableAttributes": ["concepts", "taken", "lat", "lon", "level"],
+            "filterableAttributes": ["concepts", "lat", "lon", "level"],
             "faceting": {"sortFacetValuesBy": {"*": "count"}},
             "pagination": {"maxTotalHits": len(self._documents.snapshot)},
         }
@@ -50,10 +50,8 @@ class Meilisearch:
     def search(self, step: WalkStep) -> dict[str, Any]:
         """Its reply, with `totalHits`, a page of `hits`, and the `facetDistribution` below each open concept."""
         number = self._documents.number
-        filters = [f"concepts IN {list(map(number, group))}" for group in step.all_of]
+        filters = [f"concepts IN {list(map(number, group))}" for group in self._documents.groups(step)]
         filters += [f"concepts != {number(term)}" for term in step.none_of]
-        if step.dates:
-            filters.append("taken {} TO {}".format(*days(step.dates)))
         if area := step.area:
             filters.append(
                 f"lon >= {area.west:f} AND lon < {area.east:f} AND lat >= {area.south:f} AND lat < {area.north:f}"

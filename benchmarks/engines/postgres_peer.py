@@ -21,7 +21,8 @@ class PostgreSQL:
         def under(terms: tuple[str, ...]) -> str:
             return f"concepts && ARRAY{list(map(self._documents.number, terms))}"
 
-        conditions = [*map(under, step.all_of), *(f"NOT {under((term,))}" for term in step.none_of), *sql.ranges(step)]
+        groups = self._documents.groups(step)
+        conditions = [*map(under, groups), *(f"NOT {under((term,))}" for term in step.none_of), *sql.ranges(step)]
         selection = f"SELECT position, id, concepts FROM photos WHERE {' AND '.join(conditions) or True}"
         children = [self._listed(branch) for branch in self._documents.branches(step)]
         return sql.read(self._connection.execute(sql.statement(selection, children)).fetchall())
@@ -42,7 +43,7 @@ def started(documents: Documents) -> Iterator[PostgreSQL]:
             SET work_mem = '512MB'; SET maintenance_work_mem = '1GB'; SET random_page_cost = 1.1; SET jit = off;
             CREATE EXTENSION intarray;
             CREATE UNLOGGED TABLE tree (branch int, child int);
-            CREATE UNLOGGED TABLE photos (position int, id bigint, taken int, lat real, lon real, concepts int[]);
+            CREATE UNLOGGED TABLE photos (position int, id bigint, lat real, lon real, concepts int[]);
         """)
         for table, batches in (("tree", documents.tree().to_batches()), ("photos", documents.batches())):
             with connection.cursor().copy(f"COPY {table} FROM STDIN") as copy:
@@ -51,7 +52,7 @@ def started(documents: Documents) -> Iterator[PostgreSQL]:
                         copy.write_row(row)
         connection.execute("""
             CREATE INDEX ON photos USING gin (concepts gin__int_ops);
-            CREATE INDEX ON photos (taken); CREATE INDEX ON photos (lon, lat); CREATE INDEX ON tree (branch, child);
+            CREATE INDEX ON photos (lon, lat); CREATE INDEX ON tree (branch, child);
         """)
         connection.execute("VACUUM ANALYZE")
         yield PostgreSQL(documents, connection)

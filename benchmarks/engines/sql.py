@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from benchmarks.engines.common import EngineResult, days
+from benchmarks.engines.common import EngineResult
 from benchmarks.walks import PAGE, VALUES, WalkStep
 from pipeline.core.categories import Facet
 
@@ -11,8 +11,6 @@ _COUNT, _PHOTO = -1, -2  # other rows of the result start with their facet's num
 
 def ranges(step: WalkStep) -> list[str]:
     conditions = []
-    if step.dates:
-        conditions.append("taken BETWEEN {} AND {}".format(*days(step.dates)))
     if area := step.area:
         conditions.append(f"lon >= {area.west} AND lon < {area.east} AND lat >= {area.south} AND lat < {area.north}")
     return conditions

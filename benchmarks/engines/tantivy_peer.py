@@ -8,7 +8,7 @@ import msgspec
 import tantivy
 from tantivy import FieldType, Occur, Query
 
-from benchmarks.engines.common import Documents, EngineResult, days
+from benchmarks.engines.common import Documents, EngineResult
 from benchmarks.walks import PAGE, VALUES, WalkStep
 from pipeline.core.folders import atomic
 
@@ -44,10 +44,8 @@ class Tantivy:
 
         required = [
             under(group[0]) if len(group) == 1 else Query.boolean_query([(Occur.Should, under(t)) for t in group])
-            for group in step.all_of
+            for group in self._documents.groups(step)
         ]
-        if step.dates:
-            required.append(Query.range_query(self._schema, "taken", FieldType.Integer, *days(step.dates)))
         if area := step.area:
             required += [
                 within("lon", float(area.west), float(area.east)),
@@ -60,7 +58,7 @@ class Tantivy:
 
 def _build(documents: Documents, folder: Path) -> None:
     schema = tantivy.SchemaBuilder().add_integer_field("concepts", indexed=True)
-    for field in ("position", "id", "taken"):
+    for field in ("position", "id"):
         schema.add_integer_field(field, fast=True)
     schema.add_float_field("lat", fast=True).add_float_field("lon", fast=True)
     schema.add_json_field("branch", fast=True, tokenizer_name="raw", index_option="basic")
