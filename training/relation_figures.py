@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from pipeline.core.categories import Facet
 from pipeline.core.rulings import Action, Ruling
-from pipeline.core.terms import normalise, tag_term
+from pipeline.core.terms import normalise
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.evaluation.labels import RelationLabel
 from pipeline.evaluation.scores import Outcomes, ShownRelation, relation_outcomes, relation_score
 from pipeline.ontology.best import best_vocabulary
 from pipeline.ontology.library_features import LibraryFeatures
 from pipeline.ontology.thresholds import Thresholds
-from training.relation_fitting import PairExamples
+from training.relation_fitting import PairExamples, term_named
 
 FOLDS = 5
 EVIDENCE = ("co-occurrence", "geography", "category", "wordnet", "words")
@@ -32,6 +32,14 @@ def cross_validate(library_features: LibraryFeatures, examples: PairExamples, la
         vocabulary = best_vocabulary(library_features, examples.fit(partial(_outside, fold)), Thresholds())
         found += outcomes(vocabulary, [label for label in labels if _fold(label) == fold])
     return _summary(found)
+
+
+def shown_sample(vocabulary: Vocabulary, labels: Sequence[RelationLabel]) -> str:
+    """`labels` judge relations that were drawn at random from the trees. Those that no longer show are left out."""
+    found = outcomes(vocabulary, labels)
+    shown = sum(count for (outcome, _), count in found.items() if outcome == "asserted")
+    induced = sum(relation.confident and not relation.seeded for relation in vocabulary.relations)
+    return f"{found['asserted', 'correct']} of {shown} are correct, drawn from {induced} induced relations"
 
 
 def ablation(examples: PairExamples) -> Iterator[str]:
@@ -79,14 +87,14 @@ def replay(library_features: LibraryFeatures, examples: PairExamples, labels: Se
 
 def outcomes(vocabulary: Vocabulary, labels: Sequence[RelationLabel]) -> Outcomes:
     concept_of = {term: concept.id for concept in vocabulary.concepts for term in concept.terms}
-    concepts = {tag: concept_of.get(_term(tag), "") for label in labels for tag in (label.parent, label.child)}
+    concepts = {tag: concept_of.get(term_named(tag), "") for label in labels for tag in (label.parent, label.child)}
     links = (ShownRelation(r.parent, r.child, r.facet) for r in vocabulary.relations if r.confident)
     return relation_outcomes(labels, concepts, links)
 
 
 def _rulings(label: RelationLabel, vocabulary: Vocabulary) -> Iterator[Ruling]:
     """As the moderators' keys make them. A relation is approved in the facet in which its parent stands."""
-    parent, child = _term(label.parent), _term(label.child)
+    parent, child = term_named(label.parent), term_named(label.child)
     if label.verdict == "synonym":
         yield Ruling(Action.MERGE, child, parent)
     elif label.verdict != "correct":
@@ -115,7 +123,3 @@ def _outside(fold: int, label: RelationLabel) -> bool:
 
 def _fold(label: RelationLabel) -> int:
     return crc32(normalise(label.child).encode()) % FOLDS
-
-
-def _term(tag: str) -> str:
-    return tag_term(normalise(tag))

@@ -72,11 +72,12 @@ def collect(settings: Sequence[LibraryView], labels: Sequence[RelationLabel]) ->
         features, homes = library_features.concepts(group_terms(library_features.terms, proposals, sameness))
         studied.append((features, homes, places := propose_places(features, homes), weight))
         examples.place.extend(_examples(features, places, names, weight, ("correct",)))
-        examples.kind.extend(_examples(features, propose_kinds(features, EVERYTHING), pairs, weight, _TRUE))
 
     judge = _fit(examples.place, "")
     for features, homes, places, weight in studied:
-        within = propose_containment(features, homes, placehood(features, places, judge), EVERYTHING)
+        chances = placehood(features, places, judge)
+        examples.kind.extend(_examples(features, propose_kinds(features, chances, EVERYTHING), pairs, weight, _TRUE))
+        within = propose_containment(features, homes, chances, EVERYTHING)
         examples.within.extend(_examples(features, within, pairs, weight, _TRUE))
         examples.within.extend(_under_regions(features, within, names, weight))
     return examples
@@ -92,7 +93,7 @@ def _examples(
     """`true` has the verdict that makes a pair true as it is labelled, and the one that makes its reverse true."""
     row_of: Mapping[Any, int] = {pair: row for row, pair in enumerate(as_pairs(proposals.first, proposals.second))}
     for label in labels:
-        pair = tuple(features.number.get(_term(name)) for name in (label.parent, label.child))
+        pair = tuple(features.number.get(term_named(name)) for name in (label.parent, label.child))
         rows = row_of.get(pair), row_of.get(pair[::-1])
         for row, verdict in zip(rows, true, strict=False):
             if row is not None and verdict not in _OPEN.get(label.verdict, ()):
@@ -109,12 +110,12 @@ def _under_regions(
     rows = np.random.default_rng(0).permutation(np.flatnonzero(facts["geography: parent is a region"] * within > 0.9))
     row_of = dict(as_pairs(proposals.second[rows], rows))  # one of each child's
     for label in names:
-        if (row := row_of.get(features.number.get(_term(label.child), -1))) is not None:
+        if (row := row_of.get(features.number.get(term_named(label.child), -1))) is not None:
             evidence = {name: float(values[row]) for name, values in facts.items()}
             yield PairExample(label, label.verdict == "correct", weight, evidence)
 
 
-def _term(name: str) -> str:
+def term_named(name: str) -> str:
     """A label names tags, or a seeded concept by its term."""
     return name if name.startswith(("wn:", "geo:", "shelf:")) and "=" not in name else tag_term(normalise(name))
 

@@ -14,11 +14,13 @@ from pipeline.classify.tags import classify_tags
 from pipeline.core.categories import Method
 from pipeline.core.corpus import Corpus
 from pipeline.evaluation.labels import RelationLabel, read_labels
+from pipeline.ontology.best import best_vocabulary
 from pipeline.ontology.library_features import LibraryFeatures
 from pipeline.ontology.model import WEIGHTS
+from pipeline.ontology.thresholds import Thresholds
 from pipeline.wikipedia.model import TagModel
 from training.libraries import read_library
-from training.relation_figures import ablation, calibration, cross_validate, replay
+from training.relation_figures import ablation, calibration, cross_validate, replay, shown_sample
 from training.relation_fitting import LibraryView, collect
 
 OWN_LABELS = Path(__file__).parent / "relation-labels.tsv"
@@ -32,16 +34,21 @@ def main() -> None:
     add = parser.add_argument
     add("--library", nargs="+", action="append", type=Path, required=True, help="the JSON Lines files of one library")
     add("--labels", type=Path, help="further relation labels for the first library, to fit to and to validate on")
+    add("--shown", nargs="+", type=Path, default=[], help="for each library in turn, a labelled sample of its trees")
     add("--output", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()
     gc.disable()  # millions of small objects, and no cycles among them
 
     further = relation_labels(arguments.labels) if arguments.labels else []
     first, *others = map(read_library, arguments.library)
-    seen = [*views(first), *((sample(corpus, max(SAMPLES)), 0.5) for corpus in others)]
+    seen = [*views(first), *((corpus, 0.5) for corpus in others)]
     settings = [LibraryView(library_features_of(photos), weight) for photos, weight in seen]
     examples = collect(settings, own_labels(further) + further)
-    arguments.output.write_bytes(msgspec.json.encode(examples.fit()))
+    model = examples.fit()
+    arguments.output.write_bytes(msgspec.json.encode(model))
+    for path, setting in zip(arguments.shown, [settings[0], *settings[len(seen) - len(others) :]], strict=False):
+        vocabulary = best_vocabulary(setting.library_features, model, Thresholds())
+        print(f"{path.name}:", shown_sample(vocabulary, relation_labels(path)))
     print(*ablation(examples), *calibration(examples), sep="\n")
     if further:
         for line in replay(settings[0].library_features, examples, further):

@@ -89,6 +89,8 @@ def _is_person(surname: str, given: str) -> bool:
     names = words(given)
     if not (names and surname[:1].isupper() and given[:1].isupper() and names[0] in lexicon.first_names()):
         return False
+    if squash(surname) in names:  # `Richmond, Richmond Hill`
+        return False
     if _is_common(surname) and names[0] not in lexicon.usual_first_names():
         return False
     return not _is_place(surname) or all(name in lexicon.first_names() for name in names)

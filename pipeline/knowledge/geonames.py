@@ -24,8 +24,10 @@ NAME_BYTES = 40  # longer names are not indexed
 PEOPLE_PER_KM2 = 2500  # of a built-up area, which gives a town its radius
 _TITLE = re.compile(
     r"^(The|(City state|State|Free State|Provinci[ae]|Province|Regi[oó]n|Departamento)( of| del?| di| du)?) "
-    r"| (?<!^Capital )(Region|Province|Governorate|Prefecture|Department|Capital|Island)$"
+    r"| (?<!^Capital )(Region|Province|Governorate|Prefecture|Department|Capital)$"
 )
+_ISLAND = re.compile(r"(?<=\w )(\w+) Island$")  # Saint John Island is also Saint John, but Cat Island no cat
+_BEARINGS = re.compile(r"((North|South|East|West)(ern)?[ -]?|Central|National|Upper |Far )+", re.IGNORECASE)
 _ROW = np.dtype(
     [("level", "i1"), ("population", "i8"), ("lat", "f4"), ("lon", "f4"), ("radius", "f4")]
     + [(name, "i4") for name in ("parent", "start", "end")]
@@ -133,8 +135,8 @@ def _add_regions(areas: dict[str, _Area], towns: list[_Town]) -> list[str]:
     states = Counter((region, address.state) for region, address in zip(regions, found, strict=True) if address.state)
     for (region, state), _ in states.most_common():
         if region not in areas:
-            country, name = region[:2], _TITLE.sub("", state)
-            aliases = [state, *_also_called(name, other_names().get(country, [])[1:])]
+            country, name = region[:2], _short_name(state)
+            aliases = [state, _ISLAND.sub(r"\1", state), *_also_called(name, other_names().get(country, [])[1:])]
             areas[region] = _Area(name, Level.REGION, country, aliases=aliases)
 
     homes = [region if region in areas else region[:2] for region in regions]
@@ -148,6 +150,12 @@ def _add_regions(areas: dict[str, _Area], towns: list[_Town]) -> list[str]:
             areas[key].towns.append(index)
             key = areas[key].parent
     return homes
+
+
+def _short_name(state: str) -> str:
+    """Without its title, unless that leaves only a bearing: Central Province stays whole."""
+    name = _TITLE.sub("", state)
+    return state if _BEARINGS.fullmatch(name) else name
 
 
 def _also_called(name: str, subdivisions: list[list[str]]) -> list[str]:

@@ -51,7 +51,7 @@ def best_vocabulary(
     places = placehood(features, propose_places(features, homes), model.place)
     within = propose_containment(features, homes, places, scope)
     progress(0.6)
-    kinds = propose_kinds(features, scope)
+    kinds = propose_kinds(features, places, scope)
     progress(0.75)
 
     earlier = {concept.id for concept in previous.concepts} if previous else set()

@@ -6,16 +6,18 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import diags_array
 
+from pipeline.core.text import squash
 from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.places import Level, distance_km
-from pipeline.knowledge.wordnet import wordnet
 from pipeline.ontology.concept_features import CandidatePairs, Column, ConceptFeatures, as_columns, as_pairs
+from pipeline.ontology.containing_names import name_evidence, says_so, wholes
 from pipeline.ontology.homes import Homes
 from pipeline.ontology.nodes import TermGroup
-from pipeline.ontology.place_words import ends_in_area, is_area, is_known_place, is_line
+from pipeline.ontology.place_names import places_called
+from pipeline.ontology.place_words import ends_in_area, is_area, is_known_place
 from pipeline.ontology.positions import lineage
 from pipeline.ontology.thresholds import CandidateLimits
-from pipeline.ontology.toponyms import CITY
+from pipeline.ontology.toponyms import CITY, is_famous
 
 POSSIBLE = 0.1  # a name that is less likely than this to be a place is in no pair
 IN_COUNTRY = 0.85  # of its photos; the Alps lie in Europe, and in no country
@@ -85,25 +87,22 @@ def propose_containment(
         "geography: parent is a town": town,
         "geography: parent is a village": town & (people[p] < CITY),
         "geography: child is a town": listed[c],
-        "wordnet: part of": features.each(_part_of, p, c),
         "wordnet: child is a known place, parent small": famous[c] * narrow,
         "words: child is an area": area[c] * narrow,
         "words: parent is an area": area[p] * narrow,
         "words: an area, and the child inside": area[p] * narrow * inside * ~area[c],
-        "words: child says that it lies there": features.each(_says_so, p, c),
-        "words: child says that it lies elsewhere": features.column(lambda node: node.within >= 0)[c] * ~listed[p],
-        "words: parent is a road or a river": features.column(is_line)[p],
-        "words: child repeats parent": features.each(lambda a, b: bool(a.name) and a.name in b.name, p, c) * narrow,
-        "words: parent repeats child": features.each(lambda a, b: b.name in a.name, p, c),
-        "words: names overlap": features.each(_overlap, p, c) * narrow * ~listed[p],
+        "geography: child is wide": np.log10(prints.radius[c] / 10 + 1).clip(0, 1) * located * narrow,
     }
-    return CandidatePairs(p, c, evidence)
+    return CandidatePairs(p, c, evidence | name_evidence(features, homes, p, c, narrow, located))
 
 
 def _pairs(features: ConceptFeatures, homes: Homes, places: Column, scope: CandidateLimits) -> tuple[Column, Column]:
     usage, table, listed = features.usage, gazetteer().rows, features.place >= 0
     level, people = np.where(listed, table["level"][features.place], -1), table["population"][features.place]
     children = places & scope.covers_places(features) & (~listed | (level == Level.TOWN))
+    # Companions that speak against the famous Toronto do not show that there is another in their own country.
+    unsettled = np.flatnonzero(children & ~listed & ~features.located)
+    children[unsettled] = [not _has_famous_namesake(features.nodes[index]) for index in unsettled.tolist()]
     parents = places & (listed | (features.site & (usage.contributors >= 2)))
     x, y = usage.companions(scope.least_share)
     together = parents[x] & children[y] & (listed[x] | (2 * usage.contributors[x] >= usage.contributors[y]))
@@ -128,8 +127,12 @@ def _pairs(features: ConceptFeatures, homes: Homes, places: Column, scope: Candi
     country = gazetteer().at_level(features.place[p], Level.COUNTRY)
     abroad = (country >= 0) & (homes.known[c, Level.COUNTRY] > 0.3) & (homes.share(c, country.clip(0)) < IN_COUNTRY)
     # Parks and ranges straddle counties, so a county holds only what says that it lies there.
-    kept = open_question & ~abroad & ((level[p] != Level.COUNTY) | (features.each(_says_so, p, c) > 0))
+    kept = open_question & ((~abroad & (level[p] != Level.COUNTY)) | (features.each(says_so, p, c) > 0))
     return p[kept], c[kept]
+
+
+def _has_famous_namesake(node: TermGroup) -> bool:
+    return node.within < 0 and any(is_famous(match, node) for match in places_called(node.name)[:1])
 
 
 def _by_name(
@@ -141,8 +144,8 @@ def _by_name(
         node = features.nodes[child]
         for place in {node.within, int(features.mention[child])} - {-1}:
             yield from ((int(node_at[above.index]), child) for above in lineage(place))
-        if node.broader and node.within < 0 and node.broader in called:
-            yield called[node.broader], child
+        wider = [node.broader] if node.broader and node.within < 0 else map(squash, wholes(node))
+        yield from ((called[name], child) for name in wider if name in called)
 
 
 def _areas(features: ConceptFeatures, chosen: Column) -> Column:
@@ -156,18 +159,3 @@ def _areas(features: ConceptFeatures, chosen: Column) -> Column:
         merged = any(ends_in_area(term) for term in node.terms[1:4] if term.startswith(f"tag:{node.name}"))
         column[index] |= merged or stems.get(node.name, 0) * 4 > contributors[index]
     return column
-
-
-def _says_so(whole: TermGroup, part: TermGroup) -> bool:
-    if part.within >= 0:
-        return any(above.index == whole.place for above in lineage(part.within))
-    return bool(part.broader) and part.broader == whole.name
-
-
-def _part_of(whole: TermGroup, part: TermGroup) -> bool:
-    wholes = part.anchor.synset.part_of if part.anchor and not part.anchor.head else ()
-    return any(whole.label in wordnet().synset(known).lemmas for known in wholes)
-
-
-def _overlap(a: TermGroup, b: TermGroup) -> float:
-    return len(set(a.words) & set(b.words)) / max(len(a.words), len(b.words), 1)

@@ -11,7 +11,7 @@ from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.places import Level
 from pipeline.ontology.concept_features import Column
 from pipeline.ontology.nodes import TermGroup
-from pipeline.ontology.place_votes import believed, claim_of, narrowest
+from pipeline.ontology.place_votes import LANDMARK, Claim, believed, claim_of, narrowest
 from pipeline.ontology.positions import lineage, locate
 from pipeline.usage.arrays import offsets, ranges
 from pipeline.usage.shares import Usage
@@ -25,9 +25,13 @@ class PhotoPlaces:
     @classmethod
     def of(cls, corpus: Corpus, nodes: list[TermGroup], uses: csr_array) -> Self:
         positions = locate(corpus.lat, corpus.lon)
-        named, rows = [index for index, node in enumerate(nodes) if node.place >= 0], np.flatnonzero(positions < 0)
-        claims = [claim_of(nodes[index].place, nodes[index].name) for index in named]
-        naming = uses[rows][:, named].tocoo()
+        named = {index: node for index, node in enumerate(nodes) if max(node.place, node.within) >= 0}
+        claims = [
+            claim_of(node.place, node.name) if node.place >= 0 else Claim(node.within, LANDMARK)
+            for node in named.values()
+        ]
+        rows = np.flatnonzero(positions < 0)
+        naming = uses[rows][:, list(named)].tocoo()
         kept = believed(rows[naming.row], naming.col, claims)
         tagged = narrowest(rows[naming.row[kept]], naming.col[kept], claims, len(corpus))
         return cls(np.where(positions >= 0, positions, tagged), positions >= 0)

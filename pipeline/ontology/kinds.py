@@ -11,13 +11,15 @@ import numpy as np
 from pipeline.classify.gear import has_make_and_model
 from pipeline.core.categories import Category, Facet, facet_of
 from pipeline.knowledge.wordnet import Synset, wordnet
-from pipeline.ontology.concept_features import CandidatePairs, ConceptFeatures, as_columns, as_pairs
+from pipeline.ontology.concept_features import CandidatePairs, Column, ConceptFeatures, as_columns, as_pairs
 from pipeline.ontology.headings import ascent, headings, is_catch_all, ranks_above
 from pipeline.ontology.nodes import TermGroup
+from pipeline.ontology.phrase_signs import phrase_evidence
 from pipeline.ontology.thresholds import CandidateLimits
 from pipeline.ontology.word_senses import is_noun_phrase
 
 WITH_GEAR = 0.6  # cameras and lenses on the average photo of a code
+_MEASURE = re.compile(r"\d+(mm|$)|f\d\d")
 _FOCAL_LENGTH = re.compile(r"\dmm")
 
 
@@ -29,7 +31,8 @@ def kind_facet(node: TermGroup) -> Facet | None:
     return heading.facet if heading else Facet.WHAT if node.category == Category.LOCATION else facet_of(node.category)
 
 
-def propose_kinds(features: ConceptFeatures, scope: CandidateLimits) -> CandidatePairs:
+def propose_kinds(features: ConceptFeatures, placehood: Column, scope: CandidateLimits) -> CandidatePairs:
+    """`placehood` has the probability that each node is one particular place."""
     usage = features.usage
     seeded = features.column(lambda node: node.seed is not None)
     gear = features.column(lambda node: node.source == "camera")
@@ -91,7 +94,6 @@ def propose_kinds(features: ConceptFeatures, scope: CandidateLimits) -> Candidat
         "wordnet: parent unknown": ~whole[p] & ~seeded[p] & ~gear[p],
         "words: ends with parent": ending,
         "words: starts with parent": features.each(lambda a, b: a.words == b.words[: len(a.words)], p, c) * ~gear[c],
-        "words: a long phrase": features.column(lambda node: len(node.words) > 3)[c] & headed[c],
         "words: has a number": numbered[c] & ~gear[c] & ~gear[p],
         "words: names a place": features.column(lambda node: "".join(node.words[:-1]) in toponyms)[c] & headed[c],
         "words: maker and model": both_gear * features.each(lambda a, b: b.name.startswith(a.name), p, c),
@@ -109,6 +111,10 @@ def propose_kinds(features: ConceptFeatures, scope: CandidateLimits) -> Candidat
         "category: gear under its heading": gear[c] & seeded[p],
         "category: gear, parent is a model": both_gear & numbered[p],
         "category: gear, child is no model": both_gear & ~numbered[c],
+        "category: gear, child is only a measure": both_gear & features.column(_is_measure)[c],
+        "category: gear, by company alone": both_gear & ~made[c] & ~maker[p],
+        "category: gear of one contributor": both_gear & ~made[c] & (usage.contributors[c] == 1),
+        "co-occurrence: same company": np.sqrt(usage.likeness(p, c)) * ~headed[c],
         "co-occurrence: share": share,
         "co-occurrence: share, living": share * both_living,
         "co-occurrence: share, gear": share * both_gear,
@@ -117,7 +123,7 @@ def propose_kinds(features: ConceptFeatures, scope: CandidateLimits) -> Candidat
         "co-occurrence: one contributor": (usage.contributors[c] == 1) & ~whole[c],
         "co-occurrence: contributors": features.trust[c],
     }
-    return CandidatePairs(p, c, evidence)
+    return CandidatePairs(p, c, evidence | phrase_evidence(features, p, c, placehood))
 
 
 def _by_wordnet(features: ConceptFeatures, children: list[int]) -> Iterator[tuple[int, int]]:
@@ -166,6 +172,11 @@ def _makers(features: ConceptFeatures) -> set[str]:
 
 def _is_surely_gear(name: str, makers: set[str]) -> bool:
     return name.startswith(tuple(makers)) or has_make_and_model(name) or bool(_FOCAL_LENGTH.search(name))
+
+
+def _is_measure(node: TermGroup) -> bool:
+    """Every maker has a 50mm and an f/2.8."""
+    return node.source == "camera" and bool(_MEASURE.match(node.name))
 
 
 def _above(parent: TermGroup, child: TermGroup) -> bool:

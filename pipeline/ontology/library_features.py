@@ -23,6 +23,7 @@ from pipeline.ontology.lessons import imported_pairs
 from pipeline.ontology.nodes import TermGroup, term_nodes
 from pipeline.ontology.placehood import placelike
 from pipeline.ontology.positions import lineage, place_path
+from pipeline.ontology.stated_places import resolve_stated_places
 from pipeline.ontology.territories import measure_territories
 from pipeline.ontology.toponyms import resolve_places, widen
 from pipeline.usage.contributors import contributors
@@ -55,6 +56,7 @@ class LibraryFeatures:
         credits = signatures(corpus, terms.usage, [node.name for node in nodes], community)
         anchor_nodes(nodes, terms.usage, uses, credits)
         resolve_places(nodes, terms.usage, terms.footprints)
+        resolve_stated_places(nodes, terms.usage, terms.footprints)
         _widen_imported_parents(rulings, nodes)
         progress(1)
         return cls(corpus, contributor, community, uses, terms, PhotoPlaces.of(corpus, nodes, uses))

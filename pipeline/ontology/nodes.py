@@ -48,12 +48,18 @@ class TermGroup:
     anchor: Anchor | None = None
     place: int = -1  # in the gazetteer
     within: int = -1  # the place there that `broader` names
+    capitalised: bool = False  # as typed, in a library that writes its everyday words in lower case
     seed: SeedPath | None = None  # the seeded concept that it is
 
 
 def term_nodes(corpus: Corpus, readings: list[Reading], senses: Placements) -> tuple[list[TermGroup], csr_array]:
     """A node for each tag and each other sense of a tag, and the photos × nodes matrix."""
-    nodes = [_tag_node(reading) for reading in readings]
+    nodes = [tag_node(reading) for reading in readings]
+    capitals = np.array([spelling[:1].isupper() for spelling in corpus.spellings], np.bool_)
+    everyday = capitals[np.array([not reading.named for reading in readings], np.bool_)]
+    if everyday.sum() < len(everyday) / 2:
+        for column in np.flatnonzero(capitals).tolist():
+            nodes[column].capitalised = True
     indptr, columns = corpus.uses.indptr, corpus.uses.indices.copy()
     for column, reading in enumerate(readings):
         for sense in reading.senses:
@@ -69,7 +75,7 @@ def term_nodes(corpus: Corpus, readings: list[Reading], senses: Placements) -> t
     return nodes, csr_array((corpus.uses.data, columns, indptr), shape=(len(corpus), len(nodes)))
 
 
-def _tag_node(reading: Reading) -> TermGroup:
+def tag_node(reading: Reading) -> TermGroup:
     words = tuple(filter(None, map(squash, reading.words)))
     name = "".join(words) or squash(reading.tag)  # the words of a machine tag are those of its value
     return TermGroup(

@@ -14,8 +14,8 @@ from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.word_senses import SITES
 
 _LISTS = tomllib.loads((Path(__file__).parent / "data" / "place-words.toml").read_text("utf-8"))
-_AREAS, _LINES, _FOUND_ANYWHERE, _SENTENCE_WORDS = (
-    set(_LISTS[name].split()) for name in ("areas", "lines", "anywhere", "sentence")
+_AREAS, _LINES, _EXPANSES, _FOUND_ANYWHERE, _SENTENCE_WORDS = (
+    set(_LISTS[name].split()) for name in ("areas", "lines", "expanses", "anywhere", "sentence")
 )
 _LAND = ("wn:landandwater", "wn:buildingsandplaces")
 
@@ -47,13 +47,13 @@ class WordSigns(NamedTuple):
 def signs(node: TermGroup) -> WordSigns:
     words, alone = node.words, is_one_word(node)
     head = next((words[at - 1] for at in range(1, len(words)) if words[at] == "of"), words[-1])
-    noun, opener = (None, None) if alone else (_noun(head, "head"), _noun(words[0], "opener"))
+    noun, opener = (None, None) if alone else (place_noun(head, "head"), place_noun(words[0], "opener"))
     root = _root(node) if node.anchor and node.anchor.head else None
     return WordSigns(
         ends_in_place_noun=noun is not None,
         opens_with_place_noun=opener is not None,
-        opens_with_a_direction=not alone and words[0].startswith(("north", "south", "east", "west", "central")),
-        has_a_place_noun_within=not (noun or opener) and any(_noun(word, "head") for word in words[:-1]),
+        opens_with_a_direction=is_a_side(node),
+        has_a_place_noun_within=not (noun or opener) and any(place_noun(word, "head") for word in words[:-1]),
         names_a_building=(noun or opener) == Category.ARTIFACT,
         ends_in_something_found_anywhere=head in _FOUND_ANYWHERE,
         head_is_land_or_a_building=root in _LAND,
@@ -84,7 +84,7 @@ def is_one_word(node: TermGroup) -> bool:
 def is_area(node: TermGroup) -> bool:
     kinds = node.anchor.synset.hypernyms if node.anchor and node.anchor.synset.instance else ()
     heads = [wordnet().synset(kind).lemmas[0].split()[-1] for kind in kinds]
-    heads += [node.words[0], node.words[-1]] if len(node.words) > 1 and not _noun(node.words[-1], "head") else []
+    heads += [node.words[0], node.words[-1]] if len(node.words) > 1 and not place_noun(node.words[-1], "head") else []
     # Whatever is a national something after its own name is protected land.
     return not _AREAS.isdisjoint([*heads, *node.words[1:][-1:]]) or node.words[1:-1][-1:] == ("national",)
 
@@ -95,6 +95,15 @@ def ends_in_area(name: str) -> bool:
 
 def is_line(node: TermGroup) -> bool:
     return len(node.words) > 1 and (node.words[0] in _LINES or node.words[-1] in _LINES)
+
+
+def is_expanse(node: TermGroup) -> bool:
+    return not _EXPANSES.isdisjoint(node.words[:1] if node.words[1:2] == ("of",) else node.words[-1:])
+
+
+def is_a_side(node: TermGroup) -> bool:
+    """`northern arizona`, `south of france`."""
+    return len(node.words) > 1 and node.words[0].startswith(("north", "south", "east", "west", "central"))
 
 
 def is_known_place(node: TermGroup) -> bool:
@@ -111,7 +120,7 @@ def _root(node: TermGroup) -> str:
 
 
 @cache
-def _noun(word: str, position: lexicon.Position) -> Category | None:
+def place_noun(word: str, position: lexicon.Position) -> Category | None:
     """The category of the kind of place that the word is a name for, in this position."""
     for kind in lexicon.listed()[position].get(word, ()) if word not in _FOUND_ANYWHERE else ():
         if kind.category in SITES and kind.source == "words" and "vehicle" not in kind.description.sentence:

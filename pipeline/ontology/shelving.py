@@ -14,5 +14,7 @@ def off_the_shelves(features: ConceptFeatures, placehood: Column, scope: Candida
     meaningless = features.column(lambda node: node.anchor is None)
     surname = features.within(Category.PERSON) & features.named & meaningless  # or a photographer's signature
     guessed = scope.large & (features.usage.contributors == 1) & meaningless & (features.confidence < BELIEVED)
+    phrase = features.column(lambda node: bool(node.anchor and not node.anchor.certain))
+    misread = scope.large & (features.usage.contributors == 1) & phrase  # or else its head noun would have placed it
     unseeded = features.column(lambda node: node.seed is None)
-    return unseeded & (no_place | surname | (guessed & (placehood < PLACE)))
+    return unseeded & (no_place | surname | ((guessed | misread) & (placehood < PLACE)))

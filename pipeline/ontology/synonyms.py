@@ -7,7 +7,6 @@ from itertools import chain
 
 import numpy as np
 from rapidfuzz.distance import OSA
-from scipy.sparse import diags_array
 
 from pipeline.core.categories import Category, facet_of
 from pipeline.knowledge.gazetteer import gazetteer
@@ -105,7 +104,7 @@ def propose_synonyms(features: ConceptFeatures) -> CandidatePairs:
         "geography: sizes differ": np.abs(np.log10((radius[a] + 1) / (radius[b] + 1))) * located * features.trust[b],
         "co-occurrence: share": forward * features.trust[b],
         "co-occurrence: mutual": np.sqrt(forward * back) * features.trust[b],
-        "co-occurrence: same company": _company(features, a, b),
+        "co-occurrence: same company": usage.likeness(a, b),
     }
     return CandidatePairs(a, b, evidence)
 
@@ -167,16 +166,6 @@ def _used_together(features: ConceptFeatures) -> Iterator[tuple[int, int]]:
     x, y = x[kept], y[kept]
     mutual = (features.usage.share(y, x) >= 0.25) & (features.usage.contributors[y] >= 4) & names[y]
     return as_pairs(*(side[mutual | (features.each(abbreviates, x, y) > 0)] for side in (x, y)))
-
-
-def _company(features: ConceptFeatures, a: Column, b: Column) -> Column:
-    """The cosine of the two terms' companions, in which rare companions count for more."""
-    contributors = features.usage.contributors
-    weighted = features.usage.shares @ diags_array(
-        np.log(contributors.max(initial=1) * 2 / contributors.clip(1)) * (contributors > 1)
-    )
-    norms = np.sqrt((weighted * weighted).sum(axis=1)).clip(1e-6)
-    return (weighted[a] * weighted[b]).sum(axis=1) / (norms[a] * norms[b])
 
 
 def _shortened(indices: list[int], features: ConceptFeatures) -> set[tuple[int, int]]:

@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
+from pipeline.core.categories import Facet
 from pipeline.ontology.concept_features import Column, ConceptFeatures
 from pipeline.ontology.nodes import TermGroup
 
 LEAST_SHARE = 0.15
-SURE, SURE_OF_ONE, SURE_OF_RARE = 0.65, 0.75, 0.9
+SURE, SURE_OF_ONE = 0.65, 0.75
+SURE_OF_RARE, SURE_OF_LONE = 0.83, 0.9  # in a large library: under WELL_USED contributors, and only one
 WELL_USED = 5  # contributors
 LARGE = 5000  # photos; in a library this large, a tag used once is not worth the risk of a wrong parent
 
@@ -45,24 +47,29 @@ class CandidateLimits(NamedTuple):
             thresholds.min_owners or 1,
         )
 
-    def sure(self, features: ConceptFeatures) -> Column:
+    def sure(self, features: ConceptFeatures, facet: Facet) -> Column:
         """The probability at which each concept's relation shows without a moderator's approval.
 
         In a large library a rare concept has little to gain from a parent, and there are thousands to be wrong about.
         """
-        # A dictionary word is placed by its meaning, however seldom it is used.
-        word = features.column(_is_word)
-        contributors = np.where(word, WELL_USED, features.usage.contributors)
-        return np.select(
-            [self.large & (contributors < WELL_USED), contributors == 1], [SURE_OF_RARE, SURE_OF_ONE], SURE
-        )
+        # A dictionary word is placed by its meaning, and a catalogue's term by its own words, however seldom used.
+        evident = features.column(_says_where if facet == Facet.WHERE else is_word)
+        contributors = np.where(evident, WELL_USED, features.usage.contributors)
+        if not self.large:
+            return np.where(contributors == 1, SURE_OF_ONE, SURE)
+        return np.select([contributors == 1, contributors < WELL_USED], [SURE_OF_LONE, SURE_OF_RARE], SURE)
 
     def covers(self, features: ConceptFeatures) -> Column:
         return (features.usage.photos >= self.min_photos) & (features.usage.contributors >= self.min_contributors)
 
     def covers_places(self, features: ConceptFeatures) -> Column:
-        return (features.usage.photos >= self.min_photos) & (features.usage.contributors >= self.min_place_contributors)
+        seen = (features.usage.photos >= self.min_photos) | features.column(_says_where)
+        return seen & (features.usage.contributors >= self.min_place_contributors)
 
 
-def _is_word(node: TermGroup) -> bool:
+def _says_where(node: TermGroup) -> bool:
+    return node.within >= 0
+
+
+def is_word(node: TermGroup) -> bool:
     return bool(node.anchor and (node.anchor.stated or not (node.anchor.head or node.named)))

@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from pipeline.ontology.anchors import is_common_word
 from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.place_names import places_called, qualified_places
 from pipeline.ontology.positions import lineage, place_path
-from pipeline.ontology.word_senses import SITES
 from pipeline.usage.footprints import Footprints
 from pipeline.usage.shares import Usage
 
@@ -39,19 +37,31 @@ def resolve_places(nodes: list[TermGroup], usage: Usage, footprints: Footprints)
             _assign(node, place)
         elif not plain and _explicit(node, matches):
             _assign(node, matches[0].place)
-        elif is_common_word(node.name) and not (_famous(matches[0], node) or node.named):
+        elif is_common_word(node.name) and not (is_famous(matches[0], node) or node.named or node.capitalised):
             continue
         elif footprints.contributors[index] < 3:
             waiting[index] = matches
         elif large := [match for match in matches if match.primary and match.place.population >= FAMOUS]:
             waiting[index] = large  # such as the city that a long trip started from
     known = {index: node.place for index, node in enumerate(nodes) if node.place >= 0}
-    known |= {index: matches[0].place.index for index, matches in waiting.items() if _famous(matches[0], nodes[index])}
+    known |= {
+        index: matches[0].place.index for index, matches in waiting.items() if is_famous(matches[0], nodes[index])
+    }
     for index, matches in waiting.items():
         elsewhere = footprints.contributors[index] > min(2.9, usage.contributors[index] / 2)
         if place := _by_companions(nodes[index], matches, _support(index, usage, known), elsewhere):
             _assign(nodes[index], place)
-    _resolve_broader(nodes, usage, footprints)
+
+
+def place_beside(index: int, town: TermGroup, known: dict[int, int], usage: Usage, footprints: Footprints) -> int:
+    """The place that `town` names on the photos of another node, or -1. `known` has other nodes' places."""
+    if not (matches := places_called(town.name)):
+        return -1
+    if footprints.contributors[index]:
+        place = _by_position(index, matches, footprints, town)
+    else:
+        place = _by_companions(town, matches, _support(index, usage, known), elsewhere=False)
+    return lineage(place.index)[0].index if place else -1
 
 
 def widen(node: TermGroup) -> None:
@@ -63,21 +73,6 @@ def widen(node: TermGroup) -> None:
 
 def _assign(node: TermGroup, place: Place) -> None:
     node.place, node.seed, node.anchor = lineage(place.index)[0].index, place_path(place.index), None
-
-
-def _resolve_broader(nodes: list[TermGroup], usage: Usage, footprints: Footprints) -> None:
-    """The town in a catalogue's `Richmond, Richmond Bridge`, which need not be a tag itself."""
-    known = {index: node.place for index, node in enumerate(nodes) if node.place >= 0}
-    for index, node in enumerate(nodes):
-        if node.broader and node.place < 0 and node.named and node.guess in SITES:
-            town = replace(node, name=node.broader, category=Category.LOCATION)
-            if not (matches := places_called(node.broader)):
-                continue
-            if footprints.contributors[index]:
-                place = _by_position(index, matches, footprints, town)
-            else:
-                place = _by_companions(town, matches, _support(index, usage, known), elsewhere=False)
-            node.within = lineage(place.index)[0].index if place else -1
 
 
 def _explicit(node: TermGroup, matches: list[Match]) -> bool:
@@ -99,7 +94,7 @@ def _by_position(index: int, matches: list[Match], footprints: Footprints, node:
         famous = place.level == Level.TOWN and place.population >= FAMOUS
         return 2 * DAY_TRIP_KM if famous and match.primary else DAY_TRIP_KM if famous or match.primary else 8
 
-    needed = 0.8 if is_common_word(node.name) and not _famous(matches[0], node) else 0.5
+    needed = 0.8 if is_common_word(node.name) and not is_famous(matches[0], node) else 0.5
     if needed > 0.5 and not node.named:
         matches = [match for match in matches if match.place.level <= Level.REGION]
     fitting = [match.place for match in matches if within(match.place, margin(match)) >= needed]
@@ -114,12 +109,12 @@ def _by_position(index: int, matches: list[Match], footprints: Footprints, node:
     return fitting[0] if fitting else None
 
 
-def _famous(match: Match, node: TermGroup) -> bool:
+def is_famous(match: Match, node: TermGroup) -> bool:
     place = match.place
     if node.category != Category.LOCATION or (len(node.name) <= 2 and node.name not in ("uk", "us")):
         return False
-    if place.level <= Level.COUNTRY:
-        return True
+    if place.level <= Level.COUNTRY:  # few write a country as its code: `grd` is a camera, not Grenada
+        return len(node.name) != 3 or not node.name.isascii() or node.name in ("usa", "uae")
     large = place.population >= FAMOUS * (1 if match.primary else 2)
     return large and (match.primary or place.level != Level.COUNTY) and not is_common_word(node.name)
 
@@ -155,11 +150,11 @@ def _by_companions(node: TermGroup, matches: list[Match], support: Support, else
     best = max(matches, key=score)
     # Photos from just across a border are often tagged with the region on the other side.
     unlikely = elsewhere and best.place.level > Level.REGION
-    needed = 0.45 if unlikely or is_common_word(node.name) else 0.2
+    needed = 0.45 if unlikely or (is_common_word(node.name) and not node.capitalised) else 0.2
     backed = node.category == Category.LOCATION and backing(best.place) >= needed
     plain = best.primary or best.place.level < Level.COUNTY or best.place.population >= CITY
     doubted = elsewhere or _contradicted(best.place, support)
-    evident = (_famous(best, node) or _unique(node, matches)) and (not doubted or best.place.level <= Level.COUNTRY)
+    evident = (is_famous(best, node) or _unique(node, matches)) and (not doubted or best.place.level <= Level.COUNTRY)
     return best.place if (backed and plain) or evident else None
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pipeline.core.categories import Facet, facet_of
 from pipeline.ontology.concept_features import ConceptFeatures
 from pipeline.ontology.forest import choose_parents, line
-from pipeline.ontology.thresholds import SURE, CandidateLimits
+from pipeline.ontology.thresholds import SURE, CandidateLimits, is_word
 
 WORTH_ASKING = 0.35
 QUESTIONS = 2  # about one concept in one facet
@@ -32,7 +32,7 @@ def grow_facet(features: ConceptFeatures, scope: CandidateLimits, facet: Facet, 
     bounds = {child: parent for child, parent in seeded.items() if child in chances}
     chances = chances | {child: chances[child] | {parent: 1.0} for child, parent in bounds.items()}
     fixed = {child: seeded[child] for child in sorted(seeded.keys() - bounds.keys())}
-    sure = scope.sure(features).tolist()
+    sure = scope.sure(features, facet).tolist()
     while True:
         parents = choose_parents(chances, fixed, bounds, sure)
         roots = set(parents.values()) - parents.keys()
@@ -54,9 +54,9 @@ def grow_facet(features: ConceptFeatures, scope: CandidateLimits, facet: Facet, 
 
 
 def _nearest_headings(features: ConceptFeatures, chances: Chances, parents: dict[int, int]) -> dict[int, int]:
-    """For the concepts that were too rare to get a parent. A shelf would put them under the same root anyway."""
+    """For the words that got no parent. A shelf would put them under the same root anyway."""
     found = {}
-    for child in sorted(chances.keys() - parents.keys()):
+    for child in sorted(child for child in chances.keys() - parents.keys() if is_word(features.nodes[child])):
         seeds = {parent: features.nodes[parent].seed for parent, chance in chances[child].items() if chance >= SURE}
         depths = {parent: len(seed.seeds) for parent, seed in seeds.items() if seed and seed.facet != Facet.WHERE}
         if depths:

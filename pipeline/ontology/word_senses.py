@@ -36,7 +36,7 @@ _SPECIES = (Category.ANIMAL, Category.PLANT, Category.FOOD)
 _FOOD = "wn:foodanddrink"
 _LANDMARKS = ("wn:landandwater", "wn:buildingsandplaces", "wn:art", "wn:transport", "wn:skyandweather")
 _YEAR = re.compile(r"(19|20)\d\d")
-_PREPOSITIONS = {"of", "at", "in", "on", "from", "with", "over", "near", "to", "for", "by"}
+PREPOSITIONS = {"of", "at", "in", "on", "from", "with", "over", "near", "to", "for", "by"}
 
 
 class Choice(NamedTuple):
@@ -75,9 +75,9 @@ def sense_choices(node: TermGroup) -> tuple[Choice, ...]:
 
 def is_noun_phrase(words: tuple[str, ...]) -> bool:
     """Of several words: not a saying (`on the road`), a list (`light and shadow`) or a view (`winters cape`)."""
-    if len(words) < 2 or words[0] in _PREPOSITIONS or words[0].isdigit():
+    if len(words) < 2 or words[0] in PREPOSITIONS or words[0].isdigit():
         return False
-    saying = words[-2] in ("the", "a", "and") and len(words) > 2 and words[-3] not in _PREPOSITIONS
+    saying = words[-2] in ("the", "a", "and") and len(words) > 2 and words[-3] not in PREPOSITIONS
     return not saying and not "".join(words).endswith(("scape", "scapes"))
 
 
@@ -188,7 +188,7 @@ def _heads(node: TermGroup) -> Iterator[str]:
         yield words[0]
     if not is_noun_phrase(words):
         return
-    end = next((at for at in range(1, len(words)) if words[at] in _PREPOSITIONS), len(words))
+    end = next((at for at in range(1, len(words)) if words[at] in PREPOSITIONS), len(words))
     opened = headings().openers.get(words[0]) if node.named and end > 1 else None
     if opened and end == 2:
         yield opened

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array, diags_array, vstack
 
 from pipeline.core.progress import Progress
 from pipeline.core.shards import FanOut
@@ -27,6 +27,13 @@ class Usage:
 
     def share(self, x: NDArray[Any], given: NDArray[Any]) -> NDArray[Any]:
         return self.shares[given, x] if len(x) else np.zeros(0, np.float32)
+
+    def likeness(self, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
+        """The cosine of two columns' companions, in which rare companions count for more."""
+        rarity = np.log(self.contributors.max(initial=1) * 2 / self.contributors.clip(1)) * (self.contributors > 1)
+        weighted = self.shares @ diags_array(rarity)
+        norms = np.sqrt((weighted * weighted).sum(axis=1)).clip(1e-6)
+        return (weighted[a] * weighted[b]).sum(axis=1) / (norms[a] * norms[b])
 
     def companions(self, least: float) -> tuple[NDArray[Any], NDArray[Any]]:
         """The pairs (x, y) of different columns with P(x|y) at least this."""

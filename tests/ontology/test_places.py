@@ -20,6 +20,7 @@ USA = ["North America", "United States"]
     [
         ("Deutschland", Level.COUNTRY, "Germany"),
         ("toscana", Level.REGION, "Tuscany"),
+        ("rhodeisland", Level.REGION, "Rhode Island"),
         ("saopaulo", Level.REGION, "São Paulo"),
     ],
 )
