@@ -8,7 +8,7 @@ from django import template
 from django.utils.translation import gettext_lazy as _
 
 from accounts.branches import branch_labels
-from pipeline.importers.locations import location_of, shown_location
+from pipeline.importers.locations import location_of, shown_location, shown_name
 from pipeline.importers.report import Problem
 from pipeline.knowledge.siglip import SIGLIP
 from pipeline.library import serving
@@ -20,6 +20,7 @@ register = template.Library()
 register.filter(branch_labels)
 register.filter(location_of)
 register.filter(shown_location)
+register.filter(shown_name)
 register.simple_tag(worker_alive)
 
 NAMES = {

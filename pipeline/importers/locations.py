@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from pipeline.core.folders import without_holders
 from pipeline.core.source_kinds import SourceKind
-from pipeline.library.stored_files import holder_of, unpacked_folder
+from pipeline.library.stored_files import ALBUM, holder_of, unpacked_folder
 from pipeline.models import Source
 from pipeline.pictures.originals import kept_folder, original_path, stored_location
 
@@ -40,6 +40,10 @@ def watched_sources() -> QuerySet[Source]:
     """The user's own folders, where they were imported whole."""
     folders = Source.objects.filter(kind=SourceKind.FOLDER).exclude(location__endswith=LOOSE)
     return folders.exclude(location__startswith=stored_location(kept_folder())) if settings.WATCH else folders.none()
+
+
+def shown_name(source: Source) -> str:
+    return shown_location(source.location) if source.name.startswith(f"{ALBUM}-") else source.name
 
 
 def shown_location(location: str) -> str:

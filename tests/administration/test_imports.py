@@ -112,3 +112,16 @@ def test_an_edit_that_changes_nothing_or_is_refused_starts_no_run(api, signed_in
     page = signed_in.post(f"/admin/photos/{photo.pk}/", {"tags": "kept in the form\n" + "x" * 600}).text
     assert "characters" in page and "kept in the form" in page
     assert Run.objects.count() == runs
+
+
+def test_an_uploads_report_names_its_files_as_they_were_sent(api, signed_in, work, data):
+    sent = {"a.jpg": picture("red"), "empty.jpg": b"", "bad.jpg": b"junk", "bad.zip": b"junk", "clip.mp4": b"x"}
+    sent["list.csv"] = b"File,Title\na.jpg,Red\ngone.jpg,Lost\n"
+    files = [SimpleUploadedFile(name, content) for name, content in sent.items()]
+    run = api.post(IMPORTS, {"files": files}, format="multipart").json()["id"]
+    work()
+    page = signed_in.get(f"/admin/runs/{run}/").text
+    for said in ("empty.jpg is empty", "bad.jpg: it is not a picture", "bad.zip is damaged", "Left out: 1 video"):
+        assert said in page
+    pages = page + signed_in.get("/admin/").text + signed_in.get("/admin/import/").text
+    assert [word for word in (str(data), "originals/", "uploaded-pictures") if word in pages] == []
