@@ -9,8 +9,9 @@ from pipeline.core.corpus import Corpus
 from pipeline.core.filings import SHOWN, Filings, Ground
 from pipeline.core.sightings import Sightings
 from pipeline.core.terms import tag_of, tag_term
-from pipeline.core.vocabulary import Concept, Reading, Vocabulary
+from pipeline.core.vocabulary import Reading, Vocabulary
 from pipeline.filing.corrections import corrected
+from pipeline.filing.new_tags import add_new_tag, plain_concept
 from pipeline.filing.places import PlaceFiler
 from pipeline.filing.scores import Scorer
 from pipeline.filing.sight import file_by_sight, weigh_tags
@@ -49,15 +50,18 @@ class Filer:
     ) -> Filings:
         """A photo's filings do not depend on which other photos are filed with it, if `elsewhere` tells of the rest.
 
-        `readings` may give a label and a category to tags that the vocabulary has not met. A filing that scores
-        less than `shown` is set aside. `typed` has, for a tag, the ids of the photos that an admin gave it to.
+        `readings` may give a label, a category and a parent to tags that the vocabulary has not met. A filing that
+        scores less than `shown` is set aside. `typed` has, for a tag, the ids of the photos that an admin gave it to.
         """
         unmet = {reading.tag: reading for reading in readings}
         added = VocabularyBuilder(known=self._concept_of)
         for tag, spelling in zip(corpus.tags, corpus.spellings, strict=True):
-            if (term := tag_term(tag)) not in self._concept_of:
-                reading = unmet.get(tag) or Reading(tag, spelling)
-                added.add(Concept(term, reading.label, (term,), reading.category))
+            if self.knows(tag):
+                continue
+            if tag in unmet and self._method == Method.BEST:
+                add_new_tag(unmet[tag], added)
+            else:
+                added.add(plain_concept(unmet.get(tag) or Reading(tag, spelling)))
         senses = assign_senses(corpus, self._ambiguous).items()
         parts = [Filings.under(term, rows, Ground.TAG) for term, rows in senses if term in self._concept_of]
         if self._method == Method.BEST:

@@ -49,7 +49,7 @@ class PlaceFiler:
         wrong[voting] = ~believed(filings.row[voting], filings.term[voting], claims)
         named = narrowest(filings.row[voting & ~wrong], filings.term[voting & ~wrong], claims, len(corpus))
 
-        mentioned = self._mentioned(filings, (positions == NOWHERE) & (named == NOWHERE))
+        mentioned = self._mentioned(filings, added, (positions == NOWHERE) & (named == NOWHERE))
         parts = [
             set_aside(filings, wrong, added),
             *_under(positions, Ground.POSITION, 1, added),
@@ -84,9 +84,10 @@ class PlaceFiler:
             wrong |= (claimed != true) & (claimed >= 0) & (true >= 0) & ~(measured[term] & (level == Level.REGION))
         return wrong
 
-    def _mentioned(self, filings: Filings, unplaced: NDArray[np.bool_]) -> NDArray[np.int32]:
+    def _mentioned(self, filings: Filings, added: VocabularyBuilder, unplaced: NDArray[np.bool_]) -> NDArray[np.int32]:
         """For a photo with no place, the one that its other tags mention, as `statelibraryofqueensland` does."""
-        terms = (concept.mentions if (concept := self._concepts.get(term)) else "" for term in filings.terms)
+        concepts = (self._concepts.get(term) or added.concepts.get(term) for term in filings.terms)
+        terms = (concept.mentions if concept else "" for concept in concepts)
         claims = [Claim(gazetteer().index_of(term), LANDMARK) if term else Claim() for term in terms]
         chosen = np.array([claim.place >= 0 for claim in claims], np.bool_)[filings.term] & unplaced[filings.row]
         row, term = filings.row[chosen], filings.term[chosen]

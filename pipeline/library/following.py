@@ -75,7 +75,7 @@ def prepare_for_edits(site: SiteSettings) -> None:
 @lru_cache(maxsize=1)
 def _start_preparing(data: Path, vocabulary: str, tag_model: str) -> None:
     def file_an_example() -> None:
-        example = PhotoRecord(tags=["an unmet tag"], taken="2015", lat=48.9, lon=2.3)
+        example = PhotoRecord(tags=["an unmet sparrow"], taken="2015", lat=48.9, lon=2.3)
         with _filing, suppress(CorruptSnapshot):  # the first edit will meet it again
             _filer(data, vocabulary, tag_model).file(Corpus.from_records([example]))
         connection.close()

@@ -16,6 +16,7 @@ from pipeline.library.stores import SNAPSHOTS
 from pipeline.models import Change, Photo, Run, SiteSettings
 from pipeline.runs import queue, scheduler, stages, staleness
 from pipeline.runs.execute import run_now, run_queued
+from pipeline.runs.options import TrainOptions
 from tests.libraries import add_photos, vocabulary_of
 
 
@@ -80,6 +81,20 @@ def test_an_edited_photo_is_filed_with_the_rest_of_the_library_in_mind(library):
     for photo in Photo.objects.filter(tags="kings\npark"):
         change(photo.pk, rating=5)
         assert count(Under(park.id)) == 2
+
+
+def test_a_new_tag_counts_at_once_under_its_heading_or_its_place(library):
+    library([["gull"], ["eagle"], ["sparrow"], ["dog"], ["cat"], {"tags": ["cat"], "lat": 64.1, "lon": -21.9}])
+    run_now(Run.Kind.TRAIN, TrainOptions())
+    *_, dog, cat, cat_in_iceland = Photo.objects.order_by("id").values_list("id", flat=True)
+    catalogue = serving.current().tree.catalogue(admin=False)
+    birds = Under(catalogue.lookup("birds")[0].id)
+    change(dog, tags="dog\npuffins")
+    for pk in (cat, cat_in_iceland):
+        change(pk, tags="cat\nKyoto")
+    for _ in ("from the tail", "from the next snapshot"):
+        assert [count(one) for one in (birds, Under("geo:JP"), Tagged("kyoto"))] == [4, 1, 2]
+        run_now(Run.Kind.PUBLISH)
 
 
 def test_an_edit_made_while_a_snapshot_is_built_is_not_lost(photos, monkeypatch):
