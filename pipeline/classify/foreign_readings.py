@@ -2,10 +2,12 @@
 
 from msgspec.structs import replace
 
+from pipeline.classify.meanings import category_of_sense
 from pipeline.classify.phrases import Phrase
 from pipeline.core.categories import Category
 from pipeline.core.reasons import because
 from pipeline.core.vocabulary import Reading
+from pipeline.knowledge.wordnet import wordnet
 
 _IN_ANY_LANGUAGE = ("camera", "date", "machine tag")  # sources of evidence
 
@@ -16,12 +18,17 @@ def in_its_language(reading: Reading, phrase: Phrase, gathered: bool) -> Reading
         return reading
     whole, head = (phrase.translation.whole, phrase.translation.head) if phrase.translation else (None, None)
     reading = replace(reading, language=tag.language, base=tag.base, words=(tag.base,) if tag.base else reading.words)
+    reading = replace(reading, possible=phrase.translation.possible if phrase.translation else ())
     if whole and phrase.english:
-        return replace(reading, translated=whole.chance, sense=whole.sense, synonyms=whole.synonyms)
+        # The other senses of the English word are not the tag's.
+        return replace(reading, translated=whole.chance, sense=whole.sense, senses=())
     if head:
         reason = because("It seems to name a kind of “{word}”.", word=head.english)
-        english = " ".join(phrase.words)
-        return replace(reading, words=phrase.words, sense=head.sense, synonyms=(english,), reason=reason)
+        possible = (*reading.possible, (" ".join(phrase.words), head.chance))
+        if not reading.category or (reading.category == Category.LOCATION and not gathered):
+            category = category_of_sense(wordnet().synset(head.sense))
+            reading = replace(reading, category=category, guess=None, confidence=head.chance, named=False)
+        return replace(reading, words=phrase.words, sense=head.sense, possible=possible, reason=reason, senses=())
     if whole:
         reading = replace(reading, translated=whole.chance, doubtful_english=whole.english)
     if _has_evidence(reading, phrase, gathered):

@@ -63,7 +63,7 @@ def _meanings(name: str) -> tuple[Meaning, ...]:
     ]
     total = sum(weight for _, weight in found)
     return tuple(
-        Meaning(_category(sense.synset), weight / total, sense.lemma, sense.synset, sense.count > 0)
+        Meaning(category_of_sense(sense.synset), weight / total, sense.lemma, sense.synset, sense.count > 0)
         for sense, weight in found
     )
 
@@ -79,7 +79,7 @@ def is_kind_of(name: str, kind: str) -> bool:
 
 
 @cache
-def _category(synset: Synset) -> Category:
+def category_of_sense(synset: Synset) -> Category:
     if synset.lexname in ("noun.Tops", "noun.group", "noun.state", "noun.communication", "noun.object"):
         for above in (synset, *wordnet().ancestors(synset)):
             if above.lemmas[0] in _BY_ANCESTOR:

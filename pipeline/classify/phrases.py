@@ -18,7 +18,7 @@ from pipeline.knowledge.gazetteer import Match, gazetteer
 from pipeline.knowledge.wordnet import wordnet
 from pipeline.languages.foreign_tags import ForeignTag
 from pipeline.languages.grammar import language
-from pipeline.languages.translations import CERTAIN, SURE, EnglishReading
+from pipeline.languages.translations import CERTAIN, SURE, EnglishReading, overrules
 from pipeline.languages.translator import Translation
 from pipeline.languages.word_lists import word_list
 from pipeline.wikipedia.model import TagModel
@@ -104,23 +104,35 @@ def _read_foreign(
     as_english: Phrase, tag: ForeignTag, translation: EnglishReading | None, splitter: Splitter, model: TagModel
 ) -> Phrase:
     """What has a translation is read as those English words would be, so the classifier needs no other language."""
-    listed = as_english.english
-    whole = Translation(listed, 1.0) if listed else translation.whole if translation else None
+    whole = translation.whole if translation else None
+    listed = "" if whole and overrules(whole, as_english.english) else as_english.english
+    if listed and not (whole and whole.english == listed):
+        whole = Translation(listed, 1.0)
+    if whole and squash(whole.english) == as_english.key and _is_proper_name(whole.english):
+        return as_english
+    possible = translation.possible if translation else ()
     name = any(match.primary for match in tag.places) or (whole is not None and whole.chance < CERTAIN and tag.places)
     pieces = tuple(as_english.spaced.split()) or tag.pieces
     own: dict[str, Any] = {"typed": as_english.typed, "foreign": tag, "spaced": as_english.spaced, "places": tag.places}
     if whole and whole.chance >= SURE and (not name or whole.chance >= CERTAIN):
         phrase = _read(whole.english, splitter, model)
         own["places"] = tag.places or (phrase.places if listed else ())
-        return replace(phrase, **own, pieces=pieces, english=whole.english, translation=EnglishReading(whole))
+        return replace(
+            phrase, **own, pieces=pieces, english=whole.english, translation=EnglishReading(whole, possible=possible)
+        )
     if translation and translation.head and not tag.places and not _is_personal_name(as_english.typed, tag):
         phrase = _read(" ".join((*translation.modifiers, translation.head.english)), splitter, model)
         return replace(phrase, **own, pieces=pieces, translation=translation)
     if not tag.main:
         return as_english
-    doubtful = EnglishReading(whole) if whole and not tag.places else None
+    doubtful = None if tag.places else EnglishReading(whole, possible=possible)
     own |= {"pieces": pieces, "words": tuple(map(squash, pieces)), "meant": "", "sure": True}
     return replace(as_english, **own, translation=doubtful)
+
+
+def _is_proper_name(word: str) -> bool:
+    """The Seine is no fishing net."""
+    return any(sense.synset.instance for sense in wordnet().senses(word))
 
 
 def _is_personal_name(typed: str, tag: ForeignTag) -> bool:

@@ -89,6 +89,8 @@ class Splitter:
         # `Hem is monastery`, `a kiruna`: prose has such words among common ones only.
         if _PROSE.intersection(words) and not all(self.cost([word]) < SOLID for word in words):
             return False
+        if any(map(self._is_glued, words)):
+            return False
         if len(words) == 2 and any(map(_joins_up, words)):
             return False
         return not any(map(self._has_rival, words, words[1:]))
@@ -99,8 +101,16 @@ class Splitter:
         cost = self._segmenter.costs.get(word, 99) - SCRAP.get(len(word), 0)
         if len(word) <= 4:
             listed = word in wordnet() or word.removesuffix("s") in wordnet() or word in lexicon.usual_first_names()
-            return len(word) > 2 and cost <= (SOLID - 0.3 * (4 - len(word)) if listed else SOLID - 1.5)
+            # Nearly any three letters are a common word in some language.
+            plain = cost <= SOLID - 1.5 and (len(word) > 3 or lexicon.english_costs().get(word, 9) < SOLID - 2)
+            return len(word) > 2 and (cost <= SOLID - 0.3 * (4 - len(word)) if listed else plain)
         return cost <= SOLID or (cost < 99 and (len(word) > 5 or word in self._own or word in wordnet()))
+
+    def _is_glued(self, word: str) -> bool:
+        """`outof` and `theworld` are common enough slips to be listed, but the split is then not finished."""
+        rests = (word.removeprefix("the"), word.removesuffix("of"))
+        glued = any(len(rest) > 2 and rest != word and rest in wordnet() for rest in rests)
+        return glued and not self.is_word(word) and not wordnet().lookup(word)
 
     def _names_a_kind(self, words: Sequence[str], name: str) -> bool:
         kinds = lexicon.listed()

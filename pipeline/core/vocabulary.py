@@ -45,7 +45,7 @@ class Reading(Struct, frozen=True, omit_defaults=True, gc=False):
     translated: float = 0.0  # the chance that `english`, or else `doubtful_english`, is right
     doubtful_english: str = ""
     sense: str = ""  # the WordNet sense of `english`, or else of the head noun
-    synonyms: tuple[str, ...] = ()  # further English names for search
+    possible: tuple[tuple[str, float], ...] = ()  # English words that a search may mean it by, with their chances
 
 
 class Extent(Struct, frozen=True, array_like=True, gc=False):

@@ -17,11 +17,12 @@ from pipeline.knowledge.wordnet import wordnet
 from pipeline.languages.compounds import segmenter, squashed_words
 from pipeline.languages.detection import COMMONEST, likeliest_language
 from pipeline.languages.grammar import ENGLISH, Language, language
-from pipeline.languages.word_lists import RAREST, word_list
+from pipeline.languages.word_lists import RAREST, is_everyday, word_list
 
 MAIN_SHARE = 0.15  # of the tags; the few words of a rarer language are left to the English classifier
 FALSE_FRIEND = 0.75  # how sure it must be that an English word is meant in another language
 BORROWED = 0.8  # the most that a word may be commoner than in English, and still be taken to mean the same
+NAMESAKE = 2.0  # the same for a name that WordNet has, as any river is commoner in the language on its banks
 FAR_KM = 100  # a town so far from all of a tag's photos is not what the tag means
 _NO_WORD = 10.0
 _WORD = regex.compile(r"[\p{L}\p{M}]+|\d+")
@@ -63,7 +64,9 @@ def _by_words(corpus: Corpus, codes: Sequence[str], shares: Mapping[str, float])
         spoken, main = language(codes[best]), shares[codes[best]] >= MAIN_SHARE
         if main and typed.casefold() in spoken.homographs:
             foreign = priors[row, best] >= 0.6
-        elif typed.isascii() and (typed in wordnet() or wordnet().base_forms(typed)):
+        elif typed.isascii() and (senses := wordnet().senses(typed)) and all(one.synset.instance for one in senses):
+            foreign = main and costs[row, 0] - costs[row, best] > NAMESAKE
+        elif typed.isascii() and (typed in wordnet() or wordnet().base_forms(typed) or is_everyday(typed, ENGLISH)):
             foreign = main and chances[row, 0] <= 1 - FALSE_FRIEND and costs[row, 0] - costs[row, best] > BORROWED
         else:
             foreign = chances[row, 0] < 0.5 and any(map(str.isalpha, words[row]))
@@ -131,6 +134,8 @@ def _places(typed: str, cost: float) -> tuple[Match, ...]:
     def accounts_for_it(match: Match) -> bool:
         people = log10(match.place.population + 1)
         own_name = match.primary or ((people > 4.3 or match.place.level <= Level.REGION) and len(typed.encode()) > 3)
+        if people < 5 and match.primary and match.place.name.isascii() and not typed.isascii():
+            return False  # a `péniche` is a barge, and not Peniche
         return own_name and cost >= 9.2 - people - (match.place.level <= Level.COUNTRY)
 
     return tuple(filter(accounts_for_it, gazetteer().find(squash(typed))[:12]))

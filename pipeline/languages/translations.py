@@ -1,7 +1,7 @@
 """What a foreign tag means in English: as a whole, or else by the noun that says what kind of thing it is."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from msgspec import Struct
 
@@ -24,6 +24,7 @@ class EnglishReading(Struct, frozen=True):
     whole: Translation | None = None  # it may be doubtful
     head: Translation | None = None  # if `whole` is not sure
     modifiers: tuple[str, ...] = ()  # the words beside the head, in English where that is sure
+    possible: tuple[tuple[str, float], ...] = ()  # what the whole may mean, however doubtful
 
 
 def listed_reading(tag: ForeignTag) -> EnglishReading | None:
@@ -47,21 +48,32 @@ def translate_tags(
 ) -> dict[str, EnglishReading]:
     """`tags` are by spelling, the most used first. `companions` has the English tags that each is used with.
 
-    `listed` has the English of the squashed words that the models need not be asked about.
+    `listed` has the English of some squashed words, though not the language that each is in.
     """
     tags = {typed: tag for typed, tag in tags.items() if len(tag.pieces) <= MOST_WORDS}
     texts = list(dict.fromkeys(text for typed, tag in tags.items() for text in _texts(tag)))
-    known = {text: found for text in texts if (found := _listed(text, listed))}
-    texts = [text for text in texts if text not in known]
     hints = {_whole(tag): companions.get(typed, {}) for typed, tag in reversed(tags.items())}
-    known |= dict(zip(texts, translator.translate(texts, hints, progress), strict=True))
+    guesses = zip(texts, translator.translate(texts, hints, progress), strict=True)
+    known = {text: _listed(listed.get(squash(text.text), ""), guess) or guess for text, guess in guesses}
     return {typed: _reading(tag, known) for typed, tag in tags.items()}
 
 
-def _listed(text: Text, listed: Mapping[str, str]) -> Translation | None:
-    english = listed.get(squash(text.text), "")
+def _listed(english: str, guess: Translation) -> Translation | None:
     senses = [*wordnet().senses(english, "a")[:1], *wordnet().lookup(english)[:1]]
-    return Translation(english, 1.0, max(senses, key=lambda sense: sense.count).synset.id) if senses else None
+    if not senses or overrules(guess, english):
+        return None
+    return Translation(english, 1.0, max(senses, key=lambda sense: sense.count).synset.id, guess.possible, guess.near)
+
+
+def overrules(guess: Translation, listed: str) -> bool:
+    """The list does not say a word's language: `stelle` is there as Italian for stars, and is a place in German."""
+    names = {listed, *(lemma for sense in wordnet().lookup(listed)[:2] for lemma in sense.synset.lemmas)}
+    return bool(guess.near) and guess.chance >= SURE and listed in wordnet() and not _weighed(guess, names)
+
+
+def _weighed(whole: Translation, names: Collection[str]) -> bool:
+    """Whether the models had one of these words in mind, or a phrase that ends in one."""
+    return any(word in names or word.rpartition(" ")[2] in names for word in whole.near)
 
 
 def _text(tag: ForeignTag, *words: str) -> Text:
@@ -105,32 +117,36 @@ def _reading(tag: ForeignTag, known: Mapping[Text, Translation]) -> EnglishReadi
 
     heads, words = _content(tag)
     whole = known.get(_whole(tag))
+    possible = whole.possible if whole else ()
     # `vieux pont`: the head is the first that is no adjective.
     noun = next((word for word in heads if not ((found := sure(word)) and found.sense[0] == "a")), "")
     head, others = sure(noun), [word for word in words if word != noun]
     if parts := compound_parts(noun, language(tag.language)):
-        last = sure(parts[1])
-        if head and (first := sure(parts[0])) and not _differs(head, first):
-            head = None  # to the models a `Weihnachtsmarkt` is just Christmas
-        if not head or (
-            last and last.sense[0] == "n" and not _is_own_word(head, last, is_everyday(noun, tag.language))
-        ):
+        compound, first, last = known[_text(tag, noun)], known[_text(tag, parts[0])], sure(parts[1])
+        # A `Bahnsteig` only happens to end in the word for dough.
+        fits = last and last.sense[0] == "n" and _weighed(compound, wordnet().synset(last.sense).lemmas)
+        if last and fits and not (head and _is_own_word(head, first, last, is_everyday(noun, tag.language))):
             head, others = last, [*others, parts[0]]
-            if not last and len(words) == 1 and whole and whole.chance < SURE:
-                others = []
+    if not others and whole and whole.chance < SURE and whole.kind:
+        return EnglishReading(None, whole.kind, tuple(words), possible)
     if not others:
-        return EnglishReading(whole if whole and whole.chance >= DOUBTFUL else None)
+        return EnglishReading(whole if whole and whole.chance >= DOUBTFUL else None, possible=possible)
     parts_known = [sure(word) for word in others]
     # A name is only ever near the word for its kind, and `Église Saint-Roch` must not become Cathedral.
     if whole and len(words) > 1 and all(parts_known) and _adds_to(whole, [head, *parts_known]):
-        return EnglishReading(whole)
+        return EnglishReading(whole, possible=possible)
+    # The models know single words better than phrases.
+    possible = tuple((word, chance / 10) for word, chance in possible if all(parts_known))
     modifiers = tuple(found.english if found else word for found, word in zip(parts_known, others, strict=True))
-    return EnglishReading(None, head, modifiers) if head and head.sense[0] == "n" else EnglishReading()
+    return EnglishReading(None, head if head and head.sense[0] == "n" else None, modifiers, possible)
 
 
-def _is_own_word(whole: Translation, head: Translation, everyday: bool) -> bool:
-    """A `Handschuh` is no shoe, while `Hofkirche` means no more than its head to the models."""
-    return _differs(whole, head) and whole.chance >= (SURE if everyday else CERTAIN)
+def _is_own_word(whole: Translation, first: Translation, last: Translation, everyday: bool) -> bool:
+    """A `Handschuh` is no shoe. But to the models a `Hofkirche` is just a church, and a `Radweg` just a bicycle."""
+    if whole.chance < (SURE if everyday else CERTAIN):
+        return False
+    only_first = not _differs(whole, first) or (whole.english in first.near - last.near and whole.chance < CERTAIN)
+    return _differs(whole, last) and not only_first
 
 
 def _adds_to(whole: Translation, parts: list[Translation | None]) -> bool:

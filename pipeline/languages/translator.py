@@ -20,7 +20,8 @@ from pipeline.core.folders import cache_folder
 from pipeline.core.progress import Progress, part, silent
 from pipeline.knowledge.labse import LABSE, PhraseEncoder
 from pipeline.knowledge.siglip import SIGLIP, TextEncoder, Vectors, unit
-from pipeline.languages.candidates import Array, Candidates, EnglishWords
+from pipeline.knowledge.wordnet import wordnet
+from pipeline.languages.candidates import VISIBLE, Array, Candidates, EnglishWords
 from pipeline.languages.grammar import DATA, ENGLISH, language
 from pipeline.languages.text_vectors import TextVectors
 from pipeline.languages.word_lists import word_list
@@ -28,8 +29,10 @@ from pipeline.languages.word_lists import word_list
 MODELS = (LABSE, SIGLIP)
 WEIGHTS = DATA / "translator.npz"
 SECOND_OPINIONS = 2000  # texts that SigLIP reads too
-SYNONYM = 0.03  # the least chance of a word that is kept as another name for the sense
+POSSIBLE = 0.025  # the least chance of a word that is kept for searches
 HINT = 30  # how many times likelier an English word is for always being used with the text
+KIND = 0.35  # the least chance, over all its senses, that a word is a kind of something
+_LEAST_DEPTH = 6  # in WordNet; `structure` and `device` say too little
 _BATCH = 500
 
 
@@ -42,7 +45,9 @@ class Translation(Struct, frozen=True):
     english: str
     chance: float
     sense: str = ""  # a synset's id
-    synonyms: tuple[str, ...] = ()
+    possible: tuple[tuple[str, float], ...] = ()  # the words that it may mean, with their chances
+    near: frozenset[str] = frozenset()  # all the English words that were weighed
+    kind: "Translation | None" = None  # what it is surely a kind of, though the word is in doubt
 
 
 @dataclass(frozen=True)
@@ -120,10 +125,25 @@ class Translator:
             by_sense[synset.id][self.english.words[words[at]]], lemmas[synset.id] = shares.item(at, rank), synset.lemmas
         totals = {sense: sum(names.values()) for sense, names in by_sense.items()}
         sense = max(totals, key=totals.__getitem__)
-        word, *others = sorted(by_sense[sense], key=by_sense[sense].__getitem__, reverse=True)
+        word = max(by_sense[sense], key=by_sense[sense].__getitem__)
         chance = sum(total for other, total in totals.items() if word in lemmas[other])
-        synonyms = tuple(other for other in others if by_sense[sense][other] >= SYNONYM * chance)
-        return Translation(word, round(chance, 3), sense, synonyms)
+        near = dict(zip((self.english.words[number] for number in words), shares.sum(axis=1).tolist(), strict=True))
+        possible = tuple((other, round(share, 3)) for other, share in near.items() if share >= POSSIBLE)
+        kind = _common_kind(totals) if chance < KIND else None
+        return Translation(word, round(chance, 3), sense, possible, frozenset(near), kind)
+
+
+def _common_kind(senses: Mapping[str, float]) -> Translation | None:
+    """Whether a `péniche` is a barge, a ferry or a tug, it is a boat."""
+    totals: dict[str, float] = defaultdict(float)
+    for sense, chance in senses.items():
+        for above in {sense, *(one.id for one in wordnet().ancestors(wordnet().synset(sense)))}:
+            totals[above] += chance
+    likely = [wordnet().synset(sense) for sense, total in totals.items() if total >= KIND]
+    depths = {one.id: len(list(wordnet().ancestors(one))) for one in likely if one.lexname in VISIBLE}
+    if not depths or depths[deepest := max(sorted(depths), key=depths.__getitem__)] < _LEAST_DEPTH:
+        return None
+    return Translation(min(wordnet().synset(deepest).lemmas[:2], key=len), round(totals[deepest], 3), deepest)
 
 
 def chances(candidates: Candidates, weights: Array) -> Array:

@@ -1,5 +1,6 @@
 """Links translated tags to their English words, so that English finds them, and lists the links that are in doubt."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -27,15 +28,32 @@ def with_english_words(vocabulary: Vocabulary) -> Vocabulary:
             if word and not english and not concept.seeded and (term := english_term(word)) not in taken:
                 taken.add(english := term)
                 concept = replace(concept, terms=(*concept.terms, term))
-            aliases = dict.fromkeys((*concept.aliases, *(name for reading in foreign for name in _names(reading))))
+            aliases = dict.fromkeys((*concept.aliases, *filter(None, (reading.english for reading in foreign))))
             concept = replace(concept, aliases=tuple(aliases))
             merges += _made_in_doubt(foreign, english or (concept.terms[-1] if concept.seeded else ""))
         concepts.append(concept)
-    return replace(vocabulary, concepts=concepts, merges=[*vocabulary.merges, *merges, *_proposed(concepts, readings)])
+    merges = [*vocabulary.merges, *merges, *_proposed(concepts, readings)]
+    return replace(vocabulary, concepts=_with_possible_names(concepts, readings), merges=merges)
 
 
-def _names(reading: Reading) -> Iterator[str]:
-    yield from filter(None, (reading.english, *reading.synonyms))
+def _with_possible_names(concepts: list[Concept], readings: dict[str, Reading]) -> list[Concept]:
+    """An English word that names nothing in the library finds the concept that is likeliest to mean it.
+
+    `Cour` is labelled Yard, and a search for `courtyard` is better answered with it than with nothing.
+    """
+    names = (name for concept in concepts for name in (concept.label, *concept.aliases))
+    taken = {squash(name).removesuffix("s") for name in (*names, *(reading.tag for reading in readings.values()))}
+    offers = [
+        (chance, word, concept.id)
+        for concept in concepts
+        for term in concept.terms
+        for word, chance in (readings[term].possible if term in readings else ())
+        if squash(word).removesuffix("s") not in taken
+    ]
+    added: dict[str, list[str]] = defaultdict(list)
+    for word, concept_id in {word: concept_id for _, word, concept_id in sorted(offers)}.items():
+        added[concept_id].append(word)
+    return [replace(concept, aliases=(*concept.aliases, *added[concept.id])) for concept in concepts]
 
 
 def _made_in_doubt(readings: list[Reading], english: str) -> Iterator[Merge]:

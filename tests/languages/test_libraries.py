@@ -119,3 +119,18 @@ def test_a_moderator_is_asked_about_a_doubtful_link_and_can_undo_it(library):
     assert before.lookup(word) == [before.concept(link.term)]
     assert after.concept(link.term) not in after.lookup(word)
     assert in_language(after, "en").concept(link.term).label.lower() == link.term.removeprefix("tag:")
+
+
+def test_translation_is_offered_only_to_a_library_in_another_language(library, client, admin):
+    client.force_login(admin)
+    train([["heron", "lake"], ["sparrow", "tree"]])
+    assert "Translate the tags" not in client.get("/admin/").text
+    train(GERMAN)
+    assert "Translate the tags" in client.get("/admin/").text
+
+
+@with_models
+def test_a_compound_is_read_by_its_head_only_where_that_fits(library, client):
+    train([*GERMAN, ["Marienbrücke"], ["Bahnsteig"], ["Baustelle"], ["Radweg"]], translate=True)
+    searches = {"bridge": 6, "dough": 0, "star": 0, "bicycle": 6}
+    assert {word: found(client, word) for word in searches} == searches
