@@ -27,7 +27,8 @@ def test_coverage_is_set_against_wordnets(db):
         2,
         3,
     )
-    assert plots.of(report).totals == [plots.Total("tag uses", 80, 60), plots.Total("distinct tags", 75, 50)]
+    drawn = plots.of(report)
+    assert (drawn.uses, drawn.tags) == (plots.Total(80, 60), plots.Total(75, 50))
     assert report.changes is None
 
 
