@@ -127,6 +127,8 @@ def _reading(tag: ForeignTag, known: Mapping[Text, Translation]) -> EnglishReadi
         fits = last and last.sense[0] == "n" and _weighed(compound, wordnet().synset(last.sense).lemmas)
         if last and fits and not (head and _is_own_word(head, first, last, is_everyday(noun, tag.language))):
             head, others = last, [*others, parts[0]]
+        elif last and head and head.chance < CERTAIN and not _differs(head, first):
+            return EnglishReading()  # the models saw only its first part
     if not others and whole and whole.chance < SURE and whole.kind:
         return EnglishReading(None, whole.kind, tuple(words), possible)
     if not others:
