@@ -87,7 +87,7 @@ class Splitter:
         if len(doubtful) > 1 or any(len(word) < 5 or not self._names_a_kind(words, word) for word in doubtful):
             return False
         # `Hem is monastery`, `a kiruna`: prose has such words among common ones only.
-        if _PROSE.intersection(words) and not all(self.cost([word]) < SOLID for word in words):
+        if _PROSE.intersection(words) and not all(map(self._is_plain_english, words)):
             return False
         if any(map(self._is_glued, words)):
             return False
@@ -105,6 +105,9 @@ class Splitter:
             plain = cost <= SOLID - 1.5 and (len(word) > 3 or lexicon.english_costs().get(word, 9) < SOLID - 2)
             return len(word) > 2 and (cost <= SOLID - 0.3 * (4 - len(word)) if listed else plain)
         return cost <= SOLID or (cost < 99 and (len(word) > 5 or word in self._own or word in wordnet()))
+
+    def _is_plain_english(self, word: str) -> bool:
+        return lexicon.english_costs().get(word, 99) < SOLID - (0.6 if len(word) > 3 else 1.5)
 
     def _is_glued(self, word: str) -> bool:
         """`outof` and `theworld` are common enough slips to be listed, but the split is then not finished."""
@@ -124,7 +127,8 @@ class Splitter:
         both, known = first + second, self._segmenter.costs.get
         limit = self.cost([first, second]) + MARGIN
         cuts = (cut for cut in range(max(len(first) - 2, 2), min(len(first) + 3, len(both) - 1)) if cut != len(first))
-        return any(known(both[:cut], 99) + known(both[cut:], 99) < limit for cut in cuts)
+        rivals = (cut for cut in cuts if both[:cut] not in _PROSE)  # no tag is `them other`
+        return any(known(both[:cut], 99) + known(both[cut:], 99) < limit for cut in rivals)
 
     def _splits_badly(self, word: str) -> bool:
         if not 3 < len(word) <= LONGEST_NAME or not word.isalpha() or word in self._segmenter.costs:
