@@ -24,7 +24,7 @@ def test_a_data_folder_from_each_release_opens_whole(release, tmp_path):
     classtag, expected = opened(release, tmp_path)
     assert [photo["id"] for photo in expected["photos"][:3]] == ["1", "2", "3"]
     for now, then in zip(classtag.export("photos"), expected["photos"], strict=True):
-        assert now | then == now
+        assert now | then | {"path": ""} == now | {"path": ""}  # the folder has moved
     approved = {
         (r["parent_label"], r["child_label"]) for r in classtag.export("relations") if r["status"] == "approved"
     }
