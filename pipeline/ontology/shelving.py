@@ -10,7 +10,8 @@ BELIEVED = 0.85  # the least confidence in the category of one contributor's own
 
 def off_the_shelves(features: ConceptFeatures, placehood: Column, scope: CandidateLimits) -> Column:
     """They keep their category, and any parent that they have. Without one they are listed under More tags."""
-    no_place = features.within(Category.LOCATION) & (placehood < PLACE)  # `west`, `looking north`
+    in_geonames = features.column(lambda node: node.named and node.source == "geonames")
+    no_place = features.within(Category.LOCATION) & (placehood < PLACE) & ~in_geonames  # `west`, `looking north`
     meaningless = features.column(lambda node: node.anchor is None)
     surname = features.within(Category.PERSON) & features.named & meaningless  # or a photographer's signature
     guessed = scope.large & (features.usage.contributors == 1) & meaningless & (features.confidence < BELIEVED)
