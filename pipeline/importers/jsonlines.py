@@ -19,6 +19,7 @@ from pipeline.importers.streams import head_text, lines, read_text
 # A list, or a record that is spread over several lines.
 _NOT_LINES = re.compile(r"\s*(\[\s*\{|\{[ \t]*[\r\n])")
 _BETWEEN = re.compile(r"[\s,]*")
+_CAPITALISED_NAME = re.compile(rb'"[A-Z]\w*" *:')
 _decode = msgspec.json.Decoder(PhotoRecord).decode
 _Text = str | int | float
 # What other programs write for each type of field; anything else is text, or a number in its place.
@@ -71,7 +72,7 @@ def _read_whole(path: Path) -> list[Any] | None:
 
 def _parse_line(line: bytes, warn: Callable[[str], None]) -> PhotoRecord:
     try:
-        if (record := _decode(line)).id.strip() and record.tags:
+        if (record := _decode(line)).id.strip() and record.tags and not _CAPITALISED_NAME.search(line):
             return record
     except (ValueError, RecursionError, msgspec.DecodeError):
         pass
@@ -86,7 +87,7 @@ def _loaded(line: bytes) -> Any:
 def _note_ignored(path: Path, names: list[str], report: ImportReport) -> None:
     """The first record's fields stand for the file's."""
     uses = [
-        ColumnUse(one_line(name[:60]), name if name in PhotoRecord.__struct_fields__ else "", "")
+        ColumnUse(one_line(name[:60]), name.lower() if name.lower() in PhotoRecord.__struct_fields__ else "", "")
         for name in names[:100]
     ]
     if not all(use.field for use in uses):
@@ -95,6 +96,7 @@ def _note_ignored(path: Path, names: list[str], report: ImportReport) -> None:
 
 def _record(item: Any, warn: Callable[[str], None]) -> PhotoRecord:
     item = converted(item, dict)
+    item = {name.lower(): value for name, value in item.items()} | item
     values: dict[str, Any] = {"tags": []} if "tags" in item else {}
     for name in [name for name in item if name in _TYPES and item[name] is not None]:
         try:

@@ -192,3 +192,8 @@ def test_a_spelled_date_is_read_unless_it_is_ambiguous(tmp_path, written, taken)
 def test_other_line_ends_and_utf_16(tmp_path, encoding, end):
     run(write(tmp_path / "p.jsonl", f'{{"id": 1, "tags": ["é"]}}{end}{{"id": 2, "tags": ["b"]}}'.encode(encoding)))
     assert all_tags() == [["b"], ["é"]]
+
+
+def test_the_case_of_a_name_does_not_matter(tmp_path):
+    run(jsonl(tmp_path / "a.jsonl", {"id": "1", "tags": ["a"], "Private": True, "TITLE": "Mine"}))
+    assert (only_photo().private, only_photo().title) == (True, "Mine")
