@@ -9,7 +9,7 @@ from pathlib import Path
 
 from training.photo_figures import click_figures, country_figures
 from training.scratch_library import scratch_library
-from training.sources import ARTICLE_SAMPLE, RELATION_SAMPLE, SHOWN_SAMPLES, TAG_SAMPLE, MissingSource, Sources
+from training.sources import ARTICLE_SAMPLE, RELATION_SAMPLE, SHOWN_SAMPLE, TAG_SAMPLE, MissingSource, Sources
 
 EVALUATION = ("world", "parks")
 
@@ -29,7 +29,7 @@ def tags(sources: Sources) -> None:
 
 def relations(sources: Sources) -> None:
     libraries = _libraries(sources, EVALUATION, ["world", "explore", "food"], ["tate"], ["food"])
-    _run("relations", *libraries, "--labels", RELATION_SAMPLE, "--shown", *SHOWN_SAMPLES)
+    _run("relations", *libraries, "--labels", RELATION_SAMPLE, "--shown", SHOWN_SAMPLE)
 
 
 def articles(sources: Sources) -> None:

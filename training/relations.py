@@ -34,7 +34,7 @@ def main() -> None:
     add = parser.add_argument
     add("--library", nargs="+", action="append", type=Path, required=True, help="the JSON Lines files of one library")
     add("--labels", type=Path, help="further relation labels for the first library, to fit to and to validate on")
-    add("--shown", nargs="+", type=Path, default=[], help="for each library in turn, a labelled sample of its trees")
+    add("--shown", type=Path, help="labels for a random sample of the first library's trees, only to measure")
     add("--output", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()
     gc.disable()  # millions of small objects, and no cycles among them
@@ -46,9 +46,9 @@ def main() -> None:
     examples = collect(settings, own_labels(further) + further)
     model = examples.fit()
     arguments.output.write_bytes(msgspec.json.encode(model))
-    for path, setting in zip(arguments.shown, [settings[0], *settings[len(seen) - len(others) :]], strict=False):
-        vocabulary = best_vocabulary(setting.library_features, model, Thresholds())
-        print(f"{path.name}:", shown_sample(vocabulary, relation_labels(path)))
+    if arguments.shown:
+        vocabulary = best_vocabulary(settings[0].library_features, model, Thresholds())
+        print("Random sample:", shown_sample(vocabulary, relation_labels(arguments.shown)))
     print(*ablation(examples), *calibration(examples), sep="\n")
     if further:
         for line in replay(settings[0].library_features, examples, further):

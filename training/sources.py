@@ -5,7 +5,7 @@ from pathlib import Path
 
 LABELS = Path(__file__).parent
 TAG_SAMPLE, RELATION_SAMPLE, ARTICLE_SAMPLE = (LABELS / f"{kind}-sample.tsv" for kind in ("tag", "relation", "article"))
-SHOWN_SAMPLES = [LABELS / f"shown-{library}.tsv" for library in ("evaluation", "mixed")]
+SHOWN_SAMPLE = LABELS / "shown-sample.tsv"
 
 
 class MissingSource(Exception):
