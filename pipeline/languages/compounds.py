@@ -22,14 +22,13 @@ def compound_parts(word: str, spoken: Language) -> tuple[str, str] | None:
         cuts = (cut for cut in range(max(len(word) - 3, 2), len(word)) if words.cost(word[cut:]) <= SOLID)
         return next(((word[:cut], word[cut:]) for cut in cuts), None)
     options = []
-    for cut in range(3, len(word) - 2):
+    for cut in range(3, len(word) - 3):
         if (cost := words.cost(head := word[cut:])) <= SOLID:
             stem = word[:cut]
             forms = [stem, *(bare + ending for bare in (stem, stem.removesuffix("s")) for ending in ("", "e", "en"))]
             first = min(forms, key=lambda form: words.cost(form) + (form != stem) + 3 * (len(form) < 4))
             if words.cost(first) <= SOLID + 0.7 or (len(head) > 4 and len(stem) > 3):
-                total = max(cost, COMMONEST) + max(words.cost(first), COMMONEST) + (len(head) < 4)
-                options.append((total, first, head))
+                options.append((max(cost, COMMONEST) + max(words.cost(first), COMMONEST), first, head))
     return min(options)[1:] if options else None
 
 

@@ -131,6 +131,6 @@ def test_translation_is_offered_only_to_a_library_in_another_language(library, c
 
 @with_models
 def test_a_compound_is_read_by_its_head_only_where_that_fits(library, client):
-    train([*GERMAN, ["Marienbrücke"], ["Bahnsteig"], ["Baustelle"], ["Radweg"]], translate=True)
+    train([*GERMAN, ["Marienbrücke"], ["Bahnsteig"], ["Baustelle"], ["Riesenrad"]], translate=True)
     searches = {"bridge": 6, "dough": 0, "star": 0, "bicycle": 6}
     assert {word: found(client, word) for word in searches} == searches
