@@ -111,7 +111,8 @@ def _by_position(index: int, matches: list[Match], footprints: Footprints, node:
 
 def is_famous(match: Match, node: TermGroup) -> bool:
     place = match.place
-    if node.category != Category.LOCATION or (len(node.name) <= 2 and node.name not in ("uk", "us")):
+    initials = len(node.name) <= 2 and node.name.isascii() and node.name not in ("uk", "us")  # `東京` is a whole name
+    if node.category != Category.LOCATION or initials:
         return False
     if place.level <= Level.COUNTRY:  # few write a country as its code: `grd` is a camera, not Grenada
         return len(node.name) != 3 or not node.name.isascii() or node.name in ("usa", "uae")
