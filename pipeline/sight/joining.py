@@ -1,7 +1,7 @@
 """Joining the things that can be seen to a library's vocabulary, so that seen herons and tagged ones are one branch."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from pipeline.core.text import squash
 from pipeline.core.vocabulary import Concept, Vocabulary
 from pipeline.ontology.draft import VocabularyBuilder, seeded_relation
 from pipeline.ontology.headings import headings
-from pipeline.sight.things import Thing
+from pipeline.sight.things import Thing, things
 
 
 class Lineages:
@@ -69,26 +69,38 @@ def join_things(vocabulary: Vocabulary, corpus: Corpus, wanted: Sequence[Thing])
         concept = builder.concepts[builder.concept_of[seed.term]]
         terms = (*concept.terms, thing.term, *(same.terms if same else ()))
         builder.add(replace(concept, terms=tuple(dict.fromkeys(terms))))
+    # All of them, whatever was seen, so that private pictures do not change the shape of the tree.
+    above = {seed.term for thing in things().all for seed in thing.path.seeds}
+    planted = [path for path in headings().paths if path.seeds[0].term in above]
+    for path in planted:
+        builder.plant(path)
     for thing in wanted:
         _reserve_tag(builder, thing)
     relations = [replace(one, parent=builder.concept_of.get(one.parent, one.parent)) for one in builder.relations]
     joined = replace(vocabulary, concepts=list(builder.concepts.values()), relations=relations)
-    return _under_restored_headings(joined, builder.concepts.keys() - lineages.concepts.keys())
+    return _under_restored_headings(
+        joined, {path.seeds[0].term: builder.concept_of[path.seeds[0].term] for path in planted}
+    )
 
 
-def _under_restored_headings(vocabulary: Vocabulary, added: Set[str]) -> Vocabulary:
-    """Training leaves out a heading over one concept, which takes its names. When sight adds it, it gets both."""
+def _under_restored_headings(vocabulary: Vocabulary, planted: Mapping[str, str]) -> Vocabulary:
+    """Training leaves out a heading over one concept, which takes its names. When sight adds it, it gets both.
+
+    `planted` has the concept of each heading's term.
+    """
     paths = {path.seeds[0].label: path for path in headings().paths}
     concepts, relations = {concept.id: concept for concept in vocabulary.concepts}, []
     for relation in vocabulary.relations:
         child, parent = concepts[relation.child], concepts[relation.parent]
         named = (paths[name] for name in (child.label if child.seeded else "", *child.aliases) if name in paths)
-        for path in named if relation.confident and child.id not in added else ():
+        for path in named if relation.confident else ():
             above = [place for place, seed in enumerate(path.seeds) if seed.term in parent.terms]
-            if restored := [seed for seed in path.seeds[: max(above, default=0)] if seed.term in added]:
+            if restored := [
+                seed for seed in path.seeds[: max(above, default=0)] if planted.get(seed.term, child.id) != child.id
+            ]:
                 names = {name for seed in restored for name in (seed.label, *seed.aliases)}
                 concepts[child.id] = replace(child, aliases=tuple(one for one in child.aliases if one not in names))
-                relation = seeded_relation(restored[0].term, child.id, path)
+                relation = seeded_relation(planted[restored[0].term], child.id, path)
                 break
         relations.append(relation)
     return replace(vocabulary, concepts=list(concepts.values()), relations=relations)

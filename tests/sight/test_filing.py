@@ -40,7 +40,7 @@ def test_an_untagged_library_gets_a_tree_as_deep_as_the_evidence(add):
     add(photo("sure", "heron"), photo("unsure", HERON_OR_GULL), photo("pizza", "pizza"), photo("blur", "blur"))
     train()
     assert under("wn:herons") == ["sure"] and under("wn:birds") == under("wn:animals") == ["sure", "unsure"]
-    assert [node.label for node in catalogue().path("seen:pizza", Facet.WHAT)] == ["Food and drink", "Dishes"]
+    assert [node.label for node in catalogue().path("seen:pizza", Facet.WHAT)] == ["Food", "Dishes"]
     assert catalogue().filings(key_of("blur")) == []
 
 

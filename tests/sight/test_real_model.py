@@ -48,6 +48,6 @@ def test_real_photos_are_filed_and_found_by_description(db, tmp_path):
     catalogue, (first, second) = current().tree.catalogue(False), Photo.objects.order_by("path")
     seen = [{filing.concept.label for filing in catalogue.filings(photo.pk)} for photo in (first, second)]
     assert {"Buildings", "Pagoda"} <= seen[0] and {"Flowers", "Dahlia"} <= seen[1]
-    assert not {"Animals", "People", "Food and drink"} & (seen[0] | seen[1])
+    assert not {"Animals", "People", "Food"} & (seen[0] | seen[1])
     for text, found in [("an orange flower", [second.pk]), ("ein chinesischer Tempel", [first.pk]), ("a dog", [])]:
         assert catalogue.select([Looks(text)]).ids().tolist() == found
