@@ -102,7 +102,9 @@ def random_edit(random, view):
 
 def random_answer(random, card):
     question = card["question"]
-    child, parent, facet = question["term"], question["other"], Facet(question["facet"])
+    # The concepts that the card shows. The question's own parent may have been merged into another.
+    child, parent = (card[side]["concept"]["id"] for side in ("subject", "other"))
+    facet = Facet(question["facet"])
     verdict = random.choice(["correct", "correct", "related", "noise", "inverted", "synonym"])
     kept, overruled_by = {
         "correct": (under(child, parent, facet), PLACING | RESHAPING),
