@@ -1,12 +1,19 @@
 """Filters that every template has."""
 
 from django import template
+from django.utils.translation import gettext
 
 from pipeline.core.names import NAMES
 from pipeline.wording import worded
 
 register = template.Library()
 register.filter(worded)
+
+
+@register.filter
+def translated(stored: str) -> str:
+    """A sentence that was stored in English. One that the catalogues lack stays as it is."""
+    return gettext(stored)
 
 
 @register.filter

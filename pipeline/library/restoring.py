@@ -15,6 +15,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import IntegrityError, connection, connections, transaction
 from django.db.models import DateTimeField, JSONField, Model
+from django.utils.translation import gettext_noop
 
 from pipeline.core.errors import ClassTagError
 from pipeline.core.folders import atomic, data_folder
@@ -29,7 +30,7 @@ from pipeline.pictures.originals import original_path
 from pipeline.pictures.thumbnails import forget_all
 
 _DAMAGE = (BadZipFile, KeyError, EOFError, zlib.error, ValueError, msgspec.DecodeError, ValidationError, IntegrityError)
-_INTERRUPTED = "It had not ended when the backup was made."
+_INTERRUPTED = gettext_noop("It had not ended when the backup was made.")
 
 
 def restore(backup: Path, *, replace: bool = False, progress: Progress = silent) -> None:

@@ -8,12 +8,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 from filelock import FileLock, Timeout
 
 from pipeline.core.folders import data_folder
 from pipeline.models import Run
 
-KILLED = "Its process stopped before the run ended: it was killed, or lost its machine, its disk or the database."
+KILLED = gettext_noop(
+    "Its process stopped before the run ended: it was killed, or lost its machine, its disk or the database."
+)
 
 
 @contextmanager

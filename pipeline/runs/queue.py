@@ -8,6 +8,7 @@ import msgspec
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from pipeline.core.folders import data_folder
 from pipeline.library.run_lock import fail, notice_killed_run
@@ -16,7 +17,7 @@ from pipeline.runs.options import TrainOptions
 
 logger = logging.getLogger(__name__)
 WORKER_SILENCE = 20  # seconds
-NO_WORKER = "No worker is running. Start one with `classtag serve` or `classtag worker`, then try again."
+NO_WORKER = gettext_noop("No worker is running. Start one with `classtag serve` or `classtag worker`, then try again.")
 
 
 def submit(kind: Run.Kind, options: msgspec.Struct | None = None, by: User | None = None) -> Run:

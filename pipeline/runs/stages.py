@@ -77,10 +77,14 @@ def publish(job: Job, start: float = 0) -> None:
 def restore(job: Job) -> None:
     earlier = Run.objects.filter(pk=msgspec.convert(job.run.options, RestoreOptions).run).first()
     if not earlier or not (vocabulary := stored_vocabulary(earlier.vocabulary)):
-        raise ClassTagError("What that run learned is no longer kept. Train again with its settings instead.")
+        raise ClassTagError(
+            gettext_noop("What that run learned is no longer kept. Train again with its settings instead.")
+        )
     corpus = _read_photos(job, 0, 0.3)
     if privacy_has_changed(corpus, vocabulary, VOCABULARIES[earlier.vocabulary]):
-        raise ClassTagError("Tags have turned private or public since that run. Train again with its settings instead.")
+        raise ClassTagError(
+            gettext_noop("Tags have turned private or public since that run. Train again with its settings instead.")
+        )
     job.site.vocabulary = earlier.vocabulary
     _index(job, corpus, vocabulary, 0.3)
 

@@ -1,6 +1,8 @@
 import polib
 import pytest
 
+from pipeline.models import Run
+from pipeline.runs.queue import NO_WORKER
 from training.catalogues import TRANSLATED, Message, catalogue, faults, source_messages
 
 
@@ -27,3 +29,11 @@ def test_text_is_found_in_templates_in_reasons_and_in_headings():
 def test_a_missing_translation_and_a_lost_gap_are_faults():
     entries = [polib.POEntry(msgid="Save"), polib.POEntry(msgid="{count} left", msgstr="{anzahl} übrig")]
     assert list(faults(entries)) == ["missing: Save", "wrong gaps: {count} left"]
+
+
+def test_the_cause_of_a_failed_run_is_worded_when_it_is_shown(library, client, admin):
+    run = Run.objects.create(kind=Run.Kind.TRAIN, status=Run.Status.FAILED, error=NO_WORKER)
+    client.force_login(admin)
+    assert (
+        "Aucun worker ne tourne. Lancez" in client.get(f"/admin/runs/{run.pk}/", headers={"Accept-Language": "fr"}).text
+    )
