@@ -28,7 +28,7 @@ from pipeline.languages.word_lists import word_list
 
 MODELS = (LABSE, SIGLIP)
 WEIGHTS = DATA / "translator.npz"
-SECOND_OPINIONS = 2000  # texts that SigLIP reads too
+SECOND_OPINIONS = 1000  # texts that SigLIP reads too
 POSSIBLE = 0.025  # the least chance of a word that is kept for searches
 HINT = 30  # how many times likelier an English word is for always being used with the text
 KIND = 0.35  # the least chance, over all its senses, that a word is a kind of something
