@@ -49,6 +49,7 @@ class Statement(Struct, omit_defaults=True, gc=False):
     flickr_ids: list[str] = []  # that a picture's name may hold, likeliest first
     withdrawn: bool = False  # it is kept, so that the photo's edits hold if it comes back
     withheld: bool = False  # a private record names either this picture or a namesake
+    shared_grounds: list[str] = []  # for privacy, that other photos of the same picture have
     strayed: bool = False  # it was moved away from the sidecar that had made it private
     upgraded: int = 0  # when it was made of a row from release 0.1.0, in nanoseconds
     photo: int = 0  # that it has belonged to so far

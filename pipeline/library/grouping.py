@@ -1,7 +1,7 @@
 """Which statements speak of the same photo."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from posixpath import dirname
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pipeline.core.records import PhotoRecord, description
 from pipeline.core.source_kinds import SourceKind
 from pipeline.core.statements import Basis, Statement, digest_of, stem_of, steps_of
-from pipeline.library.merging import Sources, precedence
+from pipeline.library.merging import Sources, grounds_for_privacy, precedence
 from pipeline.models import Source
 
 _Mark = tuple[str, PhotoRecord | None]  # a name, and what is said under it
@@ -17,7 +17,7 @@ _Mark = tuple[str, PhotoRecord | None]  # a name, and what is said under it
 
 def grouped(statements: Iterable[Statement], sources: Sources) -> list[list[Statement]]:
     """Statements are joined by each sign in turn, the surest first. The groups keep the order of the statements."""
-    given = list(statements)
+    given = [replace(one, shared_grounds=[]) if one.shared_grounds else one for one in statements]
     groups = _Groups(given, sources)
     groups.join_by(lambda one: one.basis == Basis.RECORD and (sources[one.source].family, one.record.id))
     groups.join_by(lambda one: not one.withdrawn and one.picture.path)
@@ -32,16 +32,15 @@ def grouped(statements: Iterable[Statement], sources: Sources) -> list[list[Stat
     for number, statement in enumerate(given):
         flagged = statement.withheld != (number in withheld)
         members[groups.root(number)].append(replace(statement, withheld=number in withheld) if flagged else statement)
-    return list(map(_without_superseded, members.values()))
+    photos = {root: _without_superseded(group) for root, group in members.items()}
+    for roots in groups.of_one_picture():
+        photos |= zip(roots, _sharing_grounds([photos[root] for root in roots], sources), strict=True)
+    return list(photos.values())
 
 
-class _Groups:
-    """Disjoint sets, of the statements' numbers. What a user has told apart is never joined."""
-
-    def __init__(self, statements: Sequence[Statement], sources: Sources) -> None:
-        self.ordered = sorted(enumerate(statements), key=lambda pair: precedence(pair[1], sources))
-        self._parents = list(range(len(statements)))
-        self._marks = [_marks(one, sources) for one in statements]
+class _DisjointSets:
+    def __init__(self, size: int) -> None:
+        self._parents = list(range(size))
 
     def root(self, number: int) -> int:
         while (parent := self._parents[number]) != number:
@@ -50,20 +49,57 @@ class _Groups:
         return number
 
     def join(self, one: int, other: int) -> None:
+        self._parents[self.root(other)] = self.root(one)
+
+
+class _Groups:
+    """Sets of the statements' numbers. What a user has told apart is never one photo, but may be one picture."""
+
+    def __init__(self, statements: Sequence[Statement], sources: Sources) -> None:
+        self.ordered = sorted(enumerate(statements), key=lambda pair: precedence(pair[1], sources))
+        self._photos, self._pictures = _DisjointSets(len(statements)), _DisjointSets(len(statements))
+        self._marks = [_marks(one, sources) for one in statements]
+
+    def root(self, number: int) -> int:
+        return self._photos.root(number)
+
+    def join(self, one: int, other: int) -> None:
+        self._pictures.join(one, other)
         one, other = self.root(one), self.root(other)
         ours, theirs = self._marks[one], self._marks[other]
         if one != other and all(_agree(ours[scope], theirs[scope]) for scope in ours.keys() & theirs.keys()):
-            self._parents[other] = one
+            self._photos.join(one, other)
             self._marks[one] = theirs | ours
 
     def has_record(self, number: int, source: Source) -> bool:
         return source.family in self._marks[self.root(number)]
 
     def join_by(self, sign: Callable[[Statement], Hashable]) -> None:
+        for one, other in self._alike(sign):
+            self.join(one, other)
+
+    def of_one_picture(self) -> list[list[int]]:
+        """The roots of the groups, for each picture that has several."""
+        for one, other in self._alike(lambda one: not one.withdrawn and one.picture.pixels):
+            self._pictures.join(one, other)
+        roots = defaultdict(list)
+        for root in {self.root(number) for number, _ in self.ordered}:
+            roots[self._pictures.root(root)].append(root)
+        return [several for several in roots.values() if len(several) > 1]
+
+    def _alike(self, sign: Callable[[Statement], Hashable]) -> Iterator[tuple[int, int]]:
         first: dict[Hashable, int] = {}
         for number, statement in self.ordered:
             if (value := sign(statement)) and first.setdefault(value, number) != number:
-                self.join(first[value], number)
+                yield first[value], number
+
+
+def _sharing_grounds(photos: Sequence[list[Statement]], sources: Sources) -> Iterator[list[Statement]]:
+    """Takes the photos of one picture. What makes one private makes them all so, or the others would show it."""
+    grounds = grounds_for_privacy([statement for photo in photos for statement in photo], sources)
+    for photo in photos:
+        shared = sorted(grounds - grounds_for_privacy(photo, sources))
+        yield [replace(statement, shared_grounds=shared) for statement in photo]
 
 
 def _described(statement: Statement) -> int:

@@ -63,8 +63,9 @@ def precedence(statement: Statement, sources: Sources) -> tuple[Any, ...]:
 
 def grounds_for_privacy(statements: Sequence[Statement], sources: Sources) -> set[str]:
     """Any statement can make a photo private. An admin who shows it sets aside these grounds, and no later ones."""
-    grounds = set()
+    grounds: set[str] = set()
     for statement in statements:
+        grounds.update(statement.shared_grounds)
         if statement.record.private:
             grounds.add(f"private {statement.source} {statement.record.id}")
         if statement.withheld:

@@ -7,6 +7,7 @@ from pipeline.library import statement_rows
 from pipeline.library.editing import edit_photos
 from pipeline.library.edits import Edit
 from pipeline.library.hierarchies import refresh_hierarchies
+from pipeline.library.neighbours import Neighbours
 from pipeline.library.stored_files import discard_unused, holder_of
 from pipeline.library.writing import write, writers_turn
 from pipeline.models import Photo, SiteSettings, Source, User
@@ -27,7 +28,7 @@ def remove_source(source: Source, by: User | None = None) -> None:
             statements = statement_rows.whole(stubs[start : start + _BATCH])
             photos = Photo.objects.values_list("id", flat=True)
             described = [one.photo for one in statements if one.basis != Basis.UNREAD]
-            hidden = list(photos.filter(id__in=described, private=True))
+            hidden = [pk for pk, photo in Neighbours([], described).photos.items() if photo.record.private]
             write([], statements, by=by)
             edit_photos(photos.filter(id__in=hidden, private=False), Edit(private=True), by)
         holders |= {holder_of(original_path(one.picture.path)) for one in statements if one.picture.path}
