@@ -24,7 +24,10 @@ class Likeness(NamedTuple):
 def likeness(one: PhotoRecord, other: PhotoRecord) -> Likeness:
     verdicts = [a == b for name in _TELLING if (a := getattr(one, name)) and (b := getattr(other, name))]
     if one.path and other.path:
-        verdicts.append(stem_of(one.path) == stem_of(other.path))
+        same_picture = stem_of(one.path) == stem_of(other.path)
+        # A title that stands for a path may be no picture's name.
+        if same_picture or (one.path != one.title and other.path != other.title):
+            verdicts.append(same_picture)
     if one.tags and other.tags:
         verdicts.append(2 * len(_shared_tags(one, other)) >= min(len(one.tags), len(other.tags)))
     return Likeness(sum(verdicts), len(verdicts) - sum(verdicts))

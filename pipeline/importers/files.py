@@ -10,6 +10,7 @@ from pipeline.core.progress import Progress
 from pipeline.core.source_kinds import SourceKind
 from pipeline.core.terms import normalise
 from pipeline.importers.flickr.yfcc import looks_like_yfcc, read_yfcc
+from pipeline.importers.implied_pictures import NearbyPictures
 from pipeline.importers.jsonlines import read_jsonlines
 from pipeline.importers.listings import ListImport
 from pipeline.importers.options import ImportOptions
@@ -17,6 +18,7 @@ from pipeline.importers.report import ImportReport
 from pipeline.importers.sources import ImportedSource, remembered, sources_in
 from pipeline.importers.streams import head, head_text, plain_suffix, read_text
 from pipeline.importers.tables.bare_names import find_bare_names
+from pipeline.importers.tables.columns import lists_photos
 from pipeline.importers.tables.records import read_table
 from pipeline.importers.tables.sheets import EXCEL, HEADER_WITHIN, Sheet, read_sheets, text_sheets
 from pipeline.importers.task import ImportTask
@@ -121,10 +123,10 @@ def _take_table(path: Path, listed: ListImport, task: ImportTask, progress: Prog
 
 
 def _sheets(path: Path, report: ImportReport, options: ImportOptions) -> list[Sheet]:
-    sheets = read_sheets(path, report, options)
+    sheets, nearby = read_sheets(path, report, options), NearbyPictures(path.parent)
     for sheet in sheets if "path" not in options.columns else ():
-        find_bare_names(sheet, path.parent)
-    return sheets
+        find_bare_names(sheet, nearby)
+    return [sheet for sheet in sheets if lists_photos(sheet.columns)]
 
 
 def _import_vocabulary(path: Path, report: ImportReport) -> None:

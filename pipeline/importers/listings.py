@@ -12,7 +12,7 @@ from pipeline.core.records import PhotoRecord
 from pipeline.core.source_kinds import SourceKind
 from pipeline.core.statements import NO_PICTURE, Statement, stem_of
 from pipeline.importers.checks import checked
-from pipeline.importers.file_kinds import is_picture
+from pipeline.importers.implied_pictures import NearbyPictures, implied_picture
 from pipeline.importers.locations import PART
 from pipeline.importers.picture_files import MAX_PATH, PictureFinder
 from pipeline.importers.records import BATCH, RecordWriter, statement_of
@@ -47,6 +47,7 @@ class ListImport:
     def __init__(self, path: Path, kind: SourceKind, task: ImportTask) -> None:
         self._path, self._kind, self._task, self._report = path, kind, task, task.report
         self._finder, self._written = PictureFinder(path.parent), min(path.stat().st_mtime_ns, time.time_ns())
+        self._nearby, self._untagged_table = NearbyPictures(path.parent), False
         self._writers: dict[int, RecordWriter] = {}
         self._batches: dict[int, dict[str, Statement]] = defaultdict(dict)
         self._unnamed: dict[int, list[PhotoRecord]] = defaultdict(list)
@@ -67,6 +68,7 @@ class ListImport:
         for _, record in records:
             keys[record.classtag_source].add(record.id)
         self._tables = {part: TableOutline(fields, keys[part] - {""}) for part in keys}
+        self._untagged_table = not fields & {"tags", "hierarchy", "path", "url"}
         self.take(records)
 
     @_collecting_seldom()
@@ -98,6 +100,7 @@ class ListImport:
         if not record.id and self._kind == SourceKind.TABLE:
             record.id = UNNAMED
             self._unnamed[part].append(checked(record, self._warn))
+            self._imply_picture(record)
             return
         checked(record, self._warn)
         picture, batch = NO_PICTURE, self._batches[part]
@@ -108,12 +111,15 @@ class ListImport:
             if not picture.stamp:
                 fault = "is not there" if picture.path else "is outside the imported folder, and was left out"
                 self._unfound.append((part, self._line, record.id, f"the picture {name!r:.80} {fault}"))
-        elif not record.url and "." in record.id and is_picture(record.id):
-            record.path = record.id  # as in an export for visitors
+        else:
+            self._imply_picture(record)
         if earlier := batch.get(record.id):
             self._warn(f"the id {record.id!r} is repeated, and this record replaces the earlier one")
             record.private |= earlier.record.private
         batch[record.id] = statement_of(record, picture)
+
+    def _imply_picture(self, record: PhotoRecord) -> None:
+        record.path = implied_picture(record, self._nearby, untagged_table=self._untagged_table)[-MAX_PATH:]
 
     def _flush(self) -> None:
         for part, batch in self._batches.items():

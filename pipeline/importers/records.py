@@ -116,6 +116,10 @@ class RecordWriter:
         if sum(keep_what_is_unsaid(old, new, self._table.fields) for old, new in revisions if old):
             cause = "it no longer has a column for privacy, so the photos that it had made private stay so"
             self._report.warn(original_path(self.source.location), cause)
+        # A record that stays private goes on hiding its picture, also if it no longer names it.
+        for old, new in fresh.values():
+            if old and new.record.private and not (new.record.path or new.picture.path):
+                new.record.path = old.record.path
 
     def _picture(self, named: PictureFile, old: Statement | None) -> PictureFile:
         """A picture that is out of reach stays as it was last seen."""

@@ -55,7 +55,8 @@ def matched(rows: Sequence[Statement], earlier: Sequence[Statement]) -> list[Rev
 
 def _is_counted(record: PhotoRecord) -> bool:
     """A row with a picture follows that, and tags alone may really have been swapped."""
-    return record.id.isdigit() and not record.path and bool(record.title or record.description or record.url)
+    pictured = record.path not in ("", record.title)
+    return record.id.isdigit() and not pictured and bool(record.title or record.description or record.url)
 
 
 def _content(record: PhotoRecord) -> int:

@@ -358,3 +358,47 @@ def test_an_admin_shows_one_photo_of_a_picture_until_there_is_a_new_ground(folde
     write(folder / "cat.xmp", xmp(xmp_Rating="-1"))
     run(folder)
     assert public() == [["dog"]]
+
+
+@pytest.mark.parametrize("route", ["folder", "upload", "zipped"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"id": 1, "tags": [], "file_name": "cat.jpg", "private": true}',
+        '{"id": 1, "tags": [], "file_name": "CAT.JPG", "url": "https://example.org/1.jpg", "private": true}',
+        "id,file_name,private,classtag_source\n1,cat.jpg,true,1\n",
+        "Title,Private\ncat,true\n",
+        "Name,Hidden\nCat,true\nAna,false\nBen,false\n",
+        "ID,Title,Private\n1,cat,true\n",
+    ],
+)
+def test_a_private_record_without_a_path_hides_the_picture_that_it_names(folder, tmp_path, text, route):
+    pictures = sorted(folder.iterdir())
+    if route == "zipped":
+        pictures = [zipped(tmp_path / "a.zip", {f"all/{path.name}": path.read_bytes() for path in pictures})]
+    listed = write(folder / ("list.jsonl" if "{" in text else "list.csv"), text)
+    run(folder) if route == "folder" else upload(*pictures, listed)
+    only_the_dog_shows()
+    write(listed, text.replace("true", "false"))
+    run(folder) if route == "folder" else upload(listed)
+    assert ["cat"] in public()
+
+
+@pytest.mark.parametrize("change", ["renamed", "column deleted"])
+def test_one_private_title_among_others_goes_on_hiding_its_picture(folder, change):
+    rows = ["ID,Title,Tags,Private", "1,cat,,yes", "2,Dawn,sun,no", "3,Dusk,moon,no"]
+    run(write(folder / "list.csv", "\n".join(rows)).parent)
+    assert public() == [["dog"], ["moon"], ["sun"]]
+    if change == "renamed":
+        (folder / "cat.jpg").rename(folder / "kitten.jpg")
+    else:
+        write(folder / "list.csv", "\n".join(row.rpartition(",")[0] for row in rows))
+    for _ in range(2):
+        import_again()
+        assert public() == [["dog"], ["moon"], ["sun"]]
+
+
+def test_a_copy_of_a_list_without_its_column_of_files_still_corrects_it(folder, tmp_path):
+    run(write(folder / "list.csv", "ID,File,Title\n1,cat.jpg,At home\n").parent)
+    run(write(tmp_path / "copy.csv", "ID,Title,Private\n1,At home,yes\n"))
+    only_the_dog_shows()

@@ -71,6 +71,11 @@ def lists_photos(columns: Columns) -> bool:
     return bool(columns.keys() & {"tags", "hierarchy", "path", "url"} or {"id", "private"} <= columns.keys())
 
 
+def may_hide_pictures(columns: Columns) -> bool:
+    """Whether it has a column for privacy, and one that may hold bare names."""
+    return bool(columns.keys() & {"private", "public"} and columns.keys() & {"id", "title", "file_name"})
+
+
 def _sample(rows: Sequence[Row], column: int) -> list[str]:
     cells = (unguarded(row[column]) for _, row in islice(rows, 10 * _SAMPLE))
     return list(islice((cell for cell in cells if cell and cell.lower() not in BLANK), _SAMPLE))

@@ -16,7 +16,7 @@ from pipeline.importers.archives import check_zip
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
 from pipeline.importers.streams import MAX_LINE, head_text, read_text
-from pipeline.importers.tables.columns import Columns, Row, lists_photos, recognise
+from pipeline.importers.tables.columns import Columns, Row, lists_photos, may_hide_pictures, recognise
 
 EXCEL = (".xlsx", ".xlsm")
 HEADER_WITHIN = 50
@@ -38,7 +38,7 @@ class Sheet:
 
 
 def read_sheets(path: Path, report: ImportReport, options: ImportOptions = _NO_OPTIONS) -> list[Sheet]:
-    """Those that have a header with a column of tags or of pictures."""
+    """Those that have a header with a column of tags or of pictures, or with names and their privacy."""
     if path.suffix.lower() in EXCEL:
         return _of_photos(_excel_sheets(path, options), path, report)
     return text_sheets(read_text(path), path, report, options)
@@ -56,7 +56,7 @@ def first_rows(path: Path, options: ImportOptions) -> list[Sheet]:
 
 
 def _of_photos(sheets: list[Sheet], path: Path, report: ImportReport) -> list[Sheet]:
-    sheets = [sheet for sheet in sheets if lists_photos(sheet.columns)]
+    sheets = [sheet for sheet in sheets if lists_photos(sheet.columns) or may_hide_pictures(sheet.columns)]
     for sheet in sheets:
         for line, count in sheet.overlong:
             report.skip(path, f"it has {count} cells and the header {len(sheet.header)}; are quotes missing?", line)
