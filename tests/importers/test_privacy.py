@@ -402,3 +402,15 @@ def test_a_copy_of_a_list_without_its_column_of_files_still_corrects_it(folder, 
     run(write(folder / "list.csv", "ID,File,Title\n1,cat.jpg,At home\n").parent)
     run(write(tmp_path / "copy.csv", "ID,Title,Private\n1,At home,yes\n"))
     only_the_dog_shows()
+
+
+@pytest.mark.parametrize(
+    "sign", ["", "Takeout/archive_browser.html", "Takeout/b.jpg.json", "Takeout/Google Fotos/x", "Takeout 2/x"]
+)
+def test_the_name_takeout_alone_hides_only_what_lies_as_google_would_put_it(tmp_path, sign):
+    picture(tmp_path / "Takeout" / "a.jpg", "pizza")
+    picture(tmp_path / "Takeout" / "Drive" / "passport.jpg", "passport")
+    if sign:
+        write(tmp_path / sign, "{}")
+    run(tmp_path / "Takeout")
+    assert public() == ([] if sign else [["pizza"]])

@@ -14,6 +14,7 @@ from pipeline.models import Source
 from pipeline.pictures.originals import original_path, stored_location
 
 _PART = re.compile(rf"/(?:Takeout(?: ?\(?\d+\)?)?|{TAKEOUT}-(?:\d{{8}}T|[0-9a-f]{{8}})[^/]*)(?=/|$)")
+_GOOGLES_NAME = re.compile(r"google|^archive_browser\.html$|\.json$", re.IGNORECASE)
 _BATCH = 5000
 
 
@@ -21,6 +22,19 @@ def takeout_root(path: Path | str) -> Path | None:
     """The part that the path is in."""
     match = _PART.search(str(path))
     return Path(str(path)[: match.end()]) if match else None
+
+
+def is_in_a_takeout(folder: str) -> bool:
+    """Google puts no picture directly in `Takeout`, so those need another sign than that name.
+
+    Any folder below it may be a product's, such as `Drive` in any language, and a part may hold nothing else.
+    """
+    part = takeout_root(folder)
+    if part != Path(folder) or part.name != "Takeout":
+        return part is not None
+    with suppress(OSError):
+        return bool(_beside(part)) or any(_GOOGLES_NAME.search(path.name) for path in part.iterdir())
+    return True
 
 
 def album_of(folder: str) -> str:

@@ -10,7 +10,7 @@ from pipeline.core.statements import folded
 from pipeline.importers.folders.scanning import File, Folder, read_small, scan
 from pipeline.importers.folders.shots import Shot
 from pipeline.importers.folders.takeout_names import originals_names, own_names, plain_name
-from pipeline.importers.folders.takeout_parts import album_of, in_other_parts, takeout_root
+from pipeline.importers.folders.takeout_parts import album_of, in_other_parts, is_in_a_takeout, takeout_root
 from pipeline.importers.metadata.takeout import Sidecar, parse_sidecar, read_takeout
 from pipeline.importers.report import BadRecord, ImportReport
 from pipeline.library.stored_files import uploads_folder
@@ -43,7 +43,7 @@ def add_takeout(shots: Sequence[tuple[Folder, Sequence[Shot]]]) -> dict[str, Sid
     for folder, its_shots in shots:
         path = folder.path
         titles = [sidecar.album for sidecar in spare[album_of(path)].values() if sidecar.album]
-        named = bool(takeout_root(path) or HIDING_FOLDER.search(f"{path}/") or _GOOGLES_FOLDER.search(path))
+        named = bool(is_in_a_takeout(path) or HIDING_FOLDER.search(f"{path}/") or _GOOGLES_FOLDER.search(path))
         is_takeout = named or path in evident or Path(path).parent in beside
         for shot in its_shots:
             shot.albums = titles[-1:] if shot.takeout else []
