@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
@@ -15,8 +15,6 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from pipeline.models import User
-
-_View = TypeVar("_View", bound=Callable[..., HttpResponseBase])
 
 
 def is_moderator(request: HttpRequest) -> bool:
@@ -46,11 +44,11 @@ class IsAdmin(BasePermission):
         return is_admin(request)
 
 
-def moderator_required(view: _View) -> _View:
+def moderator_required[View: Callable[..., HttpResponseBase]](view: View) -> View:
     return _guarded(view, is_moderator, IsModerator.message)
 
 
-def admin_required(view: _View) -> _View:
+def admin_required[View: Callable[..., HttpResponseBase]](view: View) -> View:
     return _guarded(view, is_admin, IsAdmin.message)
 
 
@@ -61,7 +59,9 @@ def to_sign_in(request: HttpRequest) -> HttpResponse:
     return redirect_to_login(request.get_full_path())
 
 
-def _guarded(view: _View, allowed: Callable[[HttpRequest], bool], refusal: object) -> _View:
+def _guarded[View: Callable[..., HttpResponseBase]](
+    view: View, allowed: Callable[[HttpRequest], bool], refusal: object
+) -> View:
     @wraps(view)
     def guard(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if not request.user.is_authenticated:
@@ -70,4 +70,4 @@ def _guarded(view: _View, allowed: Callable[[HttpRequest], bool], refusal: objec
             raise PermissionDenied(refusal)
         return view(request, *args, **kwargs)
 
-    return cast(_View, guard)
+    return cast(View, guard)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class PerMinute(BaseThrottle):
     """Each web process counts in memory. DRF's own throttles copy a client's whole history on each request."""
 
-    def allow_request(self, request: Request, view: "APIView") -> bool:
+    def allow_request(self, request: Request, view: APIView) -> bool:
         if not settings.API_RATE or from_this_machine(request):
             return True
         client = request.user.pk or client_address(request)

@@ -35,7 +35,7 @@ print(ApiToken.issue(user=user, name='benchmark')[1])
 """
 
 
-class Site:
+class SiteClient:
     def __init__(self, host: str, token: str) -> None:
         self._connection, self._token, self._used = HTTPConnection(host, timeout=300), token, 0.0
 
@@ -107,11 +107,11 @@ def _measure(
 
 
 @contextmanager
-def _served(installation: Installation) -> Iterator[Site]:
+def _served(installation: Installation) -> Iterator[SiteClient]:
     """With no worker, so that the tail is never folded in."""
     token = installation.python(_TOKEN)
     with installation.serving("--no-worker") as server:
-        yield Site(urlsplit(server.url).netloc, token)
+        yield SiteClient(urlsplit(server.url).netloc, token)
 
 
 def _common_tag(catalogue: Catalogue) -> str:
@@ -121,7 +121,7 @@ def _common_tag(catalogue: Catalogue) -> str:
     return max((term for term in terms if catalogue.size(term) < everything / 2), key=catalogue.size)
 
 
-def _edit(site: Site, photos: list[int], tag: str) -> float:
+def _edit(site: SiteClient, photos: list[int], tag: str) -> float:
     before, start = site.count(tag), time.perf_counter()
     site.tag(photos, tag)
     if (after := site.count(tag)) != before + len(photos):
@@ -140,7 +140,7 @@ def _peer_edit(engine: meilisearch_peer.Meilisearch, photo: int, term: str, conc
     return elapsed * 1000
 
 
-def _browsing(sites: list[Site], paths: list[str]) -> list[float]:
+def _browsing(sites: list[SiteClient], paths: list[str]) -> list[float]:
     """For each site, the geometric mean of each request's best time. They take turns, so that other load slows both."""
     passes = [[[_milliseconds(partial(site.get, path)) for site in sites] for path in paths] for _ in range(_PASSES)]
     return np.exp(np.log(np.min(passes, axis=0)).mean(axis=0)).tolist()

@@ -49,7 +49,7 @@ def original(request: HttpRequest, pk: int) -> HttpResponseBase:
     try:
         path = reachable(get_object_or_404(Photo.objects.visible(admin=True), pk=pk).path)
         return FileResponse(path.open("rb"), as_attachment=True, headers={"Cache-Control": "private, no-store"})
-    except (NoPicture, OSError):
+    except NoPicture, OSError:
         raise Http404 from None
 
 

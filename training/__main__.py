@@ -9,16 +9,16 @@ from pathlib import Path
 
 from training.photo_figures import click_figures, country_figures
 from training.scratch_library import scratch_library
-from training.sources import ARTICLE_SAMPLE, RELATION_SAMPLE, SHOWN_SAMPLE, TAG_SAMPLE, MissingSource, Sources
+from training.sources import ARTICLE_SAMPLE, RELATION_SAMPLE, SHOWN_SAMPLE, TAG_SAMPLE, MissingSource, SourceFolder
 
 EVALUATION = ("world", "parks")
 
 
-def starter(sources: Sources) -> None:
+def starter(sources: SourceFolder) -> None:
     _run("starter", *sources.dumps())
 
 
-def tags(sources: Sources) -> None:
+def tags(sources: SourceFolder) -> None:
     """It is fitted beside the starter and beside a model of the whole sample, as an admin's own would be."""
     libraries = _libraries(sources, EVALUATION, ["food"])
     with scratch_library() as library:
@@ -27,19 +27,19 @@ def tags(sources: Sources) -> None:
         _run("tags", *libraries, "--labels", TAG_SAMPLE, "--tag-model", names.parent)
 
 
-def relations(sources: Sources) -> None:
+def relations(sources: SourceFolder) -> None:
     libraries = _libraries(sources, EVALUATION, ["world", "explore", "food"], ["tate"], ["food"])
     _run("relations", *libraries, "--labels", RELATION_SAMPLE, "--shown", SHOWN_SAMPLE)
 
 
-def articles(sources: Sources) -> None:
+def articles(sources: SourceFolder) -> None:
     for method, setting in product(("best", "paper"), ("recall", "precision")):
         with scratch_library() as library:
             library.run("train", "--wikipedia", *sources.dumps(), "--method", method, "--setting", setting)
             print(f"{method}, {setting}:", library.evaluate(ARTICLE_SAMPLE))
 
 
-def samples(sources: Sources) -> None:
+def samples(sources: SourceFolder) -> None:
     """As `classtag evaluate` scores them. The weights of `best` have seen these labels."""
     with scratch_library() as library:
         for photos in sources.photos(*EVALUATION):
@@ -50,20 +50,20 @@ def samples(sources: Sources) -> None:
             print(f"{method}, relations:", library.evaluate(RELATION_SAMPLE))
 
 
-def clicks(sources: Sources) -> None:
+def clicks(sources: SourceFolder) -> None:
     for name in ("mirflickr", "tate", "dresden"):
         [photos] = sources.photos(name)
         print(f"{name}:", click_figures(photos, sources.photo_labels(name)))
 
 
-def countries(sources: Sources) -> None:
+def countries(sources: SourceFolder) -> None:
     [photos], labels = sources.photos("world"), sources.photo_labels("countries")
     print("with positions:", country_figures(photos, labels, positions=True))
     print("positions hidden:", country_figures(photos, labels, positions=False))
 
 
 # Each model learns from the answers of the one before it.
-REFITS: list[Callable[[Sources], None]] = [starter, tags, relations]
+REFITS: list[Callable[[SourceFolder], None]] = [starter, tags, relations]
 STEPS = {step.__name__: step for step in [*REFITS, articles, samples, clicks, countries]}
 
 
@@ -75,12 +75,12 @@ def main() -> None:
     for name in (name for name in STEPS if name in arguments.only):
         print(f"## {name}", flush=True)
         try:
-            STEPS[name](Sources(arguments.folder.resolve()))
+            STEPS[name](SourceFolder(arguments.folder.resolve()))
         except MissingSource as error:
             sys.exit(f"{error}, which this step needs. Add it, or choose other steps with --only.")
 
 
-def _libraries(sources: Sources, *libraries: Sequence[str]) -> list[object]:
+def _libraries(sources: SourceFolder, *libraries: Sequence[str]) -> list[object]:
     return [argument for names in libraries for argument in ("--library", *sources.photos(*names))]
 
 

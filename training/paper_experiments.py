@@ -16,7 +16,7 @@ from pipeline.wikipedia.model import TagModel
 from pipeline.wikipedia.paper import PaperClassifier
 from pipeline.wikipedia.sources import read_wikis, working_in
 from pipeline.wikipedia.structure import Network, StructureFeatures, Variables, Weighting
-from pipeline.wikipedia.svm import HeldOut, Outcome
+from pipeline.wikipedia.svm import HeldOut, ThresholdScore
 from pipeline.wikipedia.tables import open_tables
 
 MOST_ARCS = 5
@@ -27,7 +27,7 @@ PAPER_CATEGORIES = tuple(c for c in Category if c not in (Category.PHENOMENON, C
 @dataclass(frozen=True)
 class Trial:
     variables: Variables
-    outcome: Outcome  # at a threshold of 0
+    outcome: ThresholdScore  # at a threshold of 0
     worst_class_precision: float
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import leather
 
 from pipeline.wikipedia.structure import Weighting
-from pipeline.wikipedia.svm import PRECISION_FLOORS, HeldOut, Outcome
+from pipeline.wikipedia.svm import PRECISION_FLOORS, HeldOut, ThresholdScore
 from training.paper_experiments import (
     CLASS_PRECISION_FLOOR,
     MOST_ARCS,
@@ -77,7 +77,7 @@ def _thresholds(held_out: HeldOut, plot: Path) -> str:
     return f"Held-out articles: {len(held_out.labels):,}.\n\n{table}\n![Threshold]({plot.name})\n"
 
 
-def _outcome_row(outcome: Outcome, settings: dict[str, Outcome]) -> Sequence[object]:
+def _outcome_row(outcome: ThresholdScore, settings: dict[str, ThresholdScore]) -> Sequence[object]:
     chosen_by = ", ".join(setting for setting, chosen in settings.items() if chosen == outcome)
     return [f"{outcome.threshold:.2f}", *(getattr(outcome, measure) for measure in _MEASURES), chosen_by]
 
@@ -96,4 +96,4 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     cells = [[f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row] for row in (header, *rows)]
     widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
-    return "".join("| " + " | ".join(map(str.ljust, row, widths)) + " |\n" for row in cells)
+    return "".join("| " + " | ".join(map(str.ljust, row, widths, strict=False)) + " |\n" for row in cells)

@@ -23,7 +23,7 @@ from pipeline.sight.evidence import SHARPNESS, count_votes, text_inputs, weigh
 from pipeline.sight.things import things
 from pipeline.sight.weights import WEIGHTS_FILE, Inputs, Regression, weights
 from training.libraries import read_photos
-from training.sources import Sources
+from training.sources import SourceFolder
 
 FOLDS = 6
 
@@ -40,7 +40,7 @@ def main() -> None:
     parser.add_argument("vectors", type=Path, help="a folder in which the pictures' vectors are kept between runs")
     parser.add_argument("--pictures", type=int, default=400, help="how many of ccby1000 to use")
     arguments = parser.parse_args()
-    sources = Sources(arguments.folder)
+    sources = SourceFolder(arguments.folder)
     broad = _broad(*_embedded(sources, "mirflickr", arguments.vectors), sources.photo_labels("mirflickr-pictures"))
     ids, views = _embedded(sources, "ccby1000", arguments.vectors, arguments.pictures)
     fine = _fine(ids, views, sources.photo_labels("ccby1000"))
@@ -101,7 +101,9 @@ def _text_inputs(views: NDArray[np.int8]) -> Inputs:
     return text_inputs(cosines, np.log(others.clip(1e-3)) / SHARPNESS)
 
 
-def _embedded(sources: Sources, name: str, kept: Path, most: int | None = None) -> tuple[list[str], NDArray[np.int8]]:
+def _embedded(
+    sources: SourceFolder, name: str, kept: Path, most: int | None = None
+) -> tuple[list[str], NDArray[np.int8]]:
     [listing] = sources.photos(f"{name}/photos")
     files = {record.id: (record.path, kept / name / f"{record.id}.npy") for record in read_photos(listing)[:most]}
     if missing := [(path, file) for path, file in files.values() if not file.exists()]:

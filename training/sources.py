@@ -13,7 +13,7 @@ class MissingSource(Exception):
 
 
 @dataclass(frozen=True)
-class Sources:
+class SourceFolder:
     folder: Path
 
     def photos(self, *names: str) -> list[Path]:

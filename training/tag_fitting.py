@@ -30,7 +30,7 @@ class TagExamples:
     labels: Sequence[TagLabel]
     weights: NDArray[Any]
 
-    def only(self, kept: NDArray[np.bool_]) -> "TagExamples":
+    def only(self, kept: NDArray[np.bool_]) -> TagExamples:
         labels = [label for label, keep in zip(self.labels, kept, strict=True) if keep]
         inputs = Inputs(self.inputs.votes[kept], self.inputs.facts[kept])
         return TagExamples(self.signals, self.facts, inputs, labels, self.weights[kept])

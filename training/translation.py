@@ -17,7 +17,7 @@ from pipeline.classify.lexicon import surnames
 from pipeline.core.progress import silent
 from pipeline.knowledge.siglip import unit
 from pipeline.knowledge.wordnet import wordnet
-from pipeline.languages.candidates import VISIBLE, Array, Candidates
+from pipeline.languages.candidates import VISIBLE, Array, EnglishCandidates
 from pipeline.languages.grammar import ENGLISH
 from pipeline.languages.translations import DOUBTFUL, SURE
 from pipeline.languages.translator import MODELS, WEIGHTS, Text, Translator, TranslatorWeights, chances, prompt
@@ -40,7 +40,7 @@ def main(dictionary_folder: Path, work: Path) -> None:
     fitted = {}
     for name, second in (("alone", 0), ("together", len(texts))):
         batches = [candidates for candidates, _ in translator.candidates(texts, second, silent)]
-        candidates = Candidates(*map(np.concatenate, zip(*batches, strict=True)))
+        candidates = EnglishCandidates(*map(np.concatenate, zip(*batches, strict=True)))
         right = _right(translator, candidates, list(examples.values()))
         _report(name, translator, candidates, right, examples)
         fitted[name] = _fit(candidates, right)
@@ -84,14 +84,14 @@ def _with_words(words: list[str], texts: list[Text], work: Path) -> Translator:
     return translator
 
 
-def _right(translator: Translator, candidates: Candidates, answers: list[set[str]]) -> Array:
+def _right(translator: Translator, candidates: EnglishCandidates, answers: list[set[str]]) -> Array:
     right = np.zeros_like(candidates.real)
     for row, at, rank in np.argwhere(candidates.real).tolist():
         right[row, at, rank] = translator.english.senses[candidates.word[row, at]][rank].synset.id in answers[row]
     return right
 
 
-def _fit(candidates: Candidates, right: Array) -> Array:
+def _fit(candidates: EnglishCandidates, right: Array) -> Array:
     """Maximises the chance of any right candidate, or of none where none is right."""
     text = np.nonzero(candidates.real)[0]
     evidence, right, size = candidates.evidence[candidates.real], right[candidates.real], len(right)
@@ -107,15 +107,15 @@ def _fit(candidates: Candidates, right: Array) -> Array:
 
 
 def _report(
-    name: str, translator: Translator, candidates: Candidates, right: Array, examples: dict[Text, set[str]]
+    name: str, translator: Translator, candidates: EnglishCandidates, right: Array, examples: dict[Text, set[str]]
 ) -> None:
     codes = sorted({text.language for text in examples})
     fold = np.array([codes.index(text.language) % FOLDS for text in examples])
     shares = np.zeros(right.shape)
     for number in range(FOLDS):
-        weights = _fit(Candidates(*(part[fold != number] for part in candidates)), right[fold != number])
+        weights = _fit(EnglishCandidates(*(part[fold != number] for part in candidates)), right[fold != number])
         shares[fold == number] = chances(candidates, weights)[fold == number]
-    found = list(map(translator.likeliest, candidates.word, shares))
+    found = list(map(translator.likeliest, candidates.word, shares, strict=False))
     answers = list(examples.values())
     chance, has_answer = np.array([one.chance for one in found]), np.array([bool(senses) for senses in answers])
     correct = np.array(

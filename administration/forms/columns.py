@@ -56,7 +56,7 @@ class ColumnsField(forms.Field):
     def to_python(self, value: list[str] | None) -> dict[str, str]:
         try:
             sent = [msgspec.json.decode(one, type=tuple[str, str, str]) for one in value or ()]
-        except (msgspec.DecodeError, RecursionError):
+        except msgspec.DecodeError, RecursionError:
             return {}
         changed = [one for header, shown, field in sent if shown != field for one in (shown, field)]
         # The column that was just given a field outranks those that had it.

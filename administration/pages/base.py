@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
@@ -16,8 +16,6 @@ from accounts.permissions import admin_required
 from pipeline.core.errors import ClassTagError
 
 View = Callable[..., HttpResponse]
-_F = TypeVar("_F", bound=Form)
-_T = TypeVar("_T")
 
 
 def page_with_form(view: View) -> View:
@@ -41,11 +39,11 @@ def button(back: str) -> Callable[[View], View]:
     return decorate
 
 
-def form_for(request: HttpRequest, kind: type[_F], initial: dict[str, Any] | None = None) -> _F:
+def form_for[F: Form](request: HttpRequest, kind: type[F], initial: dict[str, Any] | None = None) -> F:
     return kind(request.POST, request.FILES, initial=initial) if request.method == "POST" else kind(initial=initial)
 
 
-def submit(form: Form, action: Callable[..., _T], *arguments: Any) -> _T | None:
+def submit[T](form: Form, action: Callable[..., T], *arguments: Any) -> T | None:
     """What the action returns for the form's values; None if the form was not sent, or has errors to show."""
     if form.is_valid():
         try:

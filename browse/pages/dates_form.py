@@ -19,11 +19,11 @@ class DatesForm:
     problem: str = ""
 
     @classmethod
-    def showing(cls, dates: Dates) -> "DatesForm":
+    def showing(cls, dates: Dates) -> DatesForm:
         return cls(write_date(dates.start), write_date(dates.end), dates)
 
     @classmethod
-    def sent(cls, parameters: Mapping[str, object]) -> "DatesForm":
+    def sent(cls, parameters: Mapping[str, object]) -> DatesForm:
         """It takes dates as the search box does."""
         start, end = typed = [
             " ".join(str(parameters.get(name, "")).replace(",", " ").split()) for name in ("from", "to")

@@ -68,7 +68,7 @@ class SidebarBranch(Struct):
     id: str
     place: str
     label: str
-    rows: list["Row"]
+    rows: list[Row]
     is_open: bool
     toggle: str
     wider: str | None

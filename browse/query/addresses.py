@@ -60,7 +60,7 @@ def _read_seen(text: str) -> WithoutSeen:
 def _read_expression(text: str) -> Filter:
     try:
         return _from_json(msgspec.json.decode(text), _DEEPEST_EXPRESSION)
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         raise ValueError(gettext("This is not JSON.")) from None
 
 

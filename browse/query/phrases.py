@@ -32,14 +32,14 @@ _WORD = re.compile(rf"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]?|[()|{_MINUS}]|[^\s,;(
 
 
 @dataclass(frozen=True, eq=False)
-class Phrase:
+class SearchPhrase:
     text: str
     namesakes: list[Filter]  # what it may mean, the likeliest first; the other words choose among them
     others: list[Filter]  # readings that are only offered
     corrected: bool = False
 
 
-def tokens(catalogue: Catalogue, text: str) -> Iterator[Operator | Phrase]:
+def tokens(catalogue: Catalogue, text: str) -> Iterator[Operator | SearchPhrase]:
     words = _WORD.findall(_EXCLUDING.sub(_MINUS, text))
     spoken = language_of(words, search_languages(catalogue))
     words = [part for word in words for part in _without_elision(catalogue, word, spoken)]
@@ -66,17 +66,19 @@ def _without_elision(catalogue: Catalogue, word: str, spoken: Language) -> list[
     return parts if elided and not catalogue.lookup(word) else [word]
 
 
-def _first_token(catalogue: Catalogue, words: list[str], spoken: Language) -> tuple[int, Operator | Phrase]:
+def _first_token(catalogue: Catalogue, words: list[str], spoken: Language) -> tuple[int, Operator | SearchPhrase]:
     """The longest phrase that the words begin with, and how many it takes."""
     first = words[0]
     if first == _MINUS:
         return 1, Operator(Role.MINUS, "-")
     if first[0] in _QUOTES:
         quoted = first.strip(_QUOTES).replace(_MINUS, "-").strip()
-        return 1, Phrase(first, [Words(quoted)], named(catalogue, [quoted])) if quoted else Operator(Role.FILLER, first)
+        return 1, SearchPhrase(first, [Words(quoted)], named(catalogue, [quoted])) if quoted else Operator(
+            Role.FILLER, first
+        )
     if prefixed := prefixed_value(catalogue, words):
         length, value = prefixed
-        return length, Phrase("".join(words[:length]), [value], [])
+        return length, SearchPhrase("".join(words[:length]), [value], [])
     plain = next((place for place, word in enumerate(words) if word[0] in _MINUS + _QUOTES), len(words))
     for length in range(min(plain, _LONGEST_PHRASE), 1, -1):
         if phrase := _known(catalogue, words[:length], spoken, could_be_a_name(words[:length], spoken)):
@@ -86,37 +88,37 @@ def _first_token(catalogue: Catalogue, words: list[str], spoken: Language) -> tu
     return 1, _known(catalogue, [first], spoken, is_name=True) or _unknown(catalogue, first)
 
 
-def _known(catalogue: Catalogue, words: list[str], spoken: Language, is_name: bool) -> Phrase | None:
+def _known(catalogue: Catalogue, words: list[str], spoken: Language, is_name: bool) -> SearchPhrase | None:
     """A concept, a date, or a value such as a person's name. A person may be both a tag and a named face."""
     text, phrase = " ".join(words), _concept_or_date(catalogue, words, spoken, is_name)
     if value := spoken_value(catalogue, text):
-        return Phrase(text, [value], phrase.namesakes if phrase else [])
+        return SearchPhrase(text, [value], phrase.namesakes if phrase else [])
     sure, possible = named_values(catalogue, text)
     if phrase:
         namesakes = [any_of([phrase.namesakes[0], *sure]), *phrase.namesakes[1:]]
-        return Phrase(text, namesakes, [*phrase.others, *sure, *possible])
+        return SearchPhrase(text, namesakes, [*phrase.others, *sure, *possible])
     # One word alone is looked for in all of a photo's texts, which finds these values too.
     if len(words) == 1:
         return None
     if sure:
-        return Phrase(text, [any_of(sure)], possible)
+        return SearchPhrase(text, [any_of(sure)], possible)
     # So is a part of an album's or a camera's name, unless it reads as concepts: `red cars` is not just that album.
     in_a_name = is_name and mentioning_values(catalogue, text)
     known = (role_of(word, spoken) or _concept_or_date(catalogue, [word], spoken, is_name=True) for word in words)
     if in_a_name and not all(known):
-        return Phrase(text, [Words(text)], [])
+        return SearchPhrase(text, [Words(text)], [])
     return None
 
 
-def _concept_or_date(catalogue: Catalogue, words: list[str], spoken: Language, is_name: bool) -> Phrase | None:
+def _concept_or_date(catalogue: Catalogue, words: list[str], spoken: Language, is_name: bool) -> SearchPhrase | None:
     text, concepts = " ".join(words), named(catalogue, words) if is_name else []
     # A tag such as `2010-2011` has a few of those years' photos; but no photo was taken in `7000`.
     dates = typed_dates(text) or typed_dates(english_date(text, spoken))
     if dates and (not concepts or catalogue.select([dates]).count):
         if text.isdigit() and not catalogue.select([dates]).count and catalogue.select([Words(text)]).count:
-            return Phrase(text, [Words(text)], [])  # the number in a file's name
+            return SearchPhrase(text, [Words(text)], [])  # the number in a file's name
         in_calendar = [each for each in concepts if _same_photos(catalogue, each, dates)]
-        return Phrase(text, in_calendar[:1] or [dates], [each for each in concepts if each not in in_calendar])
+        return SearchPhrase(text, in_calendar[:1] or [dates], [each for each in concepts if each not in in_calendar])
     if not concepts:
         return None
     whole, parts = (
@@ -124,11 +126,11 @@ def _concept_or_date(catalogue: Catalogue, words: list[str], spoken: Language, i
         _as_two_names(catalogue, [word for word in words if not role_of(word, spoken)], concepts[0]),
     )
     if parts is None:
-        return Phrase(text, concepts, [])
+        return SearchPhrase(text, concepts, [])
     if _is_proper_name(catalogue, whole):
-        return Phrase(text, concepts, [parts])
+        return SearchPhrase(text, concepts, [parts])
     both = any_of([parts, whole])
-    return Phrase(text, [parts if _same_photos(catalogue, parts, both) else both], concepts)
+    return SearchPhrase(text, [parts if _same_photos(catalogue, parts, both) else both], concepts)
 
 
 def _same_photos(catalogue: Catalogue, one: Filter, other: Filter) -> bool:
@@ -166,11 +168,11 @@ def _without_lookalikes(catalogue: Catalogue, concepts: list[Node], text: str) -
     return [concept for concept in concepts if concept in exact or not (exact and spelt(concept, squash))]
 
 
-def _unknown(catalogue: Catalogue, word: str) -> Phrase:
+def _unknown(catalogue: Catalogue, word: str) -> SearchPhrase:
     """It is looked for in titles. Only what is in none, and is no word at all, is taken for a slip."""
     as_typed = Words(word)
     is_word = not word.isalpha() or catalogue.select([as_typed]).count or zipf_frequency(word, "en") >= _REAL_WORD
     is_word = is_word or is_listed(word, search_languages(catalogue))
     if not is_word and (near := catalogue.select().suggest(word, limit=1)):
-        return Phrase(word, [Under(near[0].concept.id)], [], corrected=True)
-    return Phrase(word, [as_typed], [])
+        return SearchPhrase(word, [Under(near[0].concept.id)], [], corrected=True)
+    return SearchPhrase(word, [as_typed], [])

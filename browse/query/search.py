@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from browse.query.addresses import check_size
 from browse.query.grammar import Operator, Parse, Role, parse
 from browse.query.logic import leaves
-from browse.query.phrases import Phrase, named, tokens
+from browse.query.phrases import SearchPhrase, named, tokens
 from browse.query.typed_values import mentioning_values
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import Filter, Looks, Not, Under, Words
@@ -38,7 +38,7 @@ def interpret(catalogue: Catalogue, text: str) -> Interpretation:
     if not text:
         return Interpretation()
     read = list(tokens(catalogue, text))
-    likeliest = {token: token.namesakes[0] for token in read if isinstance(token, Phrase)}
+    likeliest = {token: token.namesakes[0] for token in read if isinstance(token, SearchPhrase)}
     if not likeliest:
         # It has only joining words, and those may be a tag.
         return Interpretation(text, named(catalogue, [text])[:1] or [Words(text)])
@@ -67,26 +67,26 @@ def interpret(catalogue: Catalogue, text: str) -> Interpretation:
     return Interpretation(text, parsed.filters, parsed.skipped, corrections, others)
 
 
-def _could_describe(catalogue: Catalogue, read: list[Operator | Phrase]) -> bool:
+def _could_describe(catalogue: Catalogue, read: list[Operator | SearchPhrase]) -> bool:
     """It is plain words. The model knows no operators, dates or albums."""
-    phrases = [token for token in read if isinstance(token, Phrase)]
+    phrases = [token for token in read if isinstance(token, SearchPhrase)]
     plain = all(isinstance(leaf, Under | Words) for phrase in phrases for leaf in leaves(phrase.namesakes[0]))
     joined = all(token.role == Role.FILLER for token in read if isinstance(token, Operator))
     unquoted = all(phrase.text[0].isalnum() for phrase in phrases)
     return plain and joined and unquoted and catalogue.can_describe
 
 
-def _is_no_name(phrases: list[Phrase]) -> bool:
+def _is_no_name(phrases: list[SearchPhrase]) -> bool:
     """Who or where is not guessed unasked. A lone word that no dictionary has is a name or a slip."""
     senses = [[sense for pos in ("n", "a") for sense in wordnet().lookup(phrase.text, pos)] for phrase in phrases]
     return all(any(sense.lemma.islower() for sense in known) if known else len(phrases) > 1 for known in senses)
 
 
-def _parsed(read: list[Operator | Phrase], meanings: Mapping[Phrase, Filter]) -> Parse:
-    return parse(meanings[token] if isinstance(token, Phrase) else token for token in read)
+def _parsed(read: list[Operator | SearchPhrase], meanings: Mapping[SearchPhrase, Filter]) -> Parse:
+    return parse(meanings[token] if isinstance(token, SearchPhrase) else token for token in read)
 
 
-def _in_context(catalogue: Catalogue, phrase: Phrase, filters: Iterable[Filter]) -> Filter:
+def _in_context(catalogue: Catalogue, phrase: SearchPhrase, filters: Iterable[Filter]) -> Filter:
     """The other words choose between namesakes: `turkey dinner` is not about the country."""
     if len(phrase.namesakes) == 1:
         return phrase.namesakes[0]

@@ -55,7 +55,7 @@ class Value(Struct, kw_only=True):
     count: int
     selected: bool
     url: str
-    children: list["Value"] = []
+    children: list[Value] = []
     term: str | None = None
     expandable: bool = False
     more: bool = False

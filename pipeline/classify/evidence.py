@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,6 @@ from pipeline.core.reasons import Reason, because
 CATEGORIES = tuple(Category)
 COLUMN = {category: column for column, category in enumerate(CATEGORIES)}
 
-_T = TypeVar("_T")
 _DESCRIBED = {
     Category.ACT: because("an activity"),
     Category.ANIMAL: because("an animal"),
@@ -56,12 +55,12 @@ class TagEvidence:
     signals: dict[str, Signal] = field(default_factory=dict)
     facts: dict[str, NDArray[Any]] = field(default_factory=dict)  # a number a tag, which favours no category by itself
 
-    def __or__(self, other: "TagEvidence") -> "TagEvidence":
+    def __or__(self, other: TagEvidence) -> TagEvidence:
         return TagEvidence(self.signals | other.signals, self.facts | other.facts)
 
 
-def collect_votes(
-    subjects: Sequence[_T], clues_of: Callable[[_T], Iterable[Clue]], rows: Iterable[int] | None = None
+def collect_votes[T](
+    subjects: Sequence[T], clues_of: Callable[[T], Iterable[Clue]], rows: Iterable[int] | None = None
 ) -> Signal:
     """Only the votes are kept: the few reasons that get shown are worked out again.
 
@@ -82,7 +81,7 @@ def collect_votes(
     return Signal(votes, explain)
 
 
-def note(subjects: Sequence[_T], observe: Callable[[_T], dict[str, float]]) -> dict[str, NDArray[Any]]:
+def note[T](subjects: Sequence[T], observe: Callable[[T], dict[str, float]]) -> dict[str, NDArray[Any]]:
     """`observe` gives the same facts of every subject, in the same order."""
     names = list(observe(subjects[0])) if subjects else []
     values = chain.from_iterable(observe(subject).values() for subject in subjects)
@@ -90,20 +89,20 @@ def note(subjects: Sequence[_T], observe: Callable[[_T], dict[str, float]]) -> d
     return dict(zip(names, table.reshape(len(subjects), len(names)).T.copy(), strict=True))
 
 
-class Distinct(Generic[_T]):
+class Distinct[T]:
     """Subjects that many tags share, such as head nouns, so that each is looked at once."""
 
-    def __init__(self, subjects: Iterable[_T]) -> None:
-        numbers: dict[_T, int] = {}
+    def __init__(self, subjects: Iterable[T]) -> None:
+        numbers: dict[T, int] = {}
         self._number = np.array([numbers.setdefault(subject, len(numbers)) for subject in subjects], np.intp)
         self._subjects = list(numbers)
 
-    def votes(self, clues_of: Callable[[_T], Iterable[Clue]]) -> Signal:
+    def votes(self, clues_of: Callable[[T], Iterable[Clue]]) -> Signal:
         signal, number = collect_votes(self._subjects, clues_of), self._number
         explain = cache(signal.explain)
         return Signal(signal.votes[number], lambda row, category: explain(number.item(row), category))
 
-    def facts(self, observe: Callable[[_T], dict[str, float]]) -> dict[str, NDArray[Any]]:
+    def facts(self, observe: Callable[[T], dict[str, float]]) -> dict[str, NDArray[Any]]:
         return {name: values[self._number] for name, values in note(self._subjects, observe).items()}
 
 

@@ -22,7 +22,7 @@ RAREST = 7.6  # the cost of the rarest English words kept; below it the list is 
 Position = Literal["whole", "head", "opener", "anywhere"]
 
 
-class WordList(Struct, frozen=True):
+class WordTable(Struct, frozen=True):
     """One table of `kinds.toml` or `photography.toml`.
 
     Its words stand under the position in a tag at which they tell its kind; `_` joins the words of a phrase.
@@ -34,11 +34,11 @@ class WordList(Struct, frozen=True):
 
 
 @cache
-def listed() -> dict[Position, dict[str, list[WordList]]]:
+def listed() -> dict[Position, dict[str, list[WordTable]]]:
     """For each position, the kinds that a squashed word there speaks for."""
-    kinds: dict[Position, dict[str, list[WordList]]] = {position: {} for position in get_args(Position)}
+    kinds: dict[Position, dict[str, list[WordTable]]] = {position: {} for position in get_args(Position)}
     for description, table in (_toml("photography") | _toml("kinds")).items():
-        kind = WordList(Reason(description), Category(table["category"]), table.get("source", "words"))
+        kind = WordTable(Reason(description), Category(table["category"]), table.get("source", "words"))
         for position, words in kinds.items():
             for word in table.get(position, "").split():
                 words.setdefault(squash(word), []).append(kind)

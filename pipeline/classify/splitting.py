@@ -93,7 +93,7 @@ class Splitter:
             return False
         if len(words) == 2 and any(map(_joins_up, words)):
             return False
-        return not any(map(self._has_rival, words, words[1:]))
+        return not any(map(self._has_rival, words, words[1:], strict=False))
 
     def _solid(self, word: str) -> bool:
         if word in _SHORT_WORDS or not word.isalpha():

@@ -57,7 +57,7 @@ class Filings:
         return cls.of([term], rows, 0, score, ground)
 
     @classmethod
-    def join(cls, parts: Iterable["Filings"]) -> Self:
+    def join(cls, parts: Iterable[Filings]) -> Self:
         """In the order of the rows. Where a photo is under a term twice, the higher score stays, with its ground."""
         given: list[Filings] = [cls.of([], [], [], [], Ground.TAG), *parts]
         numbers: dict[str, int] = {}

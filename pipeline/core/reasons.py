@@ -11,7 +11,7 @@ class Reason(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     """
 
     sentence: str
-    values: "tuple[tuple[str, str | int | float | Reason], ...]" = ()
+    values: tuple[tuple[str, str | int | float | Reason], ...] = ()
     plural: str = ""  # the sentence for a `count` other than one
 
     def __str__(self) -> str:

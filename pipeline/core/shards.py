@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from importlib import import_module
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from pipeline.core.folders import VersionFolder
 from pipeline.core.processes import CONTEXT, follow_parent
@@ -13,11 +13,10 @@ from pipeline.core.progress import Progress, silent
 SHARDS = VersionFolder("shards")  # for the bulk that a job reads and writes
 Job = Callable[..., Any]
 Shard = Mapping[str, Any]
-_J = TypeVar("_J", bound=Job)
 _jobs: dict[str, Job] = {}
 
 
-def shard_job(job: _J) -> _J:
+def shard_job[J: Job](job: J) -> J:
     """Let workers run a module-level function.
 
     Its keyword arguments and its result must be small JSON values; bulk goes through files in the data folder.

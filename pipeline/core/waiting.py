@@ -5,10 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from email.utils import mktime_tz, parsedate_tz
 from threading import Thread
-from typing import TypeVar
 from urllib.error import HTTPError
 
-_T = TypeVar("_T")
 _CHECK_EVERY = 0.25
 
 CheckCancelled = Callable[[], None]
@@ -22,9 +20,9 @@ def pause(seconds: float, check: CheckCancelled) -> None:
         time.sleep(min(left, _CHECK_EVERY))
 
 
-def cancellable(call: Callable[[], _T], check: CheckCancelled) -> _T:
+def cancellable[T](call: Callable[[], T], check: CheckCancelled) -> T:
     """The result of a blocking call. On cancelling, the call is left behind to time out by itself."""
-    result: Future[_T] = Future()
+    result: Future[T] = Future()
 
     def run() -> None:
         try:

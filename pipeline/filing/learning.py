@@ -13,11 +13,11 @@ from pipeline.core.text import squash
 from pipeline.core.vocabulary import Reading, Vocabulary
 from pipeline.filing.scenes import SceneContent, defined_contents, usual_contents
 from pipeline.filing.second_senses import SecondSense, with_used_senses
-from pipeline.filing.subjects import Standing, standings
+from pipeline.filing.subjects import SubjectStanding, standings
 from pipeline.filing.tag_vectors import tag_vectors
 from pipeline.filing.topics import Topics
 from pipeline.ontology.headings import headings, is_catch_all
-from pipeline.ontology.word_senses import Choice, senses_of
+from pipeline.ontology.word_senses import SenseChoice, senses_of
 
 LEAST_SENSE, LEAST_LISTED_SENSE = 0.06, 0.02  # the share of a word's senses that a second one needs
 LISTED = 0.2  # further confidence in a second sense that the headings name
@@ -77,18 +77,18 @@ def _tells_subject(reading: Reading) -> bool:
     return not place and reading.category != Category.NOISE and reading.source not in ("camera", "date")
 
 
-def _topics(choice: Choice) -> tuple[int, int]:
+def _topics(choice: SenseChoice) -> tuple[int, int]:
     return tuple(headings().topics[choice.heading]) if choice.heading >= 0 else (-1, -1)
 
 
-def _is_doubtful(standing: Standing, choices: tuple[Choice, ...]) -> bool:
+def _is_doubtful(standing: SubjectStanding, choices: tuple[SenseChoice, ...]) -> bool:
     """Its word has other senses that are neither under the same root nor of the same category."""
     root, category = headings().topics[standing.heading, 1], standing.concept.category
     far = (choice for choice in choices if _topics(choice)[1] != root and choice.synset.category != category)
     return sum(choice.weight for choice in far) >= FAR_SENSES
 
 
-def _other_topics(choices: tuple[Choice, ...], heading: int, reading: Reading) -> Iterator[Choice]:
+def _other_topics(choices: tuple[SenseChoice, ...], heading: int, reading: Reading) -> Iterator[SenseChoice]:
     """The likeliest sense in each other topic, less those that the classifier tells apart already.
 
     People are called after all kinds of things, but photos of them are seldom tagged so: a `cat` is no woman.

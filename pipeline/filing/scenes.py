@@ -15,11 +15,11 @@ from scipy.sparse import csr_array
 from pipeline.core.categories import Facet, facet_of
 from pipeline.core.corpus import Corpus
 from pipeline.core.scoring import Subject
-from pipeline.filing.subjects import Standing
+from pipeline.filing.subjects import SubjectStanding
 from pipeline.filing.topics import Topics
 from pipeline.knowledge.wordnet import wordnet
 from pipeline.ontology.headings import headings
-from pipeline.ontology.word_senses import Choice
+from pipeline.ontology.word_senses import SenseChoice
 from pipeline.usage.contributors import contributors
 from pipeline.usage.shares import sample_photos
 
@@ -30,11 +30,11 @@ CONFIDENCE = 0.6  # in the step from a scene to what it holds
 
 
 class SceneContent(NamedTuple):
-    scene: Standing
+    scene: SubjectStanding
     heading: int
 
 
-def defined_contents(standing: Standing, choices: tuple[Choice, ...]) -> Iterator[SceneContent]:
+def defined_contents(standing: SubjectStanding, choices: tuple[SenseChoice, ...]) -> Iterator[SceneContent]:
     """The headings that the definition of a scene names, other than those that it stands under or above."""
     known = headings()
     line = known.paths[standing.heading].seeds
@@ -49,7 +49,7 @@ def defined_contents(standing: Standing, choices: tuple[Choice, ...]) -> Iterato
 
 
 def usual_contents(
-    corpus: Corpus, contents: list[SceneContent], standings: list[Standing], topics: Topics
+    corpus: Corpus, contents: list[SceneContent], standings: list[SubjectStanding], topics: Topics
 ) -> dict[str, dict[str, Subject]]:
     """`Scoring.scenes`: those of `contents` that the library bears out."""
     scenes: dict[str, dict[str, Subject]] = defaultdict(dict)
@@ -66,7 +66,7 @@ def usual_contents(
     return dict(scenes)
 
 
-def _tags_under(corpus: Corpus, standings: list[Standing]) -> csr_array:
+def _tags_under(corpus: Corpus, standings: list[SubjectStanding]) -> csr_array:
     """Tags × headings."""
     known = headings()
     pairs = [

@@ -49,7 +49,7 @@ class Scorer:
         contents = list(self._held_by_scenes(filings, scored, company))
         return Filings.join([scored, *contents]) if contents else scored
 
-    def _in_their_senses(self, filings: Filings, subjects: list[Subject | None], company: "_Company") -> Filings:
+    def _in_their_senses(self, filings: Filings, subjects: list[Subject | None], company: _Company) -> Filings:
         terms, term, score = list(filings.terms), filings.term.copy(), filings.score.copy()
         entries, odds, said = company.judge(usual := _Subjects(subjects))
         chances, doubtful = expit(odds), usual.doubtful[term[entries]]
@@ -68,7 +68,7 @@ class Scorer:
             terms += [rivals[number] for number in numbers.tolist()]
         return replace(filings, terms=terms, term=term, score=score)
 
-    def _held_by_scenes(self, filings: Filings, scored: Filings, company: "_Company") -> Iterator[Filings]:
+    def _held_by_scenes(self, filings: Filings, scored: Filings, company: _Company) -> Iterator[Filings]:
         held = [list(self._scenes.get(scene, {}).items()) for scene in filings.terms]
         standing = (scored.term == filings.term) & (scored.score >= SHOWN)
         for turn in range(max(map(len, held), default=0)):

@@ -16,7 +16,7 @@ from pipeline.core.vocabulary import Concept, Reading, Relation, Vocabulary
 from pipeline.filing.scores import Scorer
 from pipeline.ontology.draft import VocabularyBuilder
 from pipeline.ontology.headings import headings
-from pipeline.ontology.word_senses import Choice
+from pipeline.ontology.word_senses import SenseChoice
 from pipeline.usage.contributors import contributors
 
 LEAST_CONTRIBUTORS, LEAST_SHARE = 2, 0.15
@@ -25,7 +25,7 @@ LEAST_LISTED_SHARE = 0.05
 
 class SecondSense(NamedTuple):
     reading: Reading
-    choice: Choice
+    choice: SenseChoice
     subject: Subject
 
     @property

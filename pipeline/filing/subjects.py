@@ -11,7 +11,7 @@ from pipeline.ontology.headings import headings
 SHELVED = 0.6  # how surely a concept that has only a category belongs under that category's root
 
 
-class Standing(NamedTuple):
+class SubjectStanding(NamedTuple):
     term: str
     tag: str
     concept: Concept
@@ -23,7 +23,7 @@ class Standing(NamedTuple):
         return self.term == tag_term(self.tag)
 
 
-def standings(vocabulary: Vocabulary) -> Iterator[Standing]:
+def standings(vocabulary: Vocabulary) -> Iterator[SubjectStanding]:
     """Places and dates have none, unless they are things as well: a lake is in Where and in What.
 
     Nor has a camera, which says how a photo was taken, whatever it shows.
@@ -43,4 +43,4 @@ def standings(vocabulary: Vocabulary) -> Iterator[Standing]:
         if path and path.facet != Facet.WHERE and path.seeds[-1] != headings().gear.seeds[-1]:
             for term in concept.terms:
                 if tag := tag_of(term):
-                    yield Standing(term, tag, concept, heading_of[at], confidence)
+                    yield SubjectStanding(term, tag, concept, heading_of[at], confidence)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.scoring import DIMENSIONS, Subject
-from pipeline.filing.subjects import Standing
+from pipeline.filing.subjects import SubjectStanding
 from pipeline.filing.tag_vectors import TagVectors, unit
 from pipeline.ontology.headings import headings
 
@@ -26,7 +26,7 @@ ENOUGH = 8.0  # a topic whose tags weigh this much is believed by half
 class Topics:
     """A tag is judged without itself, or it would always fit where it stands."""
 
-    def __init__(self, corpus: Corpus, found: TagVectors, standings: list[Standing], care: float) -> None:
+    def __init__(self, corpus: Corpus, found: TagVectors, standings: list[SubjectStanding], care: float) -> None:
         self._base = BASE + CARE * care
         self.row_of = {corpus.tags[column]: row for row, column in enumerate(found.columns.tolist())}
         self._vectors = found.vectors

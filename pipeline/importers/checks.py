@@ -97,7 +97,7 @@ def _position(lat: float | str | None, lon: float | str | None, warn: Warn) -> t
         north, east = float(lat), float(lon)  # type: ignore[arg-type]
         if abs(north) <= 90 and abs(east) <= 180:
             return (north, east) if north or east else (None, None)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     if (str(lat), str(lon)) != ("nan", "nan"):
         warn(f"latitude {lat!r:.30} and longitude {lon!r:.30} are not a position, and were left out")

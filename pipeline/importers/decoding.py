@@ -2,13 +2,11 @@
 
 import json
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from pipeline.importers.report import BadRecord
-
-_T = TypeVar("_T")
 
 
 def loads(data: bytes) -> Any:
@@ -23,7 +21,7 @@ def loads(data: bytes) -> Any:
         raise BadRecord("nested too deeply, or holds an endless number") from error
 
 
-def converted(item: Any, kind: type[_T], name: str = "a photo") -> _T:
+def converted[T](item: Any, kind: type[T], name: str = "a photo") -> T:
     """Numbers may come as strings."""
     try:
         return msgspec.convert(item, kind, strict=False)
@@ -35,7 +33,7 @@ def coordinates(lat: Any, lon: Any, warn: Callable[[str], None]) -> tuple[float 
     """Takes numbers or texts. Whether they lie on the globe is checked later."""
     try:
         north, east = (None if value in (None, "") else float(value) for value in (lat, lon))
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         warn(f"latitude {lat!r:.30} and longitude {lon!r:.30} are not a position, and were left out")
         return None, None
     return north, east

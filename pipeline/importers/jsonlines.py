@@ -65,7 +65,7 @@ def _read_whole(path: Path) -> list[Any] | None:
             item, at = json.JSONDecoder().raw_decode(text, at)
             items += item if isinstance(item, list) else [item]
             at = _BETWEEN.match(text, at).end()  # type: ignore[union-attr]
-    except (ValueError, RecursionError):  # then it is lines, of which the first is faulty
+    except ValueError, RecursionError:  # then it is lines, of which the first is faulty
         return None
     return items
 
@@ -74,7 +74,7 @@ def _parse_line(line: bytes, warn: Callable[[str], None]) -> PhotoRecord:
     try:
         if (record := _decode(line)).id.strip() and record.tags and not _CAPITALISED_NAME.search(line):
             return record
-    except (ValueError, RecursionError, msgspec.DecodeError):
+    except ValueError, RecursionError, msgspec.DecodeError:
         pass
     return _record(_loaded(line), warn)
 

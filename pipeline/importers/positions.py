@@ -25,7 +25,7 @@ def read_degrees(*parts: str | None) -> float | None:
     fractions = ((part or "0").partition("/") for part in parts)
     try:
         return sum(abs(float(top) / float(bottom or 1)) / 60**place for place, (top, _, bottom) in enumerate(fractions))
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         return None
 
 

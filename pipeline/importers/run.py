@@ -59,7 +59,7 @@ def import_all(options: ImportOptions, results: ImportResults, stage: Callable[[
                 if not report.changed:
                     results.sources.pop()
             _discard_if_spent(Path(location))
-    except (Cancelled, KeyboardInterrupt):
+    except Cancelled, KeyboardInterrupt:
         refresh_hierarchies()
         raise
     warn_of_unfound(unfound)

@@ -81,7 +81,7 @@ def spelled_date(text: str, order: DateOrder) -> str:
     """The date in the form of `PhotoRecord`, or the text as it is if it is not one."""
     try:
         return _read(text, order) if 0 < len(text) <= _MAX_LENGTH else text
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return text
 
 

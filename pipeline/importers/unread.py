@@ -67,5 +67,5 @@ def _texts(path: Path) -> list[str]:
         if plain_suffix(path) in EXCEL:
             return [cell for sheet in read_sheets(path, unheard) for _, row in sheet.rows for cell in row]
         return [line.replace(b"\0", b"").decode("latin-1") for _, line in lines(path, unheard, silent)]
-    except (ClassTagError, OSError):
+    except ClassTagError, OSError:
         return []

@@ -37,7 +37,7 @@ class Catalogue:
         return Selection(outline, outline.photos).narrow(*filters)
 
     @property
-    def without_seen(self) -> "Catalogue":
+    def without_seen(self) -> Catalogue:
         return Catalogue(self.outline.without_seen) if self.outline.snapshot.sightings else self
 
     @property

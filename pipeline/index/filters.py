@@ -76,15 +76,15 @@ class Lacking(StrEnum):
 
 
 class AnyOf(Struct, frozen=True):
-    filters: tuple["Filter", ...]
+    filters: tuple[Filter, ...]
 
 
 class AllOf(Struct, frozen=True):
-    filters: tuple["Filter", ...]
+    filters: tuple[Filter, ...]
 
 
 class Not(Struct, frozen=True):
-    filter: "Filter"
+    filter: Filter
 
 
 Filter = Under | Only | Tagged | Dates | Area | Has | Words | Looks | WithoutSeen | Lacking | AnyOf | AllOf | Not

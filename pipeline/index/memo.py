@@ -1,20 +1,16 @@
 """A bounded cache for an object's own use."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
-
-_K = TypeVar("_K")
-_V = TypeVar("_V")
 
 
-class Memo(Generic[_K, _V]):
+class Memo[K, V]:
     """Unlike `lru_cache` on a bound method it makes no cycle, so a replaced tree's arrays are freed at once."""
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._values: dict[_K, _V] = {}
+        self._values: dict[K, V] = {}
 
-    def get(self, key: _K, make: Callable[[_K], _V]) -> _V:
+    def get(self, key: K, make: Callable[[K], V]) -> V:
         try:
             return self._values[key]
         except KeyError:

@@ -64,7 +64,7 @@ class VisibleTree:
         self._values: Memo[tuple[Attribute, str | None], Contenders] = Memo(512)
 
     @cached_property
-    def without_seen(self) -> "VisibleTree":
+    def without_seen(self) -> VisibleTree:
         """The same trees, with only what tags, positions and dates have filed."""
         if not self.snapshot.sightings:
             return self

@@ -79,7 +79,7 @@ def clusters(snapshot: Snapshot, rows: Rows, view: Area, across: int) -> list[Ar
     cells = grid.locate(lat, lon)
     lat, lon = (np.bincount(cells, values)[occupied] / np.bincount(cells)[occupied] for values in (lat, lon))
     areas, photos = map(grid.area, occupied.tolist()), snapshot.ids[firsts[occupied]].tolist()
-    return list(map(AreaCount, lat.tolist(), lon.tolist(), counts[occupied].tolist(), areas, photos))
+    return list(map(AreaCount, lat.tolist(), lon.tolist(), counts[occupied].tolist(), areas, photos, strict=False))
 
 
 def _whole_cells(view: Area, size: float) -> Area:

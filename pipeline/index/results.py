@@ -1,7 +1,6 @@
 """What the index answers with."""
 
 from enum import StrEnum
-from typing import Generic, TypeVar
 
 from msgspec import Struct
 
@@ -10,8 +9,6 @@ from pipeline.core.filings import Ground
 from pipeline.core.reasons import Reason
 from pipeline.core.vocabulary import Reading
 from pipeline.index.filters import Area, Dates
-
-_T = TypeVar("_T")
 
 
 class Node(Struct, frozen=True, gc=False):
@@ -40,8 +37,8 @@ class Tally(Struct, frozen=True, gc=False):
     count: int
 
 
-class Top(Struct, Generic[_T], frozen=True):
-    values: list[_T]  # the largest first
+class Top[T](Struct, frozen=True):
+    values: list[T]  # the largest first
     more: bool
 
 

@@ -27,10 +27,10 @@ class Selection:
         self._outline, self._snapshot, self._rows, self._filters = outline, outline.snapshot, rows, filters
         self.count = len(rows)
 
-    def narrow(self, *filters: Filter) -> "Selection":
+    def narrow(self, *filters: Filter) -> Selection:
         return Selection(self._outline, match_all(self._outline, filters, self._rows), self._filters + filters)
 
-    def excluding(self, other: "Selection") -> "Selection":
+    def excluding(self, other: Selection) -> Selection:
         return Selection(self._outline, self._rows - other._rows, self._filters)
 
     def count_of(self, one: Filter) -> int:

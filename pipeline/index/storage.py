@@ -82,7 +82,7 @@ class Lists:
         positions += np.arange(len(positions))
         return positions, lengths
 
-    def transposed(self, size: int) -> "Lists":
+    def transposed(self, size: int) -> Lists:
         """For each number below `size`, the lists that hold it."""
         # With starts of 64 bits SciPy would widen the items too.
         starts = self.starts.astype(np.int32 if len(self.items) < 2**31 else np.int64)

@@ -6,7 +6,6 @@ the stored ones. Nothing is renumbered, so the work grows with the tail and the 
 
 from collections.abc import Iterable
 from copy import copy
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -22,8 +21,6 @@ from pipeline.index.labelled import Labelled, Values
 from pipeline.index.names import Names
 from pipeline.index.snapshot import UNDATED, Snapshot
 from pipeline.index.storage import Array, Lists, Lookup, hashes
-
-_L = TypeVar("_L", bound=Labelled)
 
 
 def without_photos(snapshot: Snapshot, keys: Array) -> Snapshot:
@@ -133,7 +130,7 @@ def _longer_values(new: Snapshot, attribute: Attribute, column: CodedColumn) -> 
     return _posted(values, values.of_codes(values.codes[new.base_size :]), new.base_size)
 
 
-def _longer(appender: Appender, labelled: _L, texts: list[str], names: Names) -> _L:
+def _longer[L: Labelled](appender: Appender, labelled: L, texts: list[str], names: Names) -> L:
     new, kind, keys = copy(labelled), labelled.kind, hashes(labelled.kind, texts)
     new.texts = appender.lists(f"{kind}.texts", labelled.texts, Lists.of_texts(texts))
     new.hashes = appender.array(f"{kind}.hashes", labelled.hashes, keys)
@@ -143,7 +140,7 @@ def _longer(appender: Appender, labelled: _L, texts: list[str], names: Names) ->
     return new
 
 
-def _posted(labelled: _L, by_row: Lists, first: int) -> _L:
+def _posted[L: Labelled](labelled: L, by_row: Lists, first: int) -> L:
     """`by_row` lists the things of each row of the tail."""
     new, postings = copy(labelled), by_row.transposed(len(labelled))
     new.tail_postings = Lists(postings.starts, postings.items + first)

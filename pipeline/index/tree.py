@@ -40,14 +40,14 @@ class Tree:
         self._lay_imported()
         self._lay_rulings()
 
-    def with_rulings(self, rulings: Sequence[Ruling]) -> "Tree":
+    def with_rulings(self, rulings: Sequence[Ruling]) -> Tree:
         """Other decisions over the same lower layers."""
         new = copy(self)
         new._rulings = rulings
         new._lay_rulings()
         return new
 
-    def following(self, snapshot: Snapshot) -> "Tree":
+    def following(self, snapshot: Snapshot) -> Tree:
         """The same rulings, over this one's snapshot with a longer tail."""
         if snapshot is self.snapshot:
             return self

@@ -43,7 +43,7 @@ Vectors = NDArray[np.float32]
 class PictureEncoder:
     """Threads may share it, each with a picture of its own."""
 
-    def __init__(self, arithmetic: "Arithmetic | None" = None, threads: int = 1) -> None:
+    def __init__(self, arithmetic: Arithmetic | None = None, threads: int = 1) -> None:
         self._network = _network("picture", arithmetic, threads, shared=False)
 
     def encode(self, picture: Image.Image) -> Vectors:
@@ -59,7 +59,7 @@ class PictureEncoder:
 class TextEncoder:
     """A `shared` one is for web processes: it keeps no weights of its own."""
 
-    def __init__(self, arithmetic: "Arithmetic | None" = None, shared: bool = False) -> None:
+    def __init__(self, arithmetic: Arithmetic | None = None, shared: bool = False) -> None:
         from sentencepiece import SentencePieceProcessor
 
         from pipeline.knowledge.transformer import map_weights
@@ -108,9 +108,7 @@ def _views() -> NDArray[np.bool_]:
     return np.array([tile >= 0, *(tile == number for number in range(VIEWS - 1))])
 
 
-def _network(
-    tower: Literal["picture", "text"], arithmetic: "Arithmetic | None", threads: int, shared: bool
-) -> "Network":
+def _network(tower: Literal["picture", "text"], arithmetic: Arithmetic | None, threads: int, shared: bool) -> Network:
     from pipeline.knowledge.siglip_towers import save_picture_tower, save_text_tower
     from pipeline.knowledge.transformer import fastest_arithmetic, load_network, map_weights
 

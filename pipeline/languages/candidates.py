@@ -21,7 +21,7 @@ VISIBLE = {f"noun.{kind}" for kind in ("animal", "artifact", "food", "object", "
 Array = NDArray[Any]
 
 
-class Candidates(NamedTuple):
+class EnglishCandidates(NamedTuple):
     word: Array  # texts × WORDS: index into the English words
     evidence: Array  # texts × WORDS × SENSES × features
     real: Array  # texts × WORDS × SENSES: the word has so many senses
@@ -49,7 +49,7 @@ class EnglishWords:
                 self._synonyms[row, rank, : len(synonyms)] = synonyms
                 self._above[row, rank] = next((number[one] for one in above if one in number), -1)
 
-    def candidates(self, texts: Sequence[str], costs: Array, nearness: Sequence[Array]) -> Candidates:
+    def candidates(self, texts: Sequence[str], costs: Array, nearness: Sequence[Array]) -> EnglishCandidates:
         """`costs` are the texts' own, and `nearness` has one table of texts × English words for each model."""
         near, rows = np.mean(nearness, axis=0), np.arange(len(texts))[:, None]
         word = np.argpartition(-near, WORDS, axis=1)[:, :WORDS]
@@ -74,7 +74,9 @@ class EnglishWords:
         by_sense = [listed > 0, support.max(axis=-1), support.max(axis=-1) ** 2, support.sum(axis=-1) / listed.clip(1)]
         by_sense += [above >= 0, beside(above)]
         evidence = np.stack(np.broadcast_arrays(*(each[..., None] for each in by_word), *by_sense), axis=-1)
-        return Candidates(word, np.concatenate([evidence, self._facts[word]], axis=-1, dtype="f4"), self._real[word])
+        return EnglishCandidates(
+            word, np.concatenate([evidence, self._facts[word]], axis=-1, dtype="f4"), self._real[word]
+        )
 
 
 def _senses(word: str) -> list[WordSense]:

@@ -41,7 +41,7 @@ def squashed_words(word: str, code: str) -> list[str]:
         len(part) > 3 - (code == ENGLISH) and word_list(code).cost(part) <= SOLID + len(part) / 20 for part in parts
     )
     inner = (0 < at < len(parts) - 1 and part in joining for at, part in enumerate(parts))
-    return parts if all(map(max, solid, inner)) else [word]
+    return parts if all(map(max, solid, inner, strict=False)) else [word]
 
 
 @cache

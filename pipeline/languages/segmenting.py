@@ -16,7 +16,7 @@ class Segmenter:
         self._lengths: dict[str, tuple[int, ...]] = {}
         self._index(costs)
 
-    def with_costs(self, costs: Mapping[str, float]) -> "Segmenter":
+    def with_costs(self, costs: Mapping[str, float]) -> Segmenter:
         changed = Segmenter({})
         changed.costs, changed._lengths = self.costs | dict(costs), self._lengths.copy()
         changed._index(costs)

@@ -21,7 +21,7 @@ class TextVectors:
         self._file, self._load_encoder = file, load_encoder
         try:
             texts, data = msgspec.msgpack.decode(file.read_bytes(), type=tuple[list[str], bytes])
-        except (FileNotFoundError, msgspec.DecodeError):
+        except FileNotFoundError, msgspec.DecodeError:
             texts, data = [], b""
         self._rows = {text: row for row, text in enumerate(texts)}
         self._vectors = np.frombuffer(data, "<f2").reshape(-1, WIDTH)

@@ -21,7 +21,7 @@ from pipeline.core.progress import Progress, part, silent
 from pipeline.knowledge.labse import LABSE, PhraseEncoder
 from pipeline.knowledge.siglip import SIGLIP, TextEncoder, Vectors, unit
 from pipeline.knowledge.wordnet import wordnet
-from pipeline.languages.candidates import VISIBLE, Array, Candidates, EnglishWords
+from pipeline.languages.candidates import VISIBLE, Array, EnglishCandidates, EnglishWords
 from pipeline.languages.grammar import DATA, ENGLISH, language
 from pipeline.languages.text_vectors import TextVectors
 from pipeline.languages.word_lists import word_list
@@ -47,7 +47,7 @@ class Translation(Struct, frozen=True):
     sense: str = ""  # a synset's id
     possible: tuple[tuple[str, float], ...] = ()  # the words that it may mean, with their chances
     near: frozenset[str] = frozenset()  # all the English words that were weighed
-    kind: "Translation | None" = None  # what it is surely a kind of, though the word is in doubt
+    kind: Translation | None = None  # what it is surely a kind of, though the word is in doubt
 
 
 @dataclass(frozen=True)
@@ -95,10 +95,12 @@ class Translator:
             closeness = np.array([[hints.get(text, {}).get(word, 0) for word in words] for text, words in batch])
             weights = self.weights.together if models == 2 else self.weights.alone
             shares = _with_hints(chances(candidates, weights), closeness)
-            found += list(map(self.likeliest, candidates.word, shares))
+            found += list(map(self.likeliest, candidates.word, shares, strict=False))
         return found
 
-    def candidates(self, texts: Sequence[Text], second: int, progress: Progress) -> Iterator[tuple[Candidates, int]]:
+    def candidates(
+        self, texts: Sequence[Text], second: int, progress: Progress
+    ) -> Iterator[tuple[EnglishCandidates, int]]:
         """In batches, each with the number of models that read it."""
         costs = np.array([word_list(code).cost(text) for code, text in texts])
         for rows, tables in self.nearness(texts, second, progress):
@@ -146,7 +148,7 @@ def _common_kind(senses: Mapping[str, float]) -> Translation | None:
     return Translation(min(wordnet().synset(deepest).lemmas[:2], key=len), round(totals[deepest], 3), deepest)
 
 
-def chances(candidates: Candidates, weights: Array) -> Array:
+def chances(candidates: EnglishCandidates, weights: Array) -> Array:
     """Texts × words × senses. What a text's chances lack of 1 is the chance that it is none of them, such as a name."""
     scores = np.where(candidates.real, candidates.evidence @ weights, -np.inf)
     with_none = np.pad(scores.reshape(len(scores), -1), ((0, 0), (0, 1)))

@@ -84,7 +84,7 @@ def _start_preparing(data: Path, vocabulary: str, tag_model: str) -> None:
 
 
 @lru_cache(maxsize=1)
-def _filer(data: Path, vocabulary: str, tag_model: str) -> "LibraryFiler":
+def _filer(data: Path, vocabulary: str, tag_model: str) -> LibraryFiler:
     """Loading takes a second, so it is kept from one snapshot to the next, until a training."""
     from pipeline.library.filing import LibraryFiler
 

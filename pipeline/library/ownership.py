@@ -51,7 +51,7 @@ def claim_folder() -> None:
 def _owner() -> _Owner | None:
     try:
         return msgspec.json.decode((data_folder() / _FILE).read_bytes(), type=_Owner)
-    except (FileNotFoundError, msgspec.DecodeError):
+    except FileNotFoundError, msgspec.DecodeError:
         return None
 
 

@@ -15,7 +15,7 @@ class StandingDecisions:
         self.undos = undos  # how often this process has found that some no longer stand
         self.newest = max(by_number, default=0)
 
-    def refreshed(self) -> "StandingDecisions":
+    def refreshed(self) -> StandingDecisions:
         """As they are now. Never call it between a write and its commit, or it would keep what may be rolled back."""
         numbers = list(Decision.objects.standing().values_list("pk", flat=True))
         first_new = next((number for number in numbers if number not in self.by_number), None)

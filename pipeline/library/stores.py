@@ -21,11 +21,11 @@ def stored_vocabulary(name: str) -> Vocabulary | None:
     """None if it is missing or damaged: it can be learned again."""
     try:
         return Vocabulary.load(VOCABULARIES[name])
-    except (OSError, ValueError, msgspec.DecodeError):
+    except OSError, ValueError, msgspec.DecodeError:
         return None
 
 
-def tag_model(name: str) -> "TagModel":
+def tag_model(name: str) -> TagModel:
     """The model from the last training on Wikipedia, or the starter."""
     from pipeline.wikipedia.model import TagModel
 

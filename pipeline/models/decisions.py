@@ -9,7 +9,7 @@ from pipeline.core.rulings import Ruling
 
 
 class DecisionQuerySet(models.QuerySet["Decision"]):
-    def standing(self) -> "DecisionQuerySet":
+    def standing(self) -> DecisionQuerySet:
         """Those not undone, in the order in which they apply."""
         return self.filter(undone_at=None).order_by("pk")
 

@@ -36,7 +36,7 @@ class Source(models.Model):
 
 
 class PhotoQuerySet(models.QuerySet["Photo"]):
-    def visible(self, *, admin: bool) -> "PhotoQuerySet":
+    def visible(self, *, admin: bool) -> PhotoQuerySet:
         return self.filter(removed=False) if admin else self.filter(removed=False, private=False)
 
 

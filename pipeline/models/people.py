@@ -42,7 +42,7 @@ class User(AbstractUser):
         return self.role in (self.Role.MODERATOR, self.Role.ADMIN)
 
     @classmethod
-    def admins(cls) -> "models.QuerySet[User]":
+    def admins(cls) -> models.QuerySet[User]:
         return cls.objects.filter(role=cls.Role.ADMIN, is_active=True)
 
 
@@ -85,7 +85,7 @@ class Invitation(Credential):
         return f"invitation as {self.role}"
 
     @classmethod
-    def open(cls) -> "models.QuerySet[Invitation]":
+    def open(cls) -> models.QuerySet[Invitation]:
         unexpired = cls.objects.filter(expires_at__gt=timezone.now())
         return unexpired.filter(first_admin=False) if User.admins().exists() else unexpired
 

@@ -42,7 +42,7 @@ class SiteSettings(models.Model):
         return "site settings"
 
     @classmethod
-    def load(cls) -> "SiteSettings":
+    def load(cls) -> SiteSettings:
         rows = _the_row().rows()
         return cls.from_db(DEFAULT_DB_ALIAS, (), rows[0]) if rows else cls.objects.get_or_create(pk=1)[0]
 

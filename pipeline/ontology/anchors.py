@@ -12,7 +12,7 @@ from pipeline.knowledge.wordnet import wordnet
 from pipeline.ontology.dates import named_date
 from pipeline.ontology.headings import headings
 from pipeline.ontology.nodes import Anchor, TermGroup
-from pipeline.ontology.word_senses import Choice, fit, sense_choices
+from pipeline.ontology.word_senses import SenseChoice, fit, sense_choices
 from pipeline.usage.shares import Usage
 
 FAR_FETCHED = 0.3  # a sense that is less likely than this is not used
@@ -50,7 +50,7 @@ def is_common_word(name: str) -> bool:
 
 
 def _far_from_people(
-    nodes: list[TermGroup], choices: list[tuple[Choice, ...]], usage: Usage, names: NDArray[np.bool_]
+    nodes: list[TermGroup], choices: list[tuple[SenseChoice, ...]], usage: Usage, names: NDArray[np.bool_]
 ) -> NDArray[np.bool_]:
     """A name that comes with cameras and awards, and seldom with a word for people, is a credit or a brand."""
     root = headings().topic_terms.index("wn:people")
@@ -61,7 +61,7 @@ def _far_from_people(
 
 
 def _lifts(
-    choices: list[tuple[Choice, ...]], rows: list[int], usage: Usage, uses: csr_array
+    choices: list[tuple[SenseChoice, ...]], rows: list[int], usage: Usage, uses: csr_array
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     """Rows × headings: how much more often than by chance its companions are of that heading's topic and root.
 
@@ -80,7 +80,7 @@ def _lifts(
     return by_topic[:, topics] * by_topic[:, roots], (company / (company + 20))[:, 0]
 
 
-def _choices(node: TermGroup) -> tuple[Choice, ...]:
+def _choices(node: TermGroup) -> tuple[SenseChoice, ...]:
     """A node that is a date or a heading is marked as that seed, and has no other sense."""
     name = node.english or node.name
     if node.category == Category.TIME:
@@ -93,5 +93,5 @@ def _choices(node: TermGroup) -> tuple[Choice, ...]:
             fitting = fit(synset, category) and path.facet == facet_of(category)
             if fitting or category == Category.OTHER:
                 node.seed, node.anchor = path, Anchor(synset, 1.0)
-                return (Choice(synset, headings().number(path), 1, ""),)
+                return (SenseChoice(synset, headings().number(path), 1, ""),)
     return () if node.seed else sense_choices(node)

@@ -1,9 +1,7 @@
 """Choosing one facet's trees as a whole: no cycles, one parent each, and the nearest true parent."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TypeVar
 
-_N = TypeVar("_N")
 Chances = Mapping[int, Mapping[int, float]]
 """For each child, the probability that each candidate stands above it."""
 
@@ -47,7 +45,7 @@ def choose_parents(
     return parents
 
 
-def line(node: _N, parents: Mapping[_N, _N]) -> Iterator[_N]:
+def line[N](node: N, parents: Mapping[N, N]) -> Iterator[N]:
     """The node and its ancestors."""
     yield node
     while node in parents:

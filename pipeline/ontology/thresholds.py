@@ -35,7 +35,7 @@ class CandidateLimits(NamedTuple):
     min_place_contributors: int = 1  # one visitor is enough to tell where a place is
 
     @classmethod
-    def of(cls, thresholds: Thresholds, photos: int, community: bool) -> "CandidateLimits":
+    def of(cls, thresholds: Thresholds, photos: int, community: bool) -> CandidateLimits:
         """One owner's landmark may be seen on one day only, but a community's is seen by several people."""
         large = photos >= LARGE
         return cls(

@@ -39,7 +39,7 @@ _YEAR = re.compile(r"(19|20)\d\d")
 PREPOSITIONS = {"of", "at", "in", "on", "from", "with", "over", "near", "to", "for", "by"}
 
 
-class Choice(NamedTuple):
+class SenseChoice(NamedTuple):
     """Senses under one heading are as good as each other here, so the best of them stands for all."""
 
     synset: Synset
@@ -49,7 +49,7 @@ class Choice(NamedTuple):
     stated: bool = False  # see `Anchor`
 
 
-def sense_choices(node: TermGroup) -> tuple[Choice, ...]:
+def sense_choices(node: TermGroup) -> tuple[SenseChoice, ...]:
     """Those that fit its category, the likeliest first."""
     name, category = node.english or node.name, node.category
     if node.source == "camera" or category == Category.NOISE:
@@ -87,7 +87,7 @@ def fit(synset: Synset, category: Category) -> float:
 
 
 @cache
-def senses_of(name: str, category: Category | None, named: bool, head: str = "") -> tuple[Choice, ...]:
+def senses_of(name: str, category: Category | None, named: bool, head: str = "") -> tuple[SenseChoice, ...]:
     """With no category, all its senses. `head` is given where the name is the head noun of a longer one."""
     senses = wordnet().lookup(name)
     if head and senses and senses[0].synset.instance and senses[0].lemma.lower() == head and category not in _SPECIES:
@@ -116,12 +116,12 @@ def senses_of(name: str, category: Category | None, named: bool, head: str = "")
         _, synset, added = max(alike, key=lambda each: each[0])
         share = sum(weight for weight, _, _ in alike) / total
         stated = not head and (added or synset in headings().named.get(name, ()))
-        found.append(Choice(synset, heading, share, synset.lemmas[0] if added else head, stated))
+        found.append(SenseChoice(synset, heading, share, synset.lemmas[0] if added else head, stated))
     return tuple(sorted(found, key=lambda choice: -choice.weight))
 
 
 @cache
-def _listed_senses(name: str) -> tuple[Choice, ...]:
+def _listed_senses(name: str) -> tuple[SenseChoice, ...]:
     """The sense that the headings give a word, whatever its category: `portrait` and `architecture` have none."""
     forms = (name, *wordnet().base_forms(name))
     named = [_choice(synset, "") for form in forms for synset in headings().named.get(form, ())[:1]]
@@ -129,7 +129,7 @@ def _listed_senses(name: str) -> tuple[Choice, ...]:
     return tuple((named or added)[:1])
 
 
-def _translated_sense(node: TermGroup) -> tuple[Choice, ...]:
+def _translated_sense(node: TermGroup) -> tuple[SenseChoice, ...]:
     """The foreign word says which sense of the English one is meant: a `Kran` is no bird."""
     choice = _choice(wordnet().synset(node.sense), "" if node.english else node.words[-1])
     listed = _listed_senses(node.english or node.words[-1])
@@ -137,14 +137,14 @@ def _translated_sense(node: TermGroup) -> tuple[Choice, ...]:
     return (choice,) if usable and not (listed and node.english) else ()
 
 
-def _guessed_senses(node: TermGroup) -> tuple[Choice, ...]:
+def _guessed_senses(node: TermGroup) -> tuple[SenseChoice, ...]:
     """A dictionary word is placed even where the classifier is torn, but no phrase is by its last word."""
     if not node.guess or not facet_of(node.guess) or node.confidence < GUESSED or node.named:
         return ()
     return senses_of(node.english or node.name, node.guess, False) or _stated_senses(node, node.guess)
 
 
-def _qualified_senses(node: TermGroup) -> tuple[Choice, ...]:
+def _qualified_senses(node: TermGroup) -> tuple[SenseChoice, ...]:
     """`hat, cap` is a hat, however odd its words are as a phrase."""
     kinds = _listed_senses(node.broader) if node.broader and not node.named else ()
     return tuple(choice._replace(head=node.broader) for choice in kinds)
@@ -155,18 +155,18 @@ def _root(synset: Synset) -> str | None:
     return heading.seeds[-1].term if heading else None
 
 
-def _has_real_heading(choice: Choice) -> bool:
+def _has_real_heading(choice: SenseChoice) -> bool:
     return choice.heading >= 0 and not is_catch_all(headings().paths[choice.heading])
 
 
-def _person_senses(node: TermGroup) -> tuple[Choice, ...]:
+def _person_senses(node: TermGroup) -> tuple[SenseChoice, ...]:
     """A name needs a first name: a surname alone is as often a town, a firm or half of something else."""
     if node.words[0] in lexicon.usual_first_names() or node.source == "names":
         return (_choice(headings().somebody, "name")._replace(weight=0.5),)
     return tuple(choice for choice in _listed_senses(node.name) if fit(choice.synset, Category.PERSON))
 
 
-def _stated_senses(node: TermGroup, category: Category) -> tuple[Choice, ...]:
+def _stated_senses(node: TermGroup, category: Category) -> tuple[SenseChoice, ...]:
     """`instrument, violin` is the violin, and `boat, punt` a boat whatever else a punt may be."""
     if not node.broader:
         return ()
@@ -177,8 +177,8 @@ def _stated_senses(node: TermGroup, category: Category) -> tuple[Choice, ...]:
     return tuple(choice._replace(stated=True) for choice in senses_of(node.broader, category, False, node.broader))
 
 
-def _choice(synset: Synset, head: str) -> Choice:
-    return Choice(synset, headings().number(ascent(synset)[1]), 0.95, head, True)
+def _choice(synset: Synset, head: str) -> SenseChoice:
+    return SenseChoice(synset, headings().number(ascent(synset)[1]), 0.95, head, True)
 
 
 def _heads(node: TermGroup) -> Iterator[str]:

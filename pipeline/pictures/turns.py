@@ -6,20 +6,18 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from filelock import FileLock
 
 from pipeline.core.folders import data_folder
 
-_T = TypeVar("_T")
 _QUIET_SECONDS = 0.5
 _LONGEST_YIELD = 5
 _at_once = threading.BoundedSemaphore(min(os.cpu_count() or 1, 4))
 _next_huge = threading.Lock()  # so that only one thread of a process polls the file
 
 
-def in_turn(decode: Callable[[bool], _T | None]) -> _T:
+def in_turn[T](decode: Callable[[bool], T | None]) -> T:
     """`decode` is told whether it may decode a huge picture, and gives None if it would have to.
 
     Huge pictures are decoded one at a time among all processes, and hold up no other while they wait.

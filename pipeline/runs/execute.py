@@ -60,7 +60,7 @@ def _execute(job: Job) -> None:
     served_before = job.site.snapshot
     try:
         _outlasting_outages(job)
-    except (Cancelled, KeyboardInterrupt):
+    except Cancelled, KeyboardInterrupt:
         _finish(job.run, Run.Status.CANCELLED)
         raise
     except Exception as error:

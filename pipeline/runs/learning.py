@@ -136,7 +136,7 @@ def _classify(
     try:
         readings = Vocabulary.load_part(READINGS[name], "readings")
         job.log(UNCHANGED)
-    except (OSError, ValueError, msgspec.DecodeError):
+    except OSError, ValueError, msgspec.DecodeError:
         translator = Translator(data_folder() / "translation") if job.site.translate else None
         model = tag_model(job.site.tag_model)
         readings = classify_tags(corpus, model, options.method, lessons, progress, titles, translator)

@@ -10,7 +10,7 @@ from pipeline.core.corpus import Corpus
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.knowledge.wordnet import wordnet
 from pipeline.models import Decision
-from pipeline.runs.vocabulary_diff import Change, changes_between
+from pipeline.runs.vocabulary_diff import Difference, changes_between
 
 BANDS = 5
 YEAR = re.compile(r"(1[89]|20)\d\d")
@@ -59,7 +59,7 @@ class TrainingReport(Struct):
     coverage: list[Coverage]
     verdicts: Verdicts
     bands: list[Band]
-    changes: list[Change] | None  # None for a first training
+    changes: list[Difference] | None  # None for a first training
 
 
 def training_report(corpus: Corpus, vocabulary: Vocabulary, previous: Vocabulary | None) -> TrainingReport:

@@ -20,13 +20,13 @@ class ChangedConcept(Struct, frozen=True):
     photos: int
 
 
-class Change(Struct, frozen=True):
+class Difference(Struct, frozen=True):
     title: str
     count: int
     examples: list[ChangedConcept]
 
 
-def changes_between(previous: Vocabulary, current: Vocabulary, photos: Mapping[str, int]) -> list[Change]:
+def changes_between(previous: Vocabulary, current: Vocabulary, photos: Mapping[str, int]) -> list[Difference]:
     """`photos` counts each tag's photos. Concepts are matched by their terms, so a new id or label is no change."""
     old, new = _Side(previous, photos), _Side(current, photos)
     found = {
@@ -42,7 +42,7 @@ def changes_between(previous: Vocabulary, current: Vocabulary, photos: Mapping[s
         gettext_noop("Under another parent"): list(_moved(old, new)),
     }
     return [
-        Change(title, len(examples), heapq.nlargest(EXAMPLES, examples, key=lambda example: example.photos))
+        Difference(title, len(examples), heapq.nlargest(EXAMPLES, examples, key=lambda example: example.photos))
         for title, examples in found.items()
         if examples
     ]
@@ -62,10 +62,10 @@ class _Side:
     def counterpart(self, concept: Concept) -> Concept | None:
         return next((self.by_term[term] for term in (concept.id, *concept.terms) if term in self.by_term), None)
 
-    def concepts_not_in(self, other: "_Side") -> Iterator[Concept]:
+    def concepts_not_in(self, other: _Side) -> Iterator[Concept]:
         return (concept for concept in self.concepts if not other.counterpart(concept))
 
-    def concepts_divided_in(self, other: "_Side") -> Iterator[tuple[Concept, str]]:
+    def concepts_divided_in(self, other: _Side) -> Iterator[tuple[Concept, str]]:
         for concept in self.concepts:
             parts = {part.id: part.label for term in concept.terms if (part := other.by_term.get(term))}
             if len(parts) > 1:

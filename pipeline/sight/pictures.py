@@ -25,7 +25,7 @@ class Pictures:
     rivals: NDArray[np.float32]
 
     @classmethod
-    def gather(cls, corpus: Corpus, batches: Iterable[Batch], photo_of: Mapping[int, int]) -> "Pictures":
+    def gather(cls, corpus: Corpus, batches: Iterable[Batch], photo_of: Mapping[int, int]) -> Pictures:
         """`photo_of` has the photo's id for the key of each picture that is current."""
         rows = np.flatnonzero(np.isin(corpus.ids, list(photo_of.values())))
         rows = rows[corpus.ids[rows].argsort()]

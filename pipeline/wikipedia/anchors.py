@@ -72,7 +72,7 @@ def name_articles(
         _classify_missing(tables, title_svms, threshold, part(progress, 0, 0.5))
     least_links = int(np.clip(_OUTLIER_LINKS * tables.article_count / _PAPER_ARTICLES, _OUTLIER_FLOOR, _OUTLIER_LINKS))
     batches = tables.batches(_SORTED, "mappings", "key", part(progress, 0.5, 1))
-    rows = (mapping for batch in batches for mapping in map(Mapping, *batch.to_pydict().values()))
+    rows = (mapping for batch in batches for mapping in map(Mapping, *batch.to_pydict().values(), strict=False))
     for _, group in groupby(rows, lambda mapping: mapping.key):
         mappings = list(group)
         own = [mapping for mapping in mappings if mapping.language == language]

@@ -19,7 +19,7 @@ from pipeline.wikipedia.ground_truth import GroundTruth, TrainingArticles, draw_
 from pipeline.wikipedia.names import CLASSES
 from pipeline.wikipedia.paper import PaperClassifier, paper_labels
 from pipeline.wikipedia.structure import Network, StructureFeatures, Variables
-from pipeline.wikipedia.svm import OTHER, Outcome, answers
+from pipeline.wikipedia.svm import OTHER, ThresholdScore, answers
 from pipeline.wikipedia.tables import BATCH, Article, Tables
 from pipeline.wikipedia.wikitext import Site
 
@@ -30,7 +30,7 @@ class ArticleClassifier:
     examples: TrainingArticles
     paper: PaperClassifier
     best: BestClassifier
-    tuned: dict[Method, Outcome]
+    tuned: dict[Method, ThresholdScore]
 
     @classmethod
     def fit(cls, tables: Tables, site: Site, truth: GroundTruth, setting: str, progress: Progress) -> Self:

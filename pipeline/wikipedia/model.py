@@ -22,26 +22,26 @@ class TagModel:
         self.names = NameTable(folder)
 
     @staticmethod
-    def load(folder: Path) -> "TagModel":
+    def load(folder: Path) -> TagModel:
         return TagModel(folder)
 
     @staticmethod
     @cache
-    def starter() -> "TagModel":
+    def starter() -> TagModel:
         return TagModel(STARTER)
 
     def lookup(self, text: str) -> Name | None:
         """Case, spaces, punctuation and accents do not matter."""
         return self.names.get(text)
 
-    def score_titles(self, titles: Sequence[str]) -> "Scores":
+    def score_titles(self, titles: Sequence[str]) -> Scores:
         """The chance of each of `names.CLASSES` for articles with these titles, going by their words and capitals."""
         from pipeline.wikipedia.titles import score_titles
 
         return score_titles(self.title_svms, titles)
 
     @cached_property
-    def title_svms(self) -> "Svms":
+    def title_svms(self) -> Svms:
         from pipeline.wikipedia.svm import Svms
 
         return Svms.load(self.folder / TITLE_SVMS)

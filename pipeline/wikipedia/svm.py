@@ -76,7 +76,7 @@ class Svms:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ThresholdScore:
     """How held-out articles fare at one threshold. An answer of `other` is an abstention."""
 
     threshold: float
@@ -103,12 +103,12 @@ class HeldOut:
     labels: Labels
     thresholds: Sequence[float]  # those worth trying, in rising order
 
-    def outcome(self, threshold: float) -> Outcome:
+    def outcome(self, threshold: float) -> ThresholdScore:
         answered = answers(self.scores, threshold)
         classified = answered != OTHER
         right = classified & (answered == self.labels)
         several = (self.scores[:, :OTHER] > threshold).sum(axis=1) > 1
-        return Outcome(
+        return ThresholdScore(
             threshold,
             precision=_share(right, classified),
             recall=_share(right, self.labels != OTHER),
@@ -122,7 +122,7 @@ class HeldOut:
         classes = np.flatnonzero(np.bincount(answered)[:OTHER] >= _FEWEST_CLASS_ANSWERS)
         return min((_share(self.labels == index, answered == index) for index in classes), default=0.0)
 
-    def tune(self, setting: str) -> Outcome:
+    def tune(self, setting: str) -> ThresholdScore:
         """The most recall at the setting's precision, or else the most precision that a fair number of answers show."""
         outcomes = [self.outcome(threshold) for threshold in self.thresholds]
         telling = [outcome for outcome in outcomes if outcome.classified * len(self.labels) >= _FEWEST_ANSWERS]

@@ -53,7 +53,7 @@ def _head_words(head: str, proper: bool, several: bool) -> list[str]:
     return [f"head {head}", *endings, *[f"head {kind} {proper} {several}" for kind in _kinds(head)]]
 
 
-def article_words(article: "Article") -> Iterator[str]:
+def article_words(article: Article) -> Iterator[str]:
     for name in article.categories:
         words = words_of(name)
         yield f"kind {head_of(name)}"
@@ -63,7 +63,7 @@ def article_words(article: "Article") -> Iterator[str]:
         yield from (f"template {word}" for word in words_of(name))
 
 
-def lead_words(article: "Article") -> Iterator[str]:
+def lead_words(article: Article) -> Iterator[str]:
     return (f"lead {word}" for target in article.lead for word in words_of(target))
 
 

@@ -36,7 +36,7 @@ _PRESENTATION = ("view_all", "sort", "advanced", "media", "safe_search", "page")
 
 
 def import_flickr(location: str, report: ImportReport, progress: Progress) -> None:
-    listing = Listing(location, report, progress)
+    listing = FlickrListing(location, report, progress)
     writer, listed = RecordWriter(ImportedSource(SourceKind.FLICKR_API, listing.location, listing.name), report), set()
     for records in listing:
         statements = []
@@ -52,7 +52,7 @@ def import_flickr(location: str, report: ImportReport, progress: Progress) -> No
         writer.withdraw_all_but(listed)
 
 
-class Listing:
+class FlickrListing:
     """The photos of a user, a group or a search, a page at a time and each once."""
 
     def __init__(self, location: str, report: ImportReport, progress: Progress) -> None:

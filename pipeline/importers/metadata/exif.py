@@ -72,7 +72,7 @@ def _degrees(parts: Any, side: Any) -> float | None:
     """Degrees, minutes and seconds. Some phones write unused parts as 0/0, which Pillow reads as NaN."""
     try:
         degrees, *rest = map(float, parts if isinstance(parts, tuple) else [parts])
-    except (TypeError, ValueError, ZeroDivisionError):
+    except TypeError, ValueError, ZeroDivisionError:
         return None
     degrees += sum(part / 60**place for place, part in enumerate(rest[:2], 1) if part > 0)
     return -abs(degrees) if _text(side)[:1].upper() in ("S", "W") else degrees

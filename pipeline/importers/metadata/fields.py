@@ -65,7 +65,7 @@ def stars(rating: object, percent: object = None) -> int:
     try:
         number = float(str(rating)) if rating else float(str(percent)) and 1 + round(float(str(percent)) / 25)
         return REJECTED if number < 0 else min(5, round(number))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return 0
 
 

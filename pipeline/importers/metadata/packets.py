@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import TypeAlias
 
 from lxml import etree
 
@@ -44,7 +43,7 @@ NAMESPACES = {
 _PREFIXES = {uri.rstrip("/"): prefix for prefix, uri in NAMESPACES.items()}
 _END = re.compile(rb"<\?xpacket end=[^>]*>")
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 
 
 def qualified(name: str) -> str:
@@ -102,7 +101,7 @@ class Properties:
     def first(self, *names: str) -> str:
         return "" if self._values.keys().isdisjoint(names) else next(iter(self.texts(*names)), "")
 
-    def structures(self, name: str, *inner: str) -> Iterator["Properties"]:
+    def structures(self, name: str, *inner: str) -> Iterator[Properties]:
         """Those at the end of a chain of names, such as the regions in a list of regions."""
         for value in self._values.get(name, ()):
             for item in () if isinstance(value, str) else members(value):

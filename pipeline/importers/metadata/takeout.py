@@ -43,7 +43,7 @@ class Sidecar(Struct, rename="camel"):
     in_locked_folder: bool = False
     trashed: bool = False
     favorited: bool = False
-    album_data: "Sidecar | None" = None
+    album_data: Sidecar | None = None
 
     @property
     def album(self) -> str:

@@ -81,21 +81,21 @@ _SUFFIX = re.compile(r"\d+|en|de|fr|es|[st]s?i?m?|tesim|lcsh|tgm|aat|fast|local|
 _MAX_NAME = 80
 
 
-class Meaning(NamedTuple):
+class ColumnMeaning(NamedTuple):
     weak: bool
     rank: int
     field: str
 
 
 _MEANINGS = {
-    squash(name): Meaning(bool(tier), rank, field)
+    squash(name): ColumnMeaning(bool(tier), rank, field)
     for field, names in _NAMES.items()
     for tier, group in enumerate(names.split("|"))
     for rank, name in enumerate(group.split())
 }
 
 
-def meanings(header: Sequence[str]) -> list[Meaning | None]:
+def meanings(header: Sequence[str]) -> list[ColumnMeaning | None]:
     """A header may have a prefix that tells nothing: a usual one, or one that half of the headers share."""
     texts = (unicodedata.normalize("NFC", cell[:_MAX_NAME]) for cell in header)
     names = [[squash(word) for word in _WORD.findall(_DECORATION.sub("", text))] for text in texts]
@@ -104,7 +104,7 @@ def meanings(header: Sequence[str]) -> list[Meaning | None]:
     return [_meaning(words, prefixes) for words in names]
 
 
-def _meaning(words: list[str], prefixes: frozenset[str]) -> Meaning | None:
+def _meaning(words: list[str], prefixes: frozenset[str]) -> ColumnMeaning | None:
     if not words:
         return None
     if found := _MEANINGS.get("".join(words)):

@@ -34,7 +34,7 @@ class Command(ClassTagCommand):
             self.stdout.write(_record(reading) if json else _paragraph(reading))
 
 
-def _record(reading: "Reading") -> str:
+def _record(reading: Reading) -> str:
     fields = {name: getattr(reading, name) for name in ("tag", "label", "category", "confidence", "source")}
     fields["reason"] = str(reading.reason)
     senses = [
@@ -43,7 +43,7 @@ def _record(reading: "Reading") -> str:
     return msgspec.json.encode(fields | {"facet": facet_of(reading.category), "senses": senses}).decode()
 
 
-def _paragraph(reading: "Reading") -> str:
+def _paragraph(reading: Reading) -> str:
     facet = facet_of(reading.category)
     verdict = f"{reading.category}{f' ({facet.title()})' if facet else ''}, confidence {reading.confidence:.2f}"
     lines = [f"{reading.tag}: {verdict if reading.category else 'unclassified'}", f"  Label: {reading.label}"]
