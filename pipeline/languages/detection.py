@@ -83,7 +83,9 @@ def _costs(tag: str) -> NDArray[Any]:
     table, total = _table(), np.zeros(len(_codes()))
     for typed in tag.replace("'", " ").replace("-", " ").split()[:6]:
         if len(word := listed_form(typed.strip(",.:;()")).encode()) > 2:
-            rows = table.rows[table.words.searchsorted(word) : table.words.searchsorted(word, "right")]
+            # For a longer key, NumPy would copy the whole table to its width.
+            key = np.array(word, table.words.dtype)
+            rows = table.rows[table.words.searchsorted(key) : table.words.searchsorted(key, "right")]
             if len(rows):
                 costs = np.full(len(total), _UNLISTED)
                 costs[rows["language"]] = rows["cost"].clip(COMMONEST)
