@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import struct
 import threading
 import time
 import warnings
@@ -14,18 +15,26 @@ from pipeline.core import processes
 from pipeline.core.errors import ClassTagError
 
 STOP_SECONDS = 5
+SILENT_SECONDS = 60
+BACKLOG = 2048
 
 
 def listen(host: str, port: int) -> socket.socket:
     """Claim the port before any long work, so that a port in use is known at once."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=BACKLOG)
     except (OSError, OverflowError) as error:
         # Python's own message repeats the address.
         cause = str(getattr(error, "strerror", error)).partition(" (while")[0].rstrip(".")
         raise ClassTagError(
             f"Cannot listen on {host} port {port}: {cause}. Choose another --port or --host."
         ) from error
+    # Connections inherit these, and some come before the server has started.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    for direction in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+        listener.setsockopt(socket.SOL_SOCKET, direction, struct.pack("ll", SILENT_SECONDS, 0))
+    return listener
 
 
 def web(listener: socket.socket, workers: int) -> None:

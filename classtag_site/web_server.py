@@ -7,7 +7,6 @@ import gc
 import logging
 import resource
 import socket
-import struct
 from contextlib import suppress
 from typing import Any
 
@@ -18,7 +17,6 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.util import close_graceful
 from gunicorn.workers.gthread import ThreadWorker
 
-SILENT_SECONDS = 60
 # Of each web process. Threads are started only when all others are busy.
 MOST_REQUESTS = 1000
 MOST_CONNECTIONS = 2000
@@ -38,9 +36,6 @@ class LingeringWorker(ThreadWorker):
 
 class WebServer(BaseApplication):
     def __init__(self, listener: socket.socket, workers: int, stop_seconds: int) -> None:
-        # Connections inherit these.
-        for direction in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
-            listener.setsockopt(socket.SOL_SOCKET, direction, struct.pack("ll", SILENT_SECONDS, 0))
         self._options = {
             "bind": f"fd://{listener.detach()}",
             "workers": workers,
