@@ -2,31 +2,14 @@
 
 import msgspec
 
-from pipeline.core.categories import Category, Facet
+from pipeline.core import names
 from pipeline.core.questions import QuestionKind
 from pipeline.core.reasons import Reason, because
 from pipeline.index.results import Status
 from pipeline.models import Decision
 from pipeline.wording import worded
 
-NAMES: dict[str, Reason] = {
-    Facet.WHAT: because("What"),
-    Facet.WHERE: because("Where"),
-    Facet.WHEN: because("When"),
-    Category.ACT: because("act"),
-    Category.ANIMAL: because("animal"),
-    Category.ARTIFACT: because("artifact"),
-    Category.FOOD: because("food"),
-    Category.GROUP: because("group"),
-    Category.LOCATION: because("location"),
-    Category.OBJECT: because("object"),
-    Category.PERSON: because("person"),
-    Category.PLANT: because("plant"),
-    Category.SUBSTANCE: because("substance"),
-    Category.TIME: because("time"),
-    Category.PHENOMENON: because("phenomenon"),
-    Category.OTHER: because("other"),
-    Category.NOISE: because("noise"),
+NAMES: dict[str, Reason] = names.NAMES | {
     QuestionKind.RELATION: because("Relation"),
     QuestionKind.MERGE: because("Same or different"),
     QuestionKind.CATEGORY: because("Category"),

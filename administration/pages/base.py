@@ -27,9 +27,9 @@ def button(back: str) -> Callable[[View], View]:
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def act(request: HttpRequest, pk: int) -> HttpResponse:
+        def act(request: HttpRequest, **arguments: int) -> HttpResponse:
             try:
-                return view(request, pk)
+                return view(request, **arguments)
             except ClassTagError as error:
                 messages.error(request, str(error))
                 return redirect(back)

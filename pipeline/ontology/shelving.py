@@ -10,7 +10,7 @@ BELIEVED = 0.85  # the least confidence in the category of one contributor's own
 
 def off_the_shelves(features: ConceptFeatures, placehood: Column, scope: CandidateLimits) -> Column:
     """They keep their category, and any parent that they have. Without one they are listed under More tags."""
-    in_geonames = features.column(lambda node: node.named and node.source == "geonames")
+    in_geonames = features.column(lambda node: node.named and node.source == "geonames") & ~features.common
     no_place = features.within(Category.LOCATION) & (placehood < PLACE) & ~in_geonames  # `west`, `looking north`
     meaningless = features.column(lambda node: node.anchor is None)
     surname = features.within(Category.PERSON) & features.named & meaningless  # or a photographer's signature

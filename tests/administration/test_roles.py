@@ -11,7 +11,7 @@ ALLOWED = {
     **dict.fromkeys(["cancel", "repeat", "restore", "reimport", "remove_source", "reset_link", "withdraw"], BUTTONS),
     **dict.fromkeys(["api-run-cancel", "api-run-repeat", "api-run-restore", "api-import-list"], BUTTONS),
     **dict.fromkeys(["preview", "api-source-reimport", "api-person-reset-link"], BUTTONS),
-    **dict.fromkeys(["edit_many", "complete", "undo", "api-change-undo"], BUTTONS),
+    **dict.fromkeys(["edit_many", "still_selected", "complete", "undo", "api-change-undo"], BUTTONS),
     **dict.fromkeys(["history", "api-change-detail", "api-photo-removed"], frozenset({"get"})),
     **dict.fromkeys(["removed", "api-change-list"], PAGES),
     **dict.fromkeys(["pictures", "api-run-pictures"], BUTTONS),

@@ -134,3 +134,8 @@ def test_the_heading_follows_a_run_from_queued_to_running(signed_in, work):
         run = Run.objects.create(kind=Run.Kind.TRAIN, status=Run.Status.RUNNING)
         polled = signed_in.get(f"/admin/runs/{run.pk}/progress/").text
     assert re.search(rf'id="status-{run.pk}" hx-swap-oob="true"[^>]*>running<', polled)
+
+
+def test_the_button_for_translation_starts_a_training_with_it(signed_in, work):
+    assert signed_in.post("/admin/translation/", {"on": "yes"}).url == f"/admin/runs/{Run.objects.get().pk}/"
+    assert Run.objects.get().options["translate"] is True

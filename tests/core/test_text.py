@@ -51,7 +51,7 @@ def test_a_stored_reason_is_worded_with_the_readers_numbers():
     stored = msgspec.msgpack.decode(msgspec.msgpack.encode(reason), type=Reason)
     assert str(stored) == worded(stored) == "1,200 xs: 25% within 2.5"
     with translation.override("de"):
-        assert worded(stored) == "1.200 xs: 25% within 2,5"
+        assert worded(stored) == "1.200 xs: 25\xa0% within 2,5"
 
 
 def test_users_text_in_a_reason_stays_text():

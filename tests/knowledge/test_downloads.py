@@ -42,6 +42,7 @@ def hub(monkeypatch, tmp_path):
         monkeypatch.setenv("CLASSTAG_CACHE", str(tmp_path / "cache"))
         monkeypatch.delenv("CLASSTAG_MODEL", raising=False)
         monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT", 10)
         yield server
         server.shutdown()
 
