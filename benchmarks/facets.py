@@ -22,7 +22,7 @@ from pipeline.index.tree import Tree
 
 _POSTGRES_UP_TO = 1_000_000  # photos
 _PASSES, _PATIENCE = 4, 20  # an engine stops short of so many passes after so many seconds
-Milliseconds = NDArray[np.float64]
+type Milliseconds = NDArray[np.float64]
 
 
 @dataclass(frozen=True)

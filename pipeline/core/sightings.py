@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-Logs = NDArray[np.int8]
+type Logs = NDArray[np.int8]
 """Logarithms of odds or of shares, in steps of `_STEP`."""
 
 _STEP = 1 / 8

@@ -88,7 +88,8 @@ class _Subjects:
         table = np.tile(np.array(astuple(PLAIN)[:-1], np.float64), (len(subjects), 1))
         table[self.present] = np.reshape([astuple(one)[:-1] for one in subjects if one], (-1, table.shape[1]))
         self.direction, self.topic, self.root = table[:, [0, 2, 3]].T.astype(np.intp)
-        self.odds, self.kinship, self.doubtful, self.ambiguous = table[:, 1], table[:, 4], *(table[:, 5:].T > 0)
+        self.odds, self.kinship = table[:, 1], table[:, 4]
+        self.doubtful, self.ambiguous = table[:, 5:].T > 0
 
 
 class _Company:

@@ -22,7 +22,7 @@ _ALIGNMENT = 64
 _HEAD = 1 << 18  # the bytes of each array that are checked on opening
 _ROOM = 16 << 20  # bytes
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
 
 
 class _Entry(msgspec.Struct):

@@ -36,7 +36,7 @@ VIEWS = 1 + _TILES_ACROSS**2
 _GRAPH_VERSION = 3
 _MOST_THREADS = 16  # each has working memory of its own
 
-Vectors = NDArray[np.float32]
+type Vectors = NDArray[np.float32]
 """Of length 1 along the last axis."""
 
 

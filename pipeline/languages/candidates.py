@@ -18,7 +18,7 @@ SENSES = 8  # of a word
 SYNONYMS = 4
 VISIBLE = {f"noun.{kind}" for kind in ("animal", "artifact", "food", "object", "phenomenon", "plant")}
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
 
 
 class EnglishCandidates(NamedTuple):

@@ -23,7 +23,7 @@ from pipeline.ontology.word_senses import SITES
 from pipeline.usage.footprints import Footprints, measure_footprints
 from pipeline.usage.shares import Usage, measure_usage
 
-Column = NDArray[Any]
+type Column = NDArray[Any]
 
 
 class CandidatePairs(NamedTuple):

@@ -14,7 +14,7 @@ from pipeline.core.folders import atomic, data_folder
 from pipeline.knowledge.siglip import SIGLIP, VIEWS
 from pipeline.sight.evidence import Evidence, version, weigh
 
-Keys = NDArray[np.int64]
+type Keys = NDArray[np.int64]
 """Each stands for one state of one photo's picture."""
 
 _DAMAGED = (OSError, ValueError, KeyError, EOFError, BadZipFile)

@@ -20,7 +20,7 @@ PHOTOS_AN_OWNER = 25
 SEASONS = ["winter", "spring", "summer", "autumn"]
 LIGHTS = {"": 12, "clouds": 14, "fog": 8, "sunrise": 6, "sunset": 19, "night": 22}  # and the hour of each
 LIGHT_SHARES = [0.4, 0.16, 0.06, 0.1, 0.2, 0.08]
-Codes = NDArray[np.int32]
+type Codes = NDArray[np.int32]
 
 
 class Community:

@@ -10,7 +10,7 @@ from pipeline.core.categories import Category
 from pipeline.knowledge.wordnet import Synset, WordSense, is_day_or_year, wordnet
 from pipeline.wikipedia.names import CLASSES
 
-Votes = NDArray[np.float64]
+type Votes = NDArray[np.float64]
 """A weight for each of CLASSES."""
 
 # Where Wikipedia does not use a noun in its commonest WordNet sense, or WordNet lacks it.

@@ -14,9 +14,9 @@ from pipeline.core.categories import Category
 from pipeline.core.progress import Progress, silent
 from pipeline.wikipedia.names import CLASSES
 
-Scores = NDArray[np.floating]
+type Scores = NDArray[np.floating]
 """A row an article, and a column for each of CLASSES."""
-Labels = NDArray[np.integer]
+type Labels = NDArray[np.integer]
 """Indices into CLASSES."""
 
 OTHER = CLASSES.index(Category.OTHER)  # the last
