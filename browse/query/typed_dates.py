@@ -43,7 +43,8 @@ def _range(phrase: str) -> Dates | None:
     if between := re.fullmatch(r"between (.+) and (.+)", phrase):
         phrase = " to ".join(between.groups())
     # `2010-15`; up to 12 it has been read as a month.
-    phrase = re.sub(r"^(\d\d)(\d\d)[-–](\d\d)$", r"\1\2-\1\3", phrase)
+    if (short := re.fullmatch(r"(\d\d)(\d\d)[-–](\d\d)", phrase)) and short[3] > short[2]:
+        phrase = short.expand(r"\1\2-\1\3")
     for joint in _JOINT.finditer(phrase):
         if (first := _period(phrase[: joint.start()])) and (second := _period(phrase[joint.end() :])):
             return Dates(min(first.start, second.start), max(first.end, second.end, key=last_day))

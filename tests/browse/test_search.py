@@ -37,6 +37,7 @@ def test_words_become_filters(get, sample):
         "from july 2015 to 4.3.2016": ["Jul 2015 – 4 Mar 2016"],
         "after 2015-12": ["From Jan 2016"],
         "2010-15": ["2010 – 2015"],
+        "2015-13": ["“2015-13”"],
         "1990s": ["1990 – 1999"],
         'lake or "first light"': ["Lake or “first light”"],
         "birds without 2010-2015": ["Bird", "not 2010 – 2015"],
