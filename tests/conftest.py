@@ -5,6 +5,7 @@ import uuid
 
 import psycopg
 import pytest
+from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
 from pipeline.models import User
@@ -23,6 +24,12 @@ def data(tmp_path_factory, monkeypatch):
     # Its thread would outlive the test and the folder.
     monkeypatch.setattr("pipeline.library.following._start_preparing", lambda *names: None)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def english():
+    """The test client leaves the language of its last request active."""
+    translation.deactivate()
 
 
 def _person(role):
