@@ -1,10 +1,9 @@
 """The one model that weighs all the evidence: a small network, shared by all categories."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +11,7 @@ from scipy.special import expit
 
 from pipeline.classify.evidence import CATEGORIES, TagEvidence
 from pipeline.classify.lexicon import DATA
+from pipeline.core.stored_arrays import StoredArrays
 
 WEIGHTS = DATA / "weights.npz"
 PREFERENCE = 0.4  # among acceptable categories, how far being the likeliest best one counts
@@ -48,7 +48,7 @@ def inputs(evidence: TagEvidence, signals: NDArray[Any], facts: NDArray[Any], ro
 
 
 @dataclass(frozen=True)
-class TagClassifier:
+class TagClassifier(StoredArrays):
     """It scores a tag and a category from the votes for that category, the facts, and which category it is."""
 
     signals: NDArray[Any]  # names, in the order of the weights
@@ -58,14 +58,6 @@ class TagClassifier:
     category_weights: NDArray[Any]  # with the hidden units' biases
     output_weights: NDArray[Any]  # hidden units × the fields of `Chances`
     output_biases: NDArray[Any]
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path) as arrays:
-            return cls(**arrays)
-
-    def save(self, path: Path) -> None:
-        np.savez_compressed(path, **{field.name: getattr(self, field.name) for field in fields(self)})
 
     def chances(self, evidence: TagEvidence, size: int) -> Chances:
         return Chances(*np.concatenate([self.score(batch) for _, batch in self._batches(evidence, size)], axis=1))

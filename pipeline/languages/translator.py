@@ -7,10 +7,10 @@ scorer weighs both with what WordNet says of each sense.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -18,6 +18,7 @@ from scipy.special import softmax
 
 from pipeline.core.folders import cache_folder
 from pipeline.core.progress import Progress, part, silent
+from pipeline.core.stored_arrays import StoredArrays
 from pipeline.knowledge.labse import LABSE, PhraseEncoder
 from pipeline.knowledge.siglip import SIGLIP, TextEncoder, Vectors, unit
 from pipeline.knowledge.wordnet import wordnet
@@ -51,7 +52,7 @@ class Translation(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class TranslatorWeights:
+class TranslatorWeights(StoredArrays):
     """Made by `training/translation.py`."""
 
     words: Array
@@ -60,14 +61,6 @@ class TranslatorWeights:
     hubs: Array  # models × words: how near each word tends to be to any foreign text
     alone: Array  # the scorer's weights with LaBSE only
     together: Array
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path) as arrays:
-            return cls(**arrays)
-
-    def save(self, path: Path) -> None:
-        np.savez_compressed(path, **{field.name: getattr(self, field.name) for field in fields(self)})
 
 
 class Translator:
