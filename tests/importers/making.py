@@ -167,3 +167,14 @@ def import_again(sources=None):
 def public():
     """The tags of each photo that a visitor can see."""
     return sorted(photo.tag_list for photo in Photo.objects.visible(admin=False))
+
+
+def only_the_dog_shows():
+    """Of the `folder` fixture's two pictures, also after importing again."""
+    assert (public(), Photo.objects.count()) == ([["dog"]], 2)
+    import_again()
+    assert (public(), Photo.objects.count()) == ([["dog"]], 2)
+
+
+def google_record(**fields):
+    return json.dumps({"title": "a.jpg", "photoTakenTime": {"timestamp": "1560000000"}, **fields})

@@ -11,12 +11,12 @@ from pipeline.library.edits import Edit
 from pipeline.library.removing import remove_source
 from pipeline.models import Photo, Source
 from tests.importers.making import (
+    google_record,
     import_again,
     jsonl,
-    only_photo,
+    only_the_dog_shows,
     photos,
     picture,
-    picture_bytes,
     public,
     run,
     run_all,
@@ -27,25 +27,7 @@ from tests.importers.making import (
 )
 
 pytestmark = pytest.mark.django_db
-YEAR = "Takeout/Google Photos/Photos from 2019"
 CAT_IS_PRIVATE = "File,Title,Keywords,Private\ncat.jpg,At home,,yes\n"
-
-
-@pytest.fixture
-def folder(tmp_path):
-    for name in ("cat", "dog"):
-        picture(tmp_path / "pictures" / f"{name}.jpg", name)
-    return tmp_path / "pictures"
-
-
-def only_the_dog_shows():
-    assert (public(), Photo.objects.count()) == ([["dog"]], 2)
-    import_again()
-    assert (public(), Photo.objects.count()) == ([["dog"]], 2)
-
-
-def google_record(**fields):
-    return json.dumps({"title": "a.jpg", "photoTakenTime": {"timestamp": "1560000000"}, **fields})
 
 
 @pytest.mark.parametrize("route", ["", "catalogue.csv"])
@@ -213,79 +195,6 @@ def test_a_rejected_picture_is_private_with_its_copies_and_while_its_sidecar_is_
     assert public() == [["cat"], ["dog"]]
 
 
-@pytest.mark.parametrize("archived", [False, True])
-@pytest.mark.parametrize(
-    ("original", "record", "copy"),
-    [
-        *(("a.jpg", "a.jpg.json", f"a-{word}.jpg") for word in ("ha editado", "编辑", "EFFECTS", "EFFECTS-edited")),
-        ("a.HEIC", "a.HEIC.supplemental-metadata.json", "a-muokattu.jpg"),
-        ("a.jpg", "a.jpg.suppl.json", "a-edited.jpg"),
-        ("a(1).jpg", "a.jpg(1).json", "a-edited(1).jpg"),
-        ("a(1).jpg", "a.jpg(1).json", "a(1)-edited.jpg"),
-        ("IMG-2019-WA01.jpg", "IMG-2019-WA01.jpg.json", "IMG-2019-WA01-modifie\u0301.jpg"),
-    ],
-)
-def test_an_edited_copy_follows_its_original(tmp_path, original, record, copy, archived):
-    for name in (original, copy):
-        write(tmp_path / YEAR / name, picture_bytes(name))
-    write(tmp_path / YEAR / record, google_record(archived=archived))
-    assert run(tmp_path).problems == []
-    assert [(photo.private, photo.taken[:10]) for photo in photos().values()] == [(archived, "2019-06-08")] * 2
-
-
-def test_a_copy_with_a_record_of_its_own_is_told_by_its_time(tmp_path):
-    for name, time in {"a": 1560000000, "a-EFFECTS": 1560000000, "a-party": 1570000000}.items():
-        picture(tmp_path / YEAR / f"{name}.jpg", name)
-        write(
-            tmp_path / YEAR / f"{name}.jpg.json",
-            google_record(archived=name == "a", photoTakenTime={"timestamp": time}),
-        )
-    run(tmp_path)
-    assert public() == [["a-party"]]
-
-
-@pytest.mark.parametrize("album", ["Google Photos/Photos from 2019", "takeout/Google Fotos/Reise", "Locked folder"])
-def test_a_takeout_is_known_without_its_top_folder(tmp_path, album):
-    picture(tmp_path / album / "a.jpg")
-    assert (run(tmp_path).warnings, public()) == (1, [])
-
-
-@pytest.mark.parametrize("order", [1, -1])
-@pytest.mark.parametrize("names", [("Takeout.zip", "Takeout (1).zip"), ("Takeout", "Takeout 2")])
-def test_a_record_in_a_part_of_any_name_is_found(tmp_path, names, order):
-    parts = [{f"{YEAR}/a.jpg": picture_bytes(xmp=xmp("a"))}, {f"{YEAR}/a.jpg.json": google_record()}]
-    for name, members in list(zip(names, parts, strict=True))[::order]:
-        for member, content in members.items():
-            write(tmp_path / member.replace("Takeout", name.removesuffix(".zip")), content)
-        last = upload(zipped(tmp_path / name, members)).sources[0] if "." in name else run(tmp_path / name)
-    assert (public(), last.problems) == ([["a"]], [])
-
-
-def test_the_record_of_another_takeouts_namesake_is_not_taken(tmp_path):
-    for name in ("Takeout", "Takeout 2"):
-        picture(tmp_path / YEAR.replace("Takeout", name) / "a.jpg", name, seed=name)
-    write(tmp_path / YEAR / "a.jpg.json", google_record())
-    run_all([tmp_path / "Takeout 2", tmp_path / "Takeout"])
-    assert public() == [["Takeout"]]
-
-
-@pytest.mark.parametrize("album", ["Photos from 2019", "Locked Folder", "Trash"])
-def test_a_takeout_picture_is_private_and_reported_until_it_has_a_record(tmp_path, album):
-    name = f"Takeout/Google Photos/{album}/a.jpg"
-    (problem,) = run(zipped(tmp_path / "takeout-20240101T000000Z-001.zip", {name: picture_bytes()})).problems
-    assert (problem.file, "private until" in problem.cause, only_photo().private) == (name, True, True)
-    report = run(zipped(tmp_path / "takeout-20240101T000000Z-002.zip", {f"{name}.json": google_record()}))
-    assert (report.problems, only_photo().private) == ([], album != "Photos from 2019")
-
-
-def test_an_album_moved_out_of_its_takeout_is_still_one(tmp_path):
-    for name in ("a.jpg", "a-2.jpg"):
-        picture(tmp_path / name, name)
-    write(tmp_path / "a.jpg.json", google_record())
-    run(tmp_path)
-    assert public() == [["a.jpg"]]
-
-
 def test_another_programs_library_is_left_out(folder):
     picture(folder / "Photos Library.photoslibrary" / "resources" / "derivatives" / "1.jpeg", "preview")
     assert (run(folder).left_out, public()) == ({"previews": 1}, [["cat"], ["dog"]])
@@ -302,62 +211,6 @@ def test_an_admin_sets_aside_todays_grounds_and_not_later_ones(folder):
     for private in (False, True):
         run(jsonl(folder / "list.jsonl", listed | {"private": private}))
     only_the_dog_shows()
-
-
-def two_rows(private):
-    """Both name the cat, and the one with this id is private."""
-    rows = (f"{key},cat.jpg,Side {key},{'yes' if key == private else 'no'}\n" for key in (1, 2))
-    return "ID,File,Title,Private\n" + "".join(rows)
-
-
-@pytest.mark.parametrize("private", [1, 2])
-@pytest.mark.parametrize("order", ["folder", "list first", "pictures first", "list uploaded", "pictures uploaded"])
-def test_two_rows_that_name_one_picture_are_private_together(folder, order, private):
-    pictures, sheet = sorted(folder.iterdir()), write(folder / "list.csv", two_rows(private))
-    route = upload if "uploaded" in order else lambda *paths: run_all(paths)
-    steps = {"folder": [[folder]], "list": [[sheet], pictures], "pictures": [pictures, [sheet]]}[order.split()[0]]
-    for paths in steps:
-        route(*paths)
-    assert public() == [["dog"]]
-    import_again()
-    assert public() == [["dog"]]
-    route(write(sheet, two_rows(None)))
-    assert (len(public()), Photo.objects.count()) == (3, 3)
-
-
-@pytest.mark.parametrize("ground", ["sidecar", "another list", "faulty list", "row of a copy"])
-def test_any_ground_hides_every_photo_of_its_picture(folder, ground):
-    write(folder / "list.csv", two_rows(None))
-    run(folder)
-    if ground == "row of a copy":
-        picture(folder / "kitten.jpg", "retagged", seed="cat.jpg")
-    name, text = {
-        "sidecar": ("cat.xmp", xmp(xmp_Rating="-1")),
-        "another list": ("more.csv", CAT_IS_PRIVATE),
-        "faulty list": ("more.csv", "File,Title,Private\ncat.jpg,Tom, at home,yes\n"),
-        "row of a copy": ("more.csv", "File,Private\nkitten.jpg,yes\n"),
-    }[ground]
-    write(folder / name, text)
-    run(folder)
-    assert public() == [["dog"]]
-
-
-def test_removing_a_source_shows_no_other_photo_of_its_private_picture(folder):
-    write(folder / "list.csv", two_rows(None))
-    write(folder / "more.csv", CAT_IS_PRIVATE)
-    run(folder)
-    remove_source(Source.objects.get(name="more.csv"))
-    assert public() == [["dog"]]
-
-
-def test_an_admin_shows_one_photo_of_a_picture_until_there_is_a_new_ground(folder):
-    run(write(folder / "list.csv", two_rows(1)).parent)
-    edit_photos([photos()["2"].pk], Edit(private=False))
-    run(folder)
-    assert [photos()[key].private for key in "12"] == [True, False]
-    write(folder / "cat.xmp", xmp(xmp_Rating="-1"))
-    run(folder)
-    assert public() == [["dog"]]
 
 
 @pytest.mark.parametrize("route", ["folder", "upload", "zipped"])
@@ -402,15 +255,3 @@ def test_a_copy_of_a_list_without_its_column_of_files_still_corrects_it(folder, 
     run(write(folder / "list.csv", "ID,File,Title\n1,cat.jpg,At home\n").parent)
     run(write(tmp_path / "copy.csv", "ID,Title,Private\n1,At home,yes\n"))
     only_the_dog_shows()
-
-
-@pytest.mark.parametrize(
-    "sign", ["", "Takeout/archive_browser.html", "Takeout/b.jpg.json", "Takeout/Google Fotos/x", "Takeout 2/x"]
-)
-def test_the_name_takeout_alone_hides_only_what_lies_as_google_would_put_it(tmp_path, sign):
-    picture(tmp_path / "Takeout" / "a.jpg", "pizza")
-    picture(tmp_path / "Takeout" / "Drive" / "passport.jpg", "passport")
-    if sign:
-        write(tmp_path / sign, "{}")
-    run(tmp_path / "Takeout")
-    assert public() == ([] if sign else [["pizza"]])
