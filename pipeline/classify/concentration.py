@@ -12,7 +12,7 @@ from pipeline.classify.references import place_described
 from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
 from pipeline.core.reasons import because
-from pipeline.knowledge.gazetteer import unit_vectors
+from pipeline.knowledge.places import centre_of
 from pipeline.usage.footprints import measure_footprints
 from pipeline.usage.shares import Usage
 
@@ -47,7 +47,7 @@ def space_evidence(corpus: Corpus, usage: Usage, phrases: Sequence[Phrase]) -> T
 
     def taken_there(row: int) -> Iterator[Clue]:
         for place in (match.place for match in phrases[row].places if prints.contributors[row]):
-            if share := prints.near(row, unit_vectors(place.lat, place.lon), place.radius + NEARBY_KM):
+            if share := prints.near(row, centre_of(place), place.radius + NEARBY_KM):
                 reason = because("Its photos were taken in or near {place}.", place=place_described(place))
                 yield Clue(Category.LOCATION, share, reason, "geonames")
 

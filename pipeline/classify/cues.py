@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, TagEvidence, collect_votes
 from pipeline.classify.homonyms import Homonym, homonyms
-from pipeline.classify.meanings import Meaning, meanings, nouns
+from pipeline.classify.meanings import Meaning, nouns
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.relatives import Beliefs
 from pipeline.core.categories import Category
@@ -52,7 +52,7 @@ def weigh_senses(
     index, postings = _CueIndex(phrases, beliefs), corpus.uses.T.tocsr()
     weighed: dict[int, list[Candidate]] = {}
     for tag, phrase in enumerate(phrases):
-        if not (senses := homonyms(phrase) if meanings(phrase.name) else []):
+        if not (senses := homonyms(phrase) if nouns(phrase.name) else []):
             continue
         rows = postings.indices[postings.indptr[tag] : postings.indptr[tag + 1]]
         if len(senses) < 2 or not len(rows):

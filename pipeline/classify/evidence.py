@@ -46,6 +46,7 @@ class Signal:
 
     votes: NDArray[Any]  # tags × categories
     explain: Callable[[int, Category], Clue]  # only asked of a tag and a category that it voted for
+    source: str = ""  # of its clues, if they all have the same
 
 
 @dataclass(frozen=True)
@@ -66,19 +67,20 @@ def collect_votes[T](
 
     `rows` are the only ones that may have clues, if that is known.
     """
-    cells, weights = [], []
+    cells, weights, sources = [], [], set()
     for row in range(len(subjects)) if rows is None else rows:
         for clue in clues_of(subjects[row]):
             cells.append(row * len(CATEGORIES) + COLUMN[clue.category])
             weights.append(clue.weight)
+            sources.add(clue.source)
     voted, cell = np.unique(np.array(cells, np.intp), return_inverse=True)
     votes = np.zeros((len(subjects), len(CATEGORIES)), np.float16)
     votes.flat[voted] = np.bincount(cell, weights).clip(max=1)
 
     def explain(row: int, category: Category) -> Clue:
-        return max((clue for clue in clues_of(subjects[row]) if clue.category == category), key=lambda c: c.weight)
+        return max([clue for clue in clues_of(subjects[row]) if clue.category == category], key=lambda c: c.weight)
 
-    return Signal(votes, explain)
+    return Signal(votes, explain, sources.pop() if len(sources) == 1 else "")
 
 
 def note[T](subjects: Sequence[T], observe: Callable[[T], dict[str, float]]) -> dict[str, NDArray[Any]]:
@@ -100,7 +102,7 @@ class Distinct[T]:
     def votes(self, clues_of: Callable[[T], Iterable[Clue]]) -> Signal:
         signal, number = collect_votes(self._subjects, clues_of), self._number
         explain = cache(signal.explain)
-        return Signal(signal.votes[number], lambda row, category: explain(number.item(row), category))
+        return Signal(signal.votes.take(number, 0), lambda row, kind: explain(number.item(row), kind), signal.source)
 
     def facts(self, observe: Callable[[T], dict[str, float]]) -> dict[str, NDArray[Any]]:
         return {name: values[self._number] for name, values in note(self._subjects, observe).items()}

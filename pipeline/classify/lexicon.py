@@ -13,11 +13,12 @@ from pipeline.core.categories import Category
 from pipeline.core.reasons import Reason
 from pipeline.core.text import squash
 from pipeline.knowledge.wordnet import wordnet
+from pipeline.languages.grammar import ENGLISH
+from pipeline.languages.word_lists import RAREST, read_costs, word_list
 
 DATA = Path(__file__).parent / "data"
 NAMES = DATA / "names.json.gz"
 LANGUAGES = ("de", "fr", "es", "it", "pt", "nl")
-RAREST = 7.6  # the cost of the rarest English words kept; below it the list is mostly typing errors
 
 Position = Literal["whole", "head", "opener", "anywhere"]
 
@@ -55,7 +56,7 @@ def translations() -> dict[str, str]:
 @cache
 def english_costs() -> dict[str, float]:
     """A word's cost is minus the decimal logarithm of its frequency."""
-    return _costs("en", "large")
+    return word_list(ENGLISH).costs
 
 
 @cache
@@ -63,7 +64,7 @@ def foreign_costs() -> dict[str, float]:
     """Each word's least cost in the other languages, with its accents and without."""
     costs: dict[str, float] = {}
     for language in LANGUAGES:
-        for word, cost in _costs(language, "small").items():
+        for word, cost in read_costs(language, "small").items():
             for form in (word,) if word.isascii() else (word, squash(word)):
                 if cost < costs.get(form, RAREST):
                     costs[form] = cost
@@ -96,13 +97,3 @@ def _names() -> dict[str, frozenset[str]]:
 
 def _toml(name: str) -> dict[str, Any]:
     return tomllib.loads((DATA / f"{name}.toml").read_text("utf-8"))
-
-
-def _costs(language: str, size: str) -> dict[str, float]:
-    """wordfreq keeps words in bands, one for each hundredth of a unit of cost."""
-    from wordfreq import get_frequency_list
-
-    costs: dict[str, float] = {}
-    for band, words in enumerate(get_frequency_list(language, size)[: int(RAREST * 100)]):
-        costs |= dict.fromkeys(words, band / 100)
-    return costs

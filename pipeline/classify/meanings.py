@@ -47,13 +47,11 @@ class Meaning(NamedTuple):
         return self.lemma[0].isupper()
 
 
+@cache
 def meanings(name: str) -> tuple[Meaning, ...]:
     """Every sense of a word or of its base forms, nouns first and commonest first."""
-    return _meanings(name) if wordnet().may_have(name) else ()
-
-
-@cache
-def _meanings(name: str) -> tuple[Meaning, ...]:
+    if not wordnet().may_have(name):
+        return ()
     inflectable = name in wordnet() or name.endswith(("ed", "ing", "er", "est"))
     found = [
         (sense, weight * (sense.count + 1 / rank) ** 0.7)
@@ -68,8 +66,9 @@ def _meanings(name: str) -> tuple[Meaning, ...]:
     )
 
 
-def nouns(name: str) -> list[Meaning]:
-    return [meaning for meaning in meanings(name) if meaning.synset.id[0] == "n"]
+@cache
+def nouns(name: str) -> tuple[Meaning, ...]:
+    return tuple([meaning for meaning in meanings(name) if meaning.synset.id[0] == "n"])
 
 
 def is_kind_of(name: str, kind: str) -> bool:

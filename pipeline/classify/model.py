@@ -15,7 +15,7 @@ from pipeline.core.stored_arrays import StoredArrays
 
 WEIGHTS = DATA / "weights.npz"
 PREFERENCE = 0.4  # among acceptable categories, how far being the likeliest best one counts
-_BATCH = 256  # its hidden units then fit in the processor's cache
+_BATCH = 500  # its hidden units then fit in the processor's cache
 
 
 class Inputs(NamedTuple):
@@ -34,17 +34,19 @@ class Chances(NamedTuple):
         return np.argmax(self.right + PREFERENCE * self.best, axis=1)
 
 
-def inputs(evidence: TagEvidence, signals: NDArray[Any], facts: NDArray[Any], rows: NDArray[Any]) -> Inputs:
-    votes = np.zeros((len(signals), len(rows), len(CATEGORIES)), np.float16)
-    known = np.zeros((len(facts), len(rows)), np.float32)
-    for number, name in enumerate(signals):
+def inputs(evidence: TagEvidence, signals: NDArray[Any], facts: NDArray[Any], rows: NDArray[Any] | slice) -> Inputs:
+    """In memory the tags come last, where NumPy is quickest at copying and comparing them."""
+    size = len(next(iter(evidence.signals.values())).votes[rows])
+    votes = np.zeros((len(signals), len(CATEGORIES), size), np.float32)
+    known = np.zeros((len(signals) + len(facts), size), np.float32)
+    for number, name in enumerate(signals.tolist()):
         if name in evidence.signals:
-            votes[number] = evidence.signals[name].votes.take(rows, axis=0)
-    for number, name in enumerate(facts):
+            votes[number] = evidence.signals[name].votes[rows].astype(np.float32).T
+    known[: len(signals)] = votes.max(axis=1)
+    for number, name in enumerate(facts.tolist(), len(signals)):
         if name in evidence.facts:
-            known[number] = evidence.facts[name].take(rows)
-    by_tag = votes.transpose(1, 2, 0).astype(np.float32, order="C")
-    return Inputs(by_tag, np.hstack([by_tag.max(axis=1), known.T]))
+            known[number] = evidence.facts[name][rows]
+    return Inputs(votes.T, known.T)
 
 
 @dataclass(frozen=True)
@@ -63,23 +65,25 @@ class TagClassifier(StoredArrays):
         return Chances(*np.concatenate([self.score(batch) for _, batch in self._batches(evidence, size)], axis=1))
 
     def score(self, given: Inputs) -> Chances:
-        hidden = (given.votes.reshape(-1, len(self.signals)) @ self.vote_weights).reshape(
-            len(given.votes), *self.category_weights.shape
-        )
-        hidden += (given.facts @ self.fact_weights)[:, None]
-        hidden += self.category_weights
-        logits = np.maximum(hidden, 0, out=hidden) @ self.output_weights + self.output_biases
-        return Chances(*np.moveaxis(expit(logits), -1, 0))
+        shared = given.facts @ self.fact_weights
+        logits = np.empty((len(CATEGORIES), len(shared), len(Chances._fields)), np.float32)
+        for column, biases in enumerate(self.category_weights):
+            hidden = given.votes[:, column] @ self.vote_weights
+            hidden += shared
+            hidden += biases
+            logits[column] = np.maximum(hidden, 0, out=hidden) @ self.output_weights
+        return Chances(*expit(logits + self.output_biases).T)
 
     def influence(self, evidence: TagEvidence, chosen: NDArray[Any]) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
         """In batches of tags × signals: the votes for the chosen category, and what each adds to its log odds."""
         for rows, batch in self._batches(evidence, len(chosen)):
-            votes = batch.votes[np.arange(len(rows)), chosen[rows]]
+            votes = batch.votes[np.arange(len(batch.votes)), chosen[rows]]
             hidden = votes @ self.vote_weights + batch.facts @ self.fact_weights + self.category_weights[chosen[rows]]
             yield votes, votes * (((hidden > 0) * self.output_weights[:, 0]) @ self.vote_weights.T)
 
-    def _batches(self, evidence: TagEvidence, size: int) -> Iterator[tuple[NDArray[Any], Inputs]]:
-        for rows in np.array_split(np.arange(size), size // _BATCH + 1):
+    def _batches(self, evidence: TagEvidence, size: int) -> Iterator[tuple[slice, Inputs]]:
+        for start in range(0, size or 1, _BATCH):
+            rows = slice(start, start + _BATCH)
             yield rows, inputs(evidence, self.signals, self.facts, rows)
 
 

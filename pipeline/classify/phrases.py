@@ -42,6 +42,7 @@ class Phrase(Struct, frozen=True, gc=False):
     key: str  # `typed`, squashed
     pieces: tuple[str, ...]  # its words as typed
     words: tuple[str, ...]  # and squashed
+    core: tuple[str, ...]  # those that end in the head: `great wall` of `the great wall of china 2015`
     sound: bool  # the words are real ones
     written: str  # the whole as a reference work spells it, if one has it
     english: str  # the translation of a foreign word
@@ -66,16 +67,6 @@ class Phrase(Struct, frozen=True, gc=False):
         return bool(self.machine) and not _TELLING.fullmatch(self.machine)
 
     @property
-    def core(self) -> tuple[str, ...]:
-        """The words that end in the head: `great wall` of `the great wall of china 2015`."""
-        words = self.words[self.words[:1] == ("the",) :]
-        while words and words[-1].isdigit():
-            words = words[:-1]
-        if "".join(words[-2:]) in lexicon.listed()["head"]:  # `lake of the woods national park`
-            return words
-        return next((words[:at] for at, word in enumerate(words) if at and word in _PREPOSITIONS), words)
-
-    @property
     def head(self) -> str:
         """Empty for a tag of one word."""
         return "".join(self.core[-1:]) if len(self.words) > 1 else ""
@@ -97,6 +88,7 @@ def read_phrases(
         phrases.append(phrase)
         if number % 5000 == 0:
             progress(number / len(spellings))
+    model.names.clear_cache()
     return phrases
 
 
@@ -126,7 +118,8 @@ def _read_foreign(
     if not tag.main:
         return as_english
     doubtful = None if tag.places else EnglishReading(whole, possible=possible)
-    own |= {"pieces": pieces, "words": tuple(map(squash, pieces)), "meant": "", "sure": True}
+    parts = tuple(map(squash, pieces))
+    own |= {"pieces": pieces, "words": parts, "core": _core(parts), "meant": "", "sure": True}
     return replace(as_english, **own, translation=doubtful)
 
 
@@ -147,14 +140,15 @@ def _read(typed: str, splitter: Splitter, model: TagModel, spaced: str = "") -> 
     if match := _MACHINE_TAG.fullmatch(typed):
         machine = f"{match['namespace']}:{match['predicate']}".lower()
         if not (_TELLING.fullmatch(machine) and words(match["value"])):
-            return Phrase(typed, "", (), (), False, "", "", "", machine, None, ())
+            return Phrase(typed, "", (), (), (), False, "", "", "", machine, None, ())
         typed = match["value"].strip('"')
     key = "".join(words(typed))
     article, places = model.lookup(key), tuple(gazetteer().find(key)[:NAMESAKES])
     spellings = [text for text in _spellings(key, article, places) if squash(text) == key]
     english = lexicon.translations().get(key) or _translated_title(key, article, places)
     # `YouTube` is one word, whatever its capitals suggest.
-    pieces, meant = [typed] if typed.isalpha() and splitter.knows(key) else _pieces(typed), ""
+    apart = _pieces(typed)
+    pieces, meant = [typed] if typed.isalpha() and splitter.knows(key) else apart, ""
     if len(pieces) == 1:
         whole, pieces = pieces, _split(pieces[0], spellings, splitter)
         if spaced and key.isalpha() and not splitter.is_word(key) and not spellings:
@@ -166,13 +160,23 @@ def _read(typed: str, splitter: Splitter, model: TagModel, spaced: str = "") -> 
         elif len(pieces) > 1:
             meant = ""
     parts = tuple(map(squash, pieces))
+    shown = parts if list(parts) == pieces else tuple(pieces)  # one copy of the words saves memory
     written = next((text for text in spellings if tuple(cut_like(key, text)) == parts), "")
     sound = bool(written) or splitter.sound(parts) or splitter.knows(key)
-    spaced = spaced if tuple(map(squash, spaced.split())) == parts else ""
-    sure = bool(written or spaced) or len(pieces) == len(_pieces(typed)) or (not places and splitter.sure(pieces))
-    return Phrase(
-        typed, key, tuple(pieces), parts, sound, written, english, meant, machine, article, places, "", sure, spaced
-    )
+    spaced = spaced if spaced and tuple(map(squash, spaced.split())) == parts else ""
+    sure = bool(written or spaced) or len(pieces) == len(apart) or (not places and splitter.sure(pieces))
+    found = (sound, written, english, meant, machine, article, places)
+    return Phrase(typed, key, shown, parts, _core(parts), *found, "", sure, spaced)
+
+
+def _core(words: tuple[str, ...]) -> tuple[str, ...]:
+    words = words[words[:1] == ("the",) :]
+    while words and words[-1].isdigit():
+        words = words[:-1]
+    # `lake of the woods national park`
+    if _PREPOSITIONS.isdisjoint(words[1:]) or "".join(words[-2:]) in lexicon.listed()["head"]:
+        return words
+    return next(words[:at] for at, word in enumerate(words) if at and word in _PREPOSITIONS)
 
 
 def _translated_title(key: str, article: Name | None, places: Sequence[Match]) -> str:
@@ -185,23 +189,29 @@ def _translated_title(key: str, article: Name | None, places: Sequence[Match]) -
 
 
 def _spellings(key: str, article: Name | None, places: Sequence[Match]) -> Iterator[str]:
-    yield from (sense.lemma for sense in wordnet().senses(key)[:1])
-    if key.endswith("s") and len(key) > 4:
-        yield from (f"{sense.lemma}s" for sense in wordnet().senses(key[:-1])[:1])
-    yield from (match.place.name for match in places[:1] if match.primary)
+    if senses := wordnet().senses(key):
+        yield senses[0].lemma
+    if key.endswith("s") and len(key) > 4 and (senses := wordnet().senses(key[:-1])):
+        yield f"{senses[0].lemma}s"
+    if places and places[0].primary:
+        yield places[0].place.name
     if article:
         yield from (article.title, article.text)
 
 
 def _pieces(text: str) -> list[str]:
+    if text.isascii() and text.isalnum() and text.islower():
+        return [text]
     return [piece for piece in _SEPARATORS.split(text) if words(piece)]
 
 
 def _split(text: str, spellings: Sequence[str], splitter: Splitter) -> list[str]:
     """The likeliest of the free split and the splits that reference works suggest."""
     free = splitter.split(text)
+    if not spellings or len(squash(text)) != len(text):
+        return free
     choices = [(splitter.cost(free), free)]
-    for spelling in spellings if len(squash(text)) == len(text) else ():
+    for spelling in dict.fromkeys(spellings):
         words = cut_like(text, spelling)
         trusted = bool(wordnet().lookup(text)) or not splitter.sound(free) or len(words) > 1
         choices.append((-1 if trusted and len(free) > 1 else splitter.cost(words) - KNOWN_NAME, words))

@@ -18,21 +18,21 @@ from pipeline.core.vocabulary import Reading
 
 THRESHOLD = 0.5  # below it the model abstains
 CLEAR_VOTE = 0.2  # a fainter one is not given as a reason
-MOST_CLUES = 4
+MOST_CLUES, TOLD = 4, 2  # that are looked at, and that a reason gives
 _TELLING_SOURCES = ("camera", "species", "date")  # the trees treat these tags apart, so they outrank other sources
 
 
 def give_readings(tags: Sequence[str], case: Case, model: TagClassifier) -> Iterator[Reading]:
     chosen, confidences = _choose(case, model)
-    strongest = _strongest_signals(case, model, chosen)
-    signals = [case.evidence.signals.get(name) for name in model.signals]
+    signals = [case.evidence.signals.get(name) for name in model.signals.tolist()]
     gathering = case.evidence.signals.get("gathers in space")
     gathered = (gathering.votes.max(axis=1) > 0.4).tolist() if gathering else [False] * len(tags)
+    strongest = _strongest_signals(case, model, chosen)
     for row, (tag, phrase) in enumerate(zip(tags, case.phrases, strict=True)):
         guess, confidence = CATEGORIES[chosen.item(row)], round(confidences.item(row), 3)
         category = guess if confidence >= THRESHOLD else None
-        heard = [signals[column] for column in strongest[row].tolist() if column >= 0]
-        clues = [case.settled[row]] if row in case.settled else _clues(heard, row, guess)
+        heard = [signal for column in strongest[row].tolist() if column >= 0 and (signal := signals[column])]
+        clues = [case.settled[row]] if row in case.settled else _clues(heard, row, guess, TOLD if category else 1)
         source = next((clue.source for clue in clues if clue.source in _TELLING_SOURCES), "")
         named = is_named(phrase, guess, gathered[row])
         label = label_of(phrase, category, named, source == "camera")
@@ -44,7 +44,7 @@ def give_readings(tags: Sequence[str], case: Case, model: TagClassifier) -> Iter
             source=(source or (clues[0].source if clues else "pattern")) if category else "",
             reason=_reason(phrase.english, clues, category, guess),
             guess=None if category else guess,
-            words=tuple(piece.lower() for piece in phrase.pieces),
+            words=phrase.words if phrase.pieces is phrase.words else tuple(map(str.lower, phrase.pieces)),
             english=phrase.english,
             named=named,
             broader=phrase.broader,
@@ -76,20 +76,21 @@ def _strongest_signals(case: Case, model: TagClassifier, chosen: NDArray[Any]) -
         columns = np.argsort(-pulls, axis=1, kind="stable")[:, :MOST_CLUES]
         votes, pulls = np.take_along_axis(votes, columns, axis=1), np.take_along_axis(pulls, columns, axis=1)
         found.append(np.where((pulls > (0.1 * pulls[:, :1]).clip(0)) & (votes >= CLEAR_VOTE), columns, -1))
-    return np.concatenate(found)
+    return np.concatenate(found, dtype=np.int8)
 
 
-def _clues(signals: list[Signal | None], row: int, category: Category) -> list[Clue]:
-    """One from each source. The library's hearsay comes last."""
+def _clues(signals: list[Signal], row: int, category: Category, wanted: int) -> list[Clue]:
+    """One from each source, and beyond those wanted only the telling ones. The library's hearsay comes last."""
     clues: dict[str, Clue] = {}
-    for signal in filter(None, signals):
-        clue = signal.explain(row, category)
-        clues.setdefault(clue.source, clue)
-    return sorted(clues.values(), key=lambda clue: clue.source == "library")
+    for signal in sorted(signals, key=lambda signal: signal.source == "library"):
+        if signal.source not in clues and (len(clues) < wanted or signal.source in ("", *_TELLING_SOURCES)):
+            clue = signal.explain(row, category)
+            clues.setdefault(clue.source, clue)
+    return list(clues.values())
 
 
 def _reason(english: str, clues: list[Clue], category: Category | None, guess: Category) -> Reason:
-    said, kind = [clue.reason for clue in clues[:2]], described(guess)
+    said, kind = [clue.reason for clue in clues[:TOLD]], described(guess)
     if category is None:
         said = [because("It may be {kind}, but the evidence is too weak or too divided.", kind=kind), *said[:1]]
     elif not said:

@@ -81,7 +81,7 @@ def _titles(phrases: Sequence[Phrase], model: TagModel) -> Signal:
         reason = because("Wikipedia titles with these words mostly name {kind}.", kind=described(category))
         return Clue(category, 1, reason, "wikipedia")
 
-    return Signal(votes, explain)
+    return Signal(votes, explain, "wikipedia")
 
 
 def _place(phrase: Phrase) -> Iterator[Clue]:

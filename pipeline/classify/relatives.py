@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import accumulate
+from functools import cache, cached_property
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from pipeline.classify.evidence import COLUMN, Clue, Signal, TagEvidence, described
+from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, Signal, TagEvidence, described
 from pipeline.classify.phrases import Phrase
 from pipeline.classify.spelling import near_forms
 from pipeline.core.categories import Category
@@ -29,6 +29,15 @@ class Beliefs:
     shares: NDArray[Any]  # tags × categories; a row sums to at most 1
     weights: NDArray[Any]  # how much each tag's word counts with its relatives
     decided: NDArray[np.bool_]  # by a moderator
+
+    @cached_property
+    def said(self) -> NDArray[Any]:
+        """The shares times the weights, and in a last column the weights."""
+        return np.column_stack([self.shares, np.ones(len(self.tags))]) * self.weights[:, None]
+
+    @cached_property
+    def by_category(self) -> dict[Category, NDArray[Any]]:
+        return dict(zip(CATEGORIES, self.shares.T.copy(), strict=True))
 
     def clue(self, wording: Reason, example: int, category: Category) -> Clue:
         """`wording` has gaps for the example's `tag` and its `kind`."""
@@ -94,31 +103,37 @@ def _pool(beliefs: Beliefs, asks: Keys, offers: Keys, wording: Reason) -> Signal
         for row in np.flatnonzero(beliefs.weights).tolist()
         for key in offers(row)
     ]
-    asked = [(row, numbers[key]) for row in range(size if numbers else 0) for key in asks(row) if key in numbers]
-    offering, asking = (incidence(pairs, (size, len(numbers))) for pairs in (offered, asked))
-    said = np.column_stack([beliefs.shares, np.ones(size)]) * beliefs.weights[:, None]
-    heard = (asking @ (offering.T @ said) - asking.multiply(offering).sum(axis=1)[:, None] * said).clip(0)
-    members = offering.T.tocsr()
+    offering = asking = incidence(offered, (size, len(numbers)))
+    if asks is not offers or not beliefs.weights.all():
+        asked = [(row, numbers[key]) for row in range(size if numbers else 0) for key in asks(row) if key in numbers]
+        asking = incidence(asked, offering.shape)
+    rows, members = np.flatnonzero(np.diff(asking.indptr)), offering.T.tocsr()
+    own = asking.multiply(offering).sum(axis=1)[rows, None] * beliefs.said[rows]
+    heard = (asking[rows] @ (members @ beliefs.said) - own).clip(0)
+    votes = np.zeros(beliefs.shares.shape, np.float16)
+    votes[rows] = heard[:, :-1] / (heard[:, -1:] + 0.5)
 
     @cache
-    def loudest(key: int, column: int) -> list[int]:
+    def loudest(key: int, column: int) -> list[tuple[float, int]]:
         """Two, as one may be the tag that asks. Thousands of tags can share a key."""
-        rows = columns_of(members, key)
-        return rows[np.argsort(-said[rows, column], kind="stable")[:2]].tolist()
+        rows, _ = row_of(members, key)
+        said = beliefs.said[:, column][rows]
+        return [(said.item(at), rows.item(at)) for at in (-said).argsort(kind="stable")[:2].tolist()]
 
     def explain(row: int, category: Category) -> Clue:
-        column = COLUMN[category]
-        others = [other for key in columns_of(asking, row).tolist() for other in loudest(key, column)]
-        example = max(others, key=lambda other: said[other, column] * (other != row))
+        others = [other for key in row_of(asking, row)[0].tolist() for other in loudest(key, COLUMN[category])]
+        _, example = max(others, key=lambda other: other[0] * (other[1] != row))
         return beliefs.clue(wording, example, category)
 
-    return Signal((heard[:, :-1] / (heard[:, -1:] + 0.5)).astype(np.float16), explain)
+    return Signal(votes, explain, "library")
 
 
 def incidence(pairs: list[tuple[int, int]], shape: tuple[int, int]) -> csr_array:
-    rows, columns = np.array(pairs, np.int32).reshape(-1, 2).T
+    rows, columns = np.fromiter(chain.from_iterable(pairs), np.int32).reshape(-1, 2).T
     return csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
 
 
-def columns_of(matrix: csr_array, row: int) -> NDArray[Any]:
-    return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]
+def row_of(matrix: csr_array, row: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Its columns and their values."""
+    span = slice(matrix.indptr.item(row), matrix.indptr.item(row + 1))
+    return matrix.indices[span], matrix.data[span]

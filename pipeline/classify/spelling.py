@@ -12,13 +12,13 @@ def near_forms(key: str) -> set[str]:
     """Words that are one slip apart have one of these in common. First letters are seldom wrong."""
     if not (SHORTEST <= len(key) <= LONGEST and key.isalpha()):
         return set()
-    return {key, *(key[:at] + key[at + 1 :] for at in range(1, len(key)))}
+    return {key, *[key[:at] + key[at + 1 :] for at in range(1, len(key))]}
 
 
 def corrected(key: str) -> str:
     """The commonest English word that is one slip away, if there is one."""
-    found = (_familiar_words().get(form) for form in near_forms(key))
-    return min(filter(None, found), key=lambda word: (lexicon.english_costs()[word], word), default="")
+    found = filter(None, map(_familiar_words().get, near_forms(key)))
+    return min(found, key=lambda word: (lexicon.english_costs()[word], word), default="")
 
 
 @cache

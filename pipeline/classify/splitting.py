@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import chain, islice, product
+from itertools import accumulate, chain, pairwise, product
 from math import log10
 
 from pipeline.classify import lexicon
@@ -23,6 +23,7 @@ COMMON = 6.5  # a word this cheap is never split
 FUNCTION_WORD = 4.2  # tags have far fewer of them than prose has
 RARE_WORD = 8.0  # known to WordNet or to the library, but too rare to have a frequency
 SCRAP = {1: 4.5, 2: 3.5, 3: 1.0}  # by length: nearly any few letters are some abbreviation
+PLAUSIBLE = {1: 0, 2: 0, 3: 6.8, 4: 6.9}  # the greatest cost of a short word, by length
 SOLID = 6.3  # a rarer word is as likely a chance piece of a name
 MARGIN = 0.3  # by which a split must beat the next, to be shown
 PRIOR_USES = 50_000  # a library's own frequencies count once it has about this many tag uses
@@ -63,11 +64,13 @@ class Splitter:
 
     def split(self, text: str) -> list[str]:
         """The pieces of a text without spaces, in its own case."""
+        if text.isalpha():
+            return self._letters(text)
         pieces = [word for run in _RUNS.findall(text) for word in ([run] if run[0].isdigit() else self._letters(run))]
         return _join_codes(pieces)
 
     def cost(self, words: Sequence[str]) -> float:
-        return sum(self._segmenter.cost(word.lower()) for word in words)
+        return sum(map(self._segmenter.cost, map(str.lower, words)))
 
     def knows(self, word: str) -> bool:
         return word in self._segmenter.costs
@@ -77,7 +80,7 @@ class Splitter:
 
     def sound(self, words: Sequence[str]) -> bool:
         """Whether these look like real words, and not like a long word chopped up."""
-        return len(words) > 1 and all(self._plausible(word.lower()) for word in words)
+        return len(words) > 1 and all(map(self._plausible, map(str.lower, words)))
 
     def sure(self, pieces: Sequence[str]) -> bool:
         """Whether the split can be shown: no piece is a scrap of a name, and no other cut is nearly as likely."""
@@ -111,8 +114,9 @@ class Splitter:
 
     def _is_glued(self, word: str) -> bool:
         """`outof` and `theworld` are common enough slips to be listed, but the split is then not finished."""
-        rests = (word.removeprefix("the"), word.removesuffix("of"))
-        glued = any(len(rest) > 2 and rest != word and rest in wordnet() for rest in rests)
+        if not (rests := {word.removeprefix("the"), word.removesuffix("of")} - {word}):
+            return False
+        glued = any(len(rest) > 2 and rest in wordnet() for rest in rests)
         return glued and not self.is_word(word) and not wordnet().lookup(word)
 
     def _names_a_kind(self, words: Sequence[str], name: str) -> bool:
@@ -124,11 +128,12 @@ class Splitter:
         return len(opener) > 3 and (opener in kinds["opener"] or opener in lexicon.usual_first_names())
 
     def _has_rival(self, first: str, second: str) -> bool:
-        both, known = first + second, self._segmenter.costs.get
+        both, known = first + second, self._segmenter.costs
         limit = self.cost([first, second]) + MARGIN
-        cuts = (cut for cut in range(max(len(first) - 2, 2), min(len(first) + 3, len(both) - 1)) if cut != len(first))
-        rivals = (cut for cut in cuts if both[:cut] not in _PROSE)  # no tag is `them other`
-        return any(known(both[:cut], 99) + known(both[cut:], 99) < limit for cut in rivals)
+        cuts = range(max(len(first) - 2, 2), min(len(first) + 3, len(both) - 1))
+        # No tag is `them other`.
+        rivals = [start for cut in cuts if (start := both[:cut]) != first and start in known and start not in _PROSE]
+        return any(known[start] + known.get(both[len(start) :], 99) < limit for start in rivals)
 
     def _splits_badly(self, word: str) -> bool:
         if not 3 < len(word) <= LONGEST_NAME or not word.isalpha() or word in self._segmenter.costs:
@@ -137,8 +142,7 @@ class Splitter:
         return not self.sound(pieces) and not any(len(piece) > 4 and self._plausible(piece) for piece in pieces)
 
     def _plausible(self, word: str) -> bool:
-        limit = {1: 0, 2: 0, 3: 6.8, 4: 6.9}.get(len(word), 9.0)
-        return word in _SHORT_WORDS or self._segmenter.costs.get(word, 99) <= limit
+        return word in _SHORT_WORDS or self._segmenter.costs.get(word, 99) <= PLAUSIBLE.get(len(word), 9.0)
 
     def _letters(self, run: str) -> list[str]:
         text = run.lower()
@@ -167,10 +171,8 @@ class Splitter:
 
 def cut_like(text: str, spelling: str) -> list[str]:
     """`text` cut where another spelling of it has its spaces and hyphens."""
-    letters = iter(text)
-    return [
-        "".join(islice(letters, len(key))) for word in re.split(r"[\s-]+", spelling) if (key := "".join(words(word)))
-    ]
+    lengths = (len("".join(words(word))) for word in spelling.replace("-", " ").split())
+    return [text[start:end] for start, end in pairwise(accumulate(filter(None, lengths), initial=0))]
 
 
 def _joins_up(word: str) -> bool:
@@ -190,12 +192,8 @@ def _parts(word: str) -> list[str]:
     key = word.lower()
     if len(key) < SHORTEST_COMPOUND or lexicon.english_costs().get(key, 99) < COMMON - PER_WORD:
         return [word]
-    senses = (
-        sense
-        for pos in ("n", "a", "v", "r")
-        for form in (key, key.removesuffix("s"))
-        for sense in wordnet().senses(form, pos)
-    )
+    forms = [form for form in (key, key.removesuffix("s")) if form in wordnet()]
+    senses = (sense for pos in ("n", "a", "v", "r") for form in forms for sense in wordnet().senses(form, pos))
     if sense := next(senses, None):
         *first, _ = cut_like(word, sense.lemma)
         return [*first, word[len("".join(first)) :]]

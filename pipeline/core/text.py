@@ -17,13 +17,13 @@ _OPTIONAL = regex.compile(
     regex.V1,
 )
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
-_ASCII_SIGNS = str.maketrans({chr(code): " " for code in range(128) if not chr(code).isalnum()} | {"'": ""})
+_ASCII_SIGNS = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 
 
 def words(text: str) -> list[str]:
     """Without case, accents or punctuation."""
     if text.isascii():
-        return text.lower().translate(_ASCII_SIGNS).split()
+        return text.lower().encode().translate(_ASCII_SIGNS, b"'").decode().split()
     plain = _OPTIONAL.sub("", unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold()))
     return _WORD.findall(unicodedata.normalize("NFC", plain.translate(_PLAIN_LETTERS)))
 

@@ -41,8 +41,13 @@ def areas_at(lat: NDArray[Any], lon: NDArray[Any], offshore_degrees: float) -> N
     inside = shapely.intersects_xy(tree.geometries[area], lon[point], lat[point])
     found[point[inside]] = area[inside]
     afloat = np.flatnonzero(found < 0)
-    point, area = tree.query_nearest(points[afloat], offshore_degrees, all_matches=False)
-    found[afloat[point]] = area
+    # The tree's own search for the nearest would measure to every corner of a coast; a prepared shape has an index.
+    x, y, reach = lon[afloat], lat[afloat], offshore_degrees
+    point, area = tree.query(shapely.box(x - reach, y - reach, x + reach, y + reach))
+    shapely.prepare(tree.geometries[area])
+    away = shapely.length(shapely.shortest_line(tree.geometries[area], points[afloat[point]]))
+    nearest_last = np.argsort(away, kind="stable")[: (away <= reach).sum()][::-1]
+    found[afloat[point[nearest_last]]] = area[nearest_last]
     return found
 
 

@@ -38,7 +38,10 @@ class Gazetteer:
         key = squash(name).encode()
         if not 0 < len(key) <= NAME_BYTES:
             return []
-        found = self._named[self._names.searchsorted(key) : self._names.searchsorted(key, "right")]
+        start = self._names.searchsorted(key)
+        if start == len(self._names) or self._names.item(start) != key:
+            return []
+        found = self._named[start : self._names.searchsorted(key, "right")]
         return [Match(self.place(index), primary) for index, primary in found[:limit].tolist()]
 
     def index_of(self, term: str) -> int:

@@ -1,6 +1,7 @@
 """What a place is, and distances on the globe."""
 
 from enum import IntEnum
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -39,9 +40,16 @@ class Match(Struct, frozen=True, gc=False):
 def unit_vectors(lat: ArrayLike, lon: ArrayLike) -> NDArray[Any]:
     """Positions as points on the unit sphere, where means and distances need no care at the date line."""
     phi, lam = np.radians(np.asarray(lat)), np.radians(np.asarray(lon))
-    return np.stack([np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)], axis=-1)
+    across = np.cos(phi)
+    return np.stack([across * np.cos(lam), across * np.sin(lam), np.sin(phi)], axis=-1)
+
+
+@cache
+def centre_of(place: Place) -> NDArray[Any]:
+    return unit_vectors(place.lat, place.lon)
 
 
 def distance_km(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
     """Between unit vectors, in a straight line: within 1% of the way over the surface up to 3,000 km."""
-    return EARTH_KM * np.linalg.norm(a - b, axis=-1)
+    chord = a - b
+    return EARTH_KM * np.sqrt(np.einsum("...i,...i", chord, chord))

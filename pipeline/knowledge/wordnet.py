@@ -3,6 +3,7 @@
 import mmap
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.metadata import distribution
@@ -30,11 +31,17 @@ _RULES = {
     "a": ("er>", "est>", "er>e", "est>e"),
     "r": (),
 }
-_ENDINGS = {pos: [rule.split(">") for rule in rules] for pos, rules in _RULES.items()}
-_ALL_ENDINGS = {  # by their last letter
-    last: [rule for rules in _ENDINGS.values() for rule in rules if rule[0].endswith(last)] for last in "sndgrt"
-}
-_LAST_LETTERS = {pos: tuple(ending for ending, _ in rules) for pos, rules in _ENDINGS.items()}
+type _Endings = dict[str, list[list[str]]]
+
+
+def _by_last_letters(rules: Iterable[str]) -> _Endings:
+    """Under the last letter or two of a word, the endings that it may have, each with its replacement."""
+    pairs = [rule.split(">") for rule in rules]
+    return {end[-2:]: [pair for pair in pairs if end.endswith(pair[0][-2:])] for end, _ in pairs}
+
+
+_ENDINGS = {pos: _by_last_letters(rules) for pos, rules in _RULES.items()}
+_ALL_ENDINGS = _by_last_letters(rule for rules in _RULES.values() for rule in rules)
 
 
 def category_of(lexname: str) -> Category:
@@ -98,11 +105,8 @@ class WordNet:
 
     def may_have(self, name: str) -> bool:
         """A quick test, passed by every lemma and every inflection of one, and by few other names."""
-        key, known = squash(name), self._index.senses
-        if key in known or key in self._irregular:
-            return True
-        rules = _ALL_ENDINGS.get(key[-1:], ())
-        return any(key.endswith(ending) and key.removesuffix(ending) + base in known for ending, base in rules)
+        key = squash(name)
+        return key in self._index.senses or key in self._irregular or bool(self._uninflected(key, _ALL_ENDINGS))
 
     def names(self) -> Iterable[str]:
         """Every squashed lemma, of any part of speech."""
@@ -118,10 +122,10 @@ class WordNet:
 
     def base_forms(self, name: str, pos: PartOfSpeech = "n") -> list[str]:
         """The squashed lemmas that `name` is an inflection of: `geese` gives `goose`."""
-        key, rules = squash(name), _ENDINGS[pos]
-        forms = self._index.irregular.get(pos + key, [])
-        if key.endswith(_LAST_LETTERS[pos]) and not key.endswith("ss"):
-            forms = forms + [key.removesuffix(ending) + base for ending, base in rules if key.endswith(ending)]
+        key = squash(name)
+        forms = [] if key.endswith("ss") else self._uninflected(key, _ENDINGS[pos])
+        if key in self._irregular:
+            forms = self._index.irregular.get(pos + key, []) + forms
         return [form for form in dict.fromkeys(forms) if form != key and self.senses(form, pos)] if forms else []
 
     def lookup(self, name: str, pos: PartOfSpeech = "n") -> list[WordSense]:
@@ -140,11 +144,21 @@ class WordNet:
     def ancestors(self, synset: Synset) -> list[Synset]:
         """Its hypernyms and theirs, nearest first."""
         if synset.id not in self._ancestors:
-            found = list(synset.hypernyms)
-            for synset_id in found:
-                found.extend(above for above in self.synset(synset_id).hypernyms if above not in found)
-            self._ancestors[synset.id] = [self.synset(synset_id) for synset_id in found]
+            found = [self.synset(above) for above in synset.hypernyms]
+            if len(found) == 1:
+                found += self.ancestors(found[0])
+            else:
+                for one in found:
+                    found += [above for above in map(self.synset, one.hypernyms) if above not in found]
+            self._ancestors[synset.id] = found
         return self._ancestors[synset.id]
+
+    def _uninflected(self, key: str, endings: _Endings) -> list[str]:
+        """The lemmas, of any part of speech, that these rules lead to."""
+        if not (rules := endings.get(key[-2:]) or endings.get(key[-1:])):
+            return []
+        known = self._index.senses
+        return [form for end, base in rules if key.endswith(end) and (form := key[: -len(end)] + base) in known]
 
     def _read_senses(self, lines: str, asked: str, pos: PartOfSpeech) -> list[WordSense]:
         rows = [line.split() for line in lines.splitlines() if line[0] == pos]
@@ -161,22 +175,22 @@ class WordNet:
         head, _, gloss = line.partition("|")
         fields = head.split()
         words_end = 4 + 2 * int(fields[3], 16)
-        pointers: dict[str, tuple[str, ...]] = {}
+        pointers: dict[str, list[str]] = defaultdict(list)
         for at in range(words_end + 1, words_end + 1 + 4 * int(fields[words_end]), 4):
             symbol, offset, pos = fields[at : at + 3]
-            pointers[symbol] = (*pointers.get(symbol, ()), pos + offset)
+            pointers[symbol].append(pos + offset)
         return Synset(
             id=synset_id,
             lexname=self._lexnames[int(fields[1])],
             lemmas=tuple(word.partition("(")[0].replace("_", " ") for word in fields[4:words_end:2]),
             gloss=gloss.strip(),
             instance="@i" in pointers,
-            hypernyms=pointers.get("@", ()) + pointers.get("@i", ()),
-            hyponyms=pointers.get("~", ()) + pointers.get("~i", ()),
-            part_of=pointers.get("#p", ()),
-            member_of=pointers.get("#m", ()),
-            members=pointers.get("%m", ()),
-            pertains_to=pointers.get("\\", ()),
+            hypernyms=(*pointers["@"], *pointers["@i"]),
+            hyponyms=(*pointers["~"], *pointers["~i"]),
+            part_of=tuple(pointers["#p"]),
+            member_of=tuple(pointers["#m"]),
+            members=tuple(pointers["%m"]),
+            pertains_to=tuple(pointers["\\"]),
         )
 
 

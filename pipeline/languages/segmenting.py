@@ -1,5 +1,6 @@
 """Cuts a run of letters into the likeliest sequence of words, by Viterbi's algorithm."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 LONGEST_WORD = 24
@@ -11,14 +12,14 @@ _SHORT = tuple(range(1, _OPENING))
 class Segmenter:
     def __init__(self, costs: Mapping[str, float]) -> None:
         """One more in cost is ten times less likely."""
-        self.costs = dict(costs)
+        self.costs = costs
         # Few words share their first letters, so few lengths need trying at each position.
         self._lengths: dict[str, tuple[int, ...]] = {}
         self._index(costs)
 
     def with_costs(self, costs: Mapping[str, float]) -> Segmenter:
         changed = Segmenter({})
-        changed.costs, changed._lengths = self.costs | dict(costs), self._lengths.copy()
+        changed.costs, changed._lengths = {**self.costs, **costs}, self._lengths.copy()
         changed._index(costs)
         return changed
 
@@ -31,7 +32,8 @@ class Segmenter:
         unknown, unknown_start = UNKNOWN, 0  # the cheapest way here that ends inside an unknown word
         for start in range(size):
             before = best[start]
-            for length in lengths(text[start : start + _OPENING], _SHORT):
+            # No word that starts here can help once the end has been reached as cheaply.
+            for length in lengths(text[start : start + _OPENING], _SHORT) if before < best[size] else ():
                 if (end := start + length) > size:
                     break
                 if (cost := known(text[start:end])) and before + cost < best[end]:
@@ -48,6 +50,9 @@ class Segmenter:
         return words[::-1]
 
     def _index(self, words: Mapping[str, float]) -> None:
-        for opening, length in sorted({(word[:_OPENING], len(word)) for word in words}, key=lambda pair: pair[1]):
-            if _OPENING <= length <= LONGEST_WORD and length not in (known := self._lengths.get(opening, _SHORT)):
-                self._lengths[opening] = (*known, length) if length > known[-1] else tuple(sorted((*known, length)))
+        added = defaultdict[str, set[int]](set)
+        for word in words:
+            if _OPENING <= len(word) <= LONGEST_WORD:
+                added[word[:_OPENING]].add(len(word))
+        for opening, lengths in added.items():
+            self._lengths[opening] = tuple(sorted(lengths.union(self._lengths.get(opening, _SHORT))))

@@ -9,7 +9,6 @@ from celery import group
 from celery.result import AsyncResult
 from django.conf import settings
 from kombu.exceptions import OperationalError
-from redis import RedisError
 
 from pipeline.core.progress import Progress, part, silent
 from pipeline.core.shards import FanOut, Job, Shard, job_name, on_every_core
@@ -18,7 +17,6 @@ from pipeline.tasks import do_shard
 
 POLL = 0.1  # seconds
 LEAST_PATIENCE = 20  # seconds without a result, after which the rest are taken for lost
-_BROKER_ERRORS = (OperationalError, RedisError)
 
 
 def best_fan_out() -> FanOut:
@@ -27,9 +25,11 @@ def best_fan_out() -> FanOut:
 
 def across_workers(job: Job, shards: Sequence[Shard], progress: Progress = silent) -> list[Any]:
     """This machine does the shards that are lost with a killed worker or a restarted broker."""
+    from redis import RedisError  # slow to import, and most sites have no Redis
+
     results: dict[int, Any] = {}
     if len(shards) > 1:
-        with suppress(*_BROKER_ERRORS):
+        with suppress(OperationalError, RedisError):
             sent = group(do_shard.s(job_name(job), dict(shard)) for shard in shards).apply_async()
             try:
                 _collect(sent.results, results, progress)

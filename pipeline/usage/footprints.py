@@ -32,7 +32,7 @@ class Footprints:
 
     def near(self, column: int, centre: NDArray[Any], km: float) -> float:
         """The share of the column's photos that lie within `km` of `centre`."""
-        span = slice(*self.sample.indptr[column : column + 2])
+        span = slice(self.sample.indptr.item(column), self.sample.indptr.item(column + 1))
         return float(self.sample.data[span] @ (distance_km(self.points[span], centre) <= km))
 
 

@@ -48,9 +48,10 @@ _COMPOUNDS = {
 }
 _CATEGORY_OF = {word: category for category, words in _USAGE.items() for word in words.split()}
 # These say nothing of what their members are.
-_MUTE = """establishment disestablishment introduction invention debut ending stub article page place site attraction
-    type winner recipient member symbol species taxon genus family order class landmark property appearance name word
-    term entity participant"""
+_MUTE_WORDS = """establishment disestablishment introduction invention debut ending stub article page place site
+    attraction type winner recipient member symbol species taxon genus family order class landmark property appearance
+    name word term entity participant"""
+_MUTE = frozenset(_MUTE_WORDS.split())
 _SOCIAL_EVENT = "n07288639"
 _AFTER_THE_HEAD = re.compile(
     r" (?:\w+(?:ed|ing) |built |written |set |sunk |born |shot |made |held |known )?"
@@ -93,7 +94,7 @@ def noun_votes(noun: str) -> Votes:
     forms = [noun, *wordnet().base_forms(noun)]
     if compound := _COMPOUNDS.get(noun.removesuffix("s")):
         return vote_for(compound)
-    if set(forms) & set(_MUTE.split()):
+    if _MUTE.intersection(forms):
         return no_votes()
     if usage := next(filter(None, map(_CATEGORY_OF.get, forms)), None):
         return vote_for(usage)

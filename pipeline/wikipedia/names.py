@@ -72,6 +72,9 @@ class NameTable:
         number = bisect_right(self._index.first_keys, key) - 1
         return self._cached_block(number).get(key) if number >= 0 else None
 
+    def clear_cache(self) -> None:
+        self._cached_block.cache_clear()
+
     def __iter__(self) -> Iterator[Name]:
         for number in range(len(self._index.first_keys)):
             yield from self._block(number)
