@@ -6,6 +6,8 @@ from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.template.defaultfilters import filesizeformat
+from django.utils.translation import get_language_from_request, override
+from django.utils.translation import gettext as _
 
 from accounts.addresses import from_this_machine, is_loopback
 from accounts.permissions import is_admin, to_sign_in
@@ -23,7 +25,10 @@ def known_host(get_response: Handler) -> Handler:
         try:
             request.get_host()
         except DisallowedHost:
-            return _refusal(request, 400, "The site does not answer to this name. Its admin can set CLASSTAG_URL.")
+            with override(get_language_from_request(request)):  # Django's middleware for that comes later
+                return _refusal(
+                    request, 400, _("The site does not answer to this name. Its admin can set CLASSTAG_URL.")
+                )
         return get_response(request)
 
     return middleware
@@ -34,15 +39,19 @@ def access(get_response: Handler) -> Handler:
         # Outside the API a token only reads, so that it fetches pictures but cannot make more tokens.
         if (token := presented_token(request)) is not None and (is_api(request) or request.method in ("GET", "HEAD")):
             if not (holder := holder_of(token)):
-                return _refusal(request, 401, "This token is unknown or has been revoked.")
+                return _refusal(request, 401, _("This token is unknown or has been revoked."))
             request.user = holder
         if not _may_enter(request):
-            return _refusal(request, 401, "Sign in or send a token.") if is_api(request) else to_sign_in(request)
+            return _refusal(request, 401, _("Sign in or send a token.")) if is_api(request) else to_sign_in(request)
         # Django would store an upload on disk before any view could look at the sender's role.
         if (size := body_size(request)) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             limit = settings.UPLOAD_MAX_SIZE if is_admin(request) else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
             if size > limit:
-                return _refusal(request, 413, f"The request is larger than the limit of {filesizeformat(limit)}.")
+                return _refusal(
+                    request,
+                    413,
+                    _("The request is larger than the limit of {size}.").format(size=filesizeformat(limit)),
+                )
         return get_response(request)
 
     return middleware

@@ -4,6 +4,7 @@ import sys
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 from django.views import defaults
 
 from accounts.middleware import is_api
@@ -14,13 +15,13 @@ RETRY_SECONDS = 3
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if is_api(request):
-        return JsonResponse({"detail": "No such endpoint. /api/docs/ lists them."}, status=404)
+        return JsonResponse({"detail": _("No such endpoint. /api/docs/ lists them.")}, status=404)
     return defaults.page_not_found(request, exception)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if is_api(request):
-        return JsonResponse({"detail": "The request is too large or cannot be read."}, status=400)
+        return JsonResponse({"detail": _("The request is too large or cannot be read.")}, status=400)
     return defaults.bad_request(request, exception)
 
 
@@ -28,7 +29,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if cause := outage(sys.exception()):
         return unavailable(request, cause)
     if is_api(request):
-        return JsonResponse({"detail": "Something went wrong. The site's log says what."}, status=500)
+        return JsonResponse({"detail": _("Something went wrong. The site's log says what.")}, status=500)
     return defaults.server_error(request)
 
 

@@ -1,4 +1,4 @@
-"""Words a stored reason in the language of the request."""
+"""Words a stored reason, or an error, in the language of the request."""
 
 from string import Formatter
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.formats import number_format
 from django.utils.translation import gettext, ngettext
 
-from pipeline.core.reasons import Reason
+from pipeline.core.reasons import Reason, cause_of
 
 
 class _LocalFormatter(Formatter):
@@ -21,9 +21,10 @@ class _LocalFormatter(Formatter):
         return number_format(round(value, decimals), decimals, force_grouping=True)
 
 
-def worded(reason: Reason | str) -> str:
+def worded(reason: Reason | Exception | str) -> str:
     if isinstance(reason, str):
         return reason
+    reason = cause_of(reason)
     values: dict[str, Any] = dict(reason.values)
     sentence = ngettext(reason.sentence, reason.plural, values["count"]) if reason.plural else gettext(reason.sentence)
     return _LocalFormatter().vformat(sentence, (), values)

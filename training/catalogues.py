@@ -24,6 +24,7 @@ from pipeline.knowledge.calendar import MONTHS, SEASONS
 from pipeline.languages.grammar import ENGLISH
 from pipeline.languages.seed_labels import HEADING
 from pipeline.ontology.headings import headings
+from pipeline.sight.things import things
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = ("accounts", "administration", "browse", "classtag_site", "moderation", "pipeline")
@@ -50,6 +51,7 @@ class Message(NamedTuple):
 def source_messages() -> list[Message]:
     found = {message for package in PACKAGES for path in (ROOT / package).rglob("*") for message in _in_file(path)}
     labels = [path.seeds[0].label for path in headings().paths]
+    labels += [thing.path.seeds[0].label for thing in things().all]
     labels += [*SEASONS, *MONTHS, *_CONTINENTS, "Seasons", "Months", "Seas and remote places"]
     found |= {Message(label, context=HEADING) for label in labels}
     # The word lists are named as reasons name them.

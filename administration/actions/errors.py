@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from django.core.exceptions import ValidationError
 
 from pipeline.core.errors import ClassTagError
+from pipeline.wording import worded
 
 
 @contextmanager
@@ -13,4 +14,4 @@ def blamed_on(field: str) -> Iterator[None]:
     try:
         yield
     except ClassTagError as error:
-        raise ValidationError({field: str(error)}) from error
+        raise ValidationError({field: worded(error)}) from error

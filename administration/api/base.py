@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import TooManyFilesSent
 from django.core.exceptions import ValidationError as InvalidInput
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework.exceptions import APIException, ValidationError
 from rest_framework.pagination import CursorPagination
@@ -47,5 +48,11 @@ class AdminViewSet(GenericViewSet[Any]):
         elif isinstance(exc, InvalidInput):
             exc = ValidationError(exc.message_dict)
         elif isinstance(exc, TooManyFilesSent):
-            exc = ValidationError({"files": [f"Send at most {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files at a time."]})
+            exc = ValidationError(
+                {
+                    "files": [
+                        _("Send at most {most} files at a time.").format(most=settings.DATA_UPLOAD_MAX_NUMBER_FILES)
+                    ]
+                }
+            )
         return super().handle_exception(exc)

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.permissions import admin_required
 from pipeline.core.errors import ClassTagError
+from pipeline.wording import worded
 
 View = Callable[..., HttpResponse]
 
@@ -31,7 +32,7 @@ def button(back: str) -> Callable[[View], View]:
             try:
                 return view(request, **arguments)
             except ClassTagError as error:
-                messages.error(request, str(error))
+                messages.error(request, worded(error))
                 return redirect(back)
 
         return admin_required(require_POST(act))

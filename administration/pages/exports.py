@@ -12,6 +12,7 @@ from administration.forms.exports import DownloadForm, SidecarsForm
 from administration.pages.base import page_with_form
 from pipeline.core.errors import ClassTagError
 from pipeline.library.backup import dated_name
+from pipeline.wording import worded
 
 _MOST_NAMED = 3
 
@@ -30,7 +31,7 @@ def exports(request: HttpRequest) -> HttpResponseBase:
             _write_sidecars(request, Path(sidecars.cleaned_data["folder"]), sidecars.cleaned_data["replace"])
             return redirect("administration:exports")
     except ClassTagError as error:
-        messages.error(request, str(error))
+        messages.error(request, worded(error))
         return redirect("administration:exports")
     return render(request, "administration/exports.html", {"download": download, "sidecars": sidecars})
 

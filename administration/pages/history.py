@@ -19,6 +19,7 @@ from pipeline.core.errors import ClassTagError
 from pipeline.library import editing
 from pipeline.library.changes import keys_in
 from pipeline.models import Photo
+from pipeline.wording import worded
 
 _CHANGES_A_PAGE = 30
 _EXAMPLES = 5
@@ -44,7 +45,7 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         request.session[LAST_CHANGE] = editing.undo(change, person(request)).pk
     except ClassTagError as error:
-        messages.error(request, str(error))
+        messages.error(request, worded(error))
     return HttpResponseClientRefresh() if HtmxDetails(request) else redirect("administration:history")
 
 
@@ -60,7 +61,7 @@ def removed(request: HttpRequest) -> HttpResponse:
             else:
                 messages.info(request, _("Tick the photos to bring back."))
         except ClassTagError as error:
-            messages.error(request, str(error))
+            messages.error(request, worded(error))
         return redirect(request.get_full_path())
     page = Paginator(photos, _REMOVED_A_PAGE).get_page(request.GET.get("page"))
     tiles = [tile_of(photo, None, "") for photo in page]

@@ -7,13 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
-from django.views.decorators.http import require_POST
 
-from accounts.permissions import admin_required, person
+from accounts.permissions import person
 from administration.actions import runs, seen
 from administration.forms.seen import SeenForm
 from administration.pages.base import page_with_form
-from administration.pages.runs import to_run
+from administration.pages.runs import switch_button
 from browse.tiles import tiles
 from moderation import deciding
 from moderation.names import summary_of
@@ -22,14 +21,9 @@ from pipeline.core.errors import ClassTagError
 from pipeline.core.questions import SCREENFUL
 from pipeline.index.results import Order
 from pipeline.library import serving
+from pipeline.wording import worded
 
-
-@admin_required
-@require_POST
-def switch(request: HttpRequest) -> HttpResponse:
-    if request.POST.get("on") not in ("yes", "no"):
-        return redirect("administration:runs")
-    return to_run(runs.switch_pictures(person(request), on=request.POST["on"] == "yes"))
+switch = switch_button(runs.switch_pictures)
 
 
 @page_with_form
@@ -42,7 +36,7 @@ def review(request: HttpRequest) -> HttpResponse:
     try:
         concept = seen.concept_of(catalogue, request.GET.get("term", ""))
     except ClassTagError as error:
-        messages.warning(request, str(error))
+        messages.warning(request, worded(error))
         return redirect("browse:home")
     waiting = seen.only_seen(catalogue, concept)
     shown = tiles(waiting.page(Order.RELEVANCE, size=SCREENFUL).ids, admin=True, catalogue=catalogue)
@@ -65,4 +59,4 @@ def _judge(request: HttpRequest) -> None:
         else:
             messages.warning(request, _("Those photos have been accepted or rejected already."))
     except ClassTagError as error:
-        messages.warning(request, str(error))
+        messages.warning(request, worded(error))

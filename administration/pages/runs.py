@@ -1,5 +1,7 @@
 """Starting a training, following a run, its report, and the site's settings."""
 
+from collections.abc import Callable
+
 import msgspec
 from django.conf import settings
 from django.contrib import messages
@@ -16,9 +18,9 @@ from accounts.permissions import admin_required, person
 from administration import plots
 from administration.actions import runs as actions
 from administration.forms.runs import SiteSettingsForm, TrainingForm
-from administration.pages.base import button, form_for, page_with_form, submit
+from administration.pages.base import View, button, form_for, page_with_form, submit
 from pipeline.importers.report import ImportReport
-from pipeline.models import Run, SiteSettings
+from pipeline.models import Run, SiteSettings, User
 from pipeline.runs import queue
 from pipeline.runs.report import TrainingReport
 from pipeline.runs.schedule import next_training
@@ -87,9 +89,19 @@ def restore(request: HttpRequest, pk: int) -> HttpResponse:
     return to_run(actions.restore_training(get_object_or_404(actions.all_runs(), pk=pk), person(request)))
 
 
-@button(back="administration:runs")
-def translation(request: HttpRequest) -> HttpResponse:
-    return to_run(actions.switch_translation(person(request), request.POST.get("on") == "yes"))
+def switch_button(switch: Callable[[User, bool], Run]) -> View:
+    """The view behind the pair of buttons that turn a model on and off."""
+
+    @button(back="administration:runs")
+    def view(request: HttpRequest) -> HttpResponse:
+        if (on := request.POST.get("on")) not in ("yes", "no"):
+            return redirect("administration:runs")
+        return to_run(switch(person(request), on == "yes"))
+
+    return view
+
+
+translation = switch_button(actions.switch_translation)
 
 
 @page_with_form

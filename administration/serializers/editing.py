@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from administration.actions.editing import MOST_EDITED
@@ -68,7 +69,7 @@ class EditSerializer(serializers.Serializer[Change]):
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         """A misspelt name, if it were ignored, could widen the edit or leave it undone."""
         if unknown := self.initial_data.keys() - self.fields.keys():
-            raise serializers.ValidationError({name: ["No such field."] for name in unknown})
+            raise serializers.ValidationError({name: [_("No such field.")] for name in unknown})
         return {name: value for name, value in given.items() if (name, value) != ("favourite", None)}
 
 

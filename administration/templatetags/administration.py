@@ -4,10 +4,13 @@ import os
 from pathlib import PurePath
 from typing import Any
 
+import msgspec
 from django import template
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.branches import branch_labels
+from pipeline.core.reasons import Reason
 from pipeline.importers.locations import location_of, shown_location, shown_name
 from pipeline.importers.report import Problem
 from pipeline.knowledge.siglip import SIGLIP
@@ -15,6 +18,7 @@ from pipeline.library import serving
 from pipeline.library.pictures import with_local_pictures
 from pipeline.models import Run
 from pipeline.runs.queue import worker_alive
+from pipeline.wording import worded
 
 register = template.Library()
 register.filter(branch_labels)
@@ -73,7 +77,20 @@ def shown_locations(locations: list[str]) -> str:
 @register.filter
 def within(problem: Problem, location: str) -> str:
     """The problem, without the folders that all of a source's files share."""
-    return str(problem).removeprefix(f"{PurePath(location).parent}{os.sep}")
+    return problem.worded().removeprefix(f"{PurePath(location).parent}{os.sep}")
+
+
+@register.filter
+def error_of(run: Run) -> str:
+    """Some errors, and all from before 0.3.0, are stored only as English text."""
+    stored = run.report.get("error") if run.error else None
+    return worded(msgspec.convert(stored, Reason)) if stored else gettext(run.error)
+
+
+@register.filter
+def refusals_of(run: Run) -> list[str]:
+    stored = run.report.get("refusals") or run.report.get("refused", [])
+    return [worded(cause) for cause in msgspec.convert(stored, list[Reason | str])]
 
 
 @register.filter

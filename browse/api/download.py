@@ -11,7 +11,9 @@ from rest_framework.fields import ChoiceField
 from browse.api.endpoint import Given, endpoint
 from browse.query.parameters import Filters
 from browse.visit import Visit
+from pipeline.core.reasons import because
 from pipeline.exporters.photos import photo_lines, photos_with
+from pipeline.wording import worded
 
 # A download holds its photos' keys in memory until it ends.
 MOST_PHOTOS = 500_000
@@ -26,8 +28,10 @@ class _Download(Filters):
 def browse_download(visit: Visit, given: Given) -> StreamingHttpResponse:
     """Every photo of the selection, as CSV or JSON Lines that `classtag import` reads."""
     if visit.selection.count > MOST_PHOTOS:
-        advice = f"A download holds at most {MOST_PHOTOS:,} photos. Add a filter, or use `classtag export photos`."
-        raise ValidationError({"filters": [advice]})
+        advice = because(
+            "A download holds at most {most:,} photos. Add a filter, or use `classtag export photos`.", most=MOST_PHOTOS
+        )
+        raise ValidationError({"filters": [worded(advice)]})
     kind = given["type"]
     photos = photos_with(array("q", np.sort(visit.selection.ids()).tobytes()), admin=visit.admin)
     return StreamingHttpResponse(

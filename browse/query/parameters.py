@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, cast
 
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.fields import CharField, ChoiceField, Field, IntegerField, ListField, SkipField
@@ -38,7 +39,7 @@ class Choice(ChoiceField):
     """One member of an enumeration."""
 
     def __init__(self, members: Any, **options: Any) -> None:
-        messages: dict[str, Any] = {"invalid_choice": f"Choose one of {', '.join(members)}."}
+        messages: dict[str, Any] = {"invalid_choice": _("Choose one of {choices}.").format(choices=", ".join(members))}
         super().__init__([(member, member.value) for member in members], error_messages=messages, **options)
 
 
@@ -82,7 +83,10 @@ class Parameters(serializers.Serializer):
         known = _reader(cls)[0].fields
         if unknown := query_string.keys() - {*known, "format"}:
             raise ValidationError(
-                {name: [f"No such parameter; there are: {', '.join(known) or 'none'}."] for name in unknown}
+                {
+                    name: [_("No such parameter; there are: {names}.").format(names=", ".join(known) or _("none"))]
+                    for name in unknown
+                }
             )
         return cls.of(query_string)
 
@@ -141,7 +145,7 @@ class Filters(Parameters):
             raise ValidationError({name: [str(error)] for name in PARAMETERS if name in given}) from None
         dates = Dates(given.get("from", 0), given.get("to", 0))
         if dates.start > last_day(dates.end):
-            raise ValidationError({"to": ["This is earlier than `from`."]})
+            raise ValidationError({"to": [_("This is earlier than `from`.")]})
         return given | {"filters": [*filters, dates] if dates != Dates() else filters}
 
 

@@ -11,6 +11,7 @@ from browse.visit import Link, Visit
 from pipeline.index.filters import Tagged, Under, Words
 from pipeline.index.paging import BadCursor
 from pipeline.index.results import PhotoPage
+from pipeline.wording import worded
 
 PAGE_SIZE = 60
 _WAYS_OUT = 8
@@ -26,7 +27,7 @@ def page_of(visit: Visit, cursor: str | None, size: int = PAGE_SIZE) -> PhotoPag
     try:
         return visit.selection.page(visit.query.sort, cursor, size)
     except BadCursor as error:
-        raise ValidationError({"cursor": [str(error)]}) from None
+        raise ValidationError({"cursor": [worded(error)]}) from None
 
 
 def listing(visit: Visit, cursor: str | None, size: int = PAGE_SIZE) -> Listing:

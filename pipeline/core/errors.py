@@ -2,7 +2,10 @@
 
 
 class ClassTagError(Exception):
-    """Its message is one sentence that names the cause and, where there is one, what to do."""
+    """Its message is one sentence that names the cause and, where there is one, what to do.
+
+    One that a page may show later is a `Reason`, so that it can be worded in the reader's language.
+    """
 
 
 class Cancelled(ClassTagError):

@@ -1,4 +1,6 @@
-"""Why the model thinks something, stored as data so that each visitor can read it in their own language."""
+"""The reason for a belief or for a failure, stored as data so that everyone can read it in their own language."""
+
+from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -18,6 +20,16 @@ class Reason(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
         values = dict(self.values)
         return (self.plural if self.plural and values["count"] != 1 else self.sentence).format_map(values)
 
+    def with_texts(self, change: Callable[[str], str]) -> Reason:
+        """With each string in its gaps changed, however deep."""
+
+        def changed(value: str | float | Reason) -> str | float | Reason:
+            if isinstance(value, Reason):
+                return value.with_texts(change)
+            return change(value) if isinstance(value, str) else value
+
+        return Reason(self.sentence, tuple((name, changed(value)) for name, value in self.values), self.plural)
+
 
 def because(sentence: str, /, **values: str | float | Reason) -> Reason:
     """The sentence must be a literal, so that it is found for the catalogues. `{n:,}` and `{share:.0%}` work."""
@@ -31,6 +43,12 @@ def because_of_count(singular: str, plural: str, /, count: int, **values: str | 
 def verbatim(text: str) -> Reason:
     """Text that is shown as it is, such as a visitor's own words."""
     return Reason("{text}", (("text", text),))
+
+
+def cause_of(fault: object) -> Reason:
+    """What an error was raised with. Any other text, such as a library's message, is kept as it is."""
+    given = fault.args[0] if isinstance(fault, Exception) and len(fault.args) == 1 else fault
+    return given if isinstance(given, Reason) else verbatim(str(fault))
 
 
 def sentences(first: Reason, *more: Reason) -> Reason:

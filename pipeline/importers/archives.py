@@ -22,6 +22,7 @@ from typing import IO, Any
 from pipeline.core.errors import ClassTagError
 from pipeline.core.folders import atomic
 from pipeline.core.progress import Progress
+from pipeline.core.reasons import Reason, because, cause_of
 from pipeline.importers.file_kinds import PICTURES, clutter, extension_of, is_picture, left_out_as
 from pipeline.importers.flickr.pictures import PICTURE_PART, ids_in
 from pipeline.importers.picture_files import same_picture
@@ -60,7 +61,9 @@ def unpack(archive: Path, report: ImportReport, progress: Progress) -> Path:
             _write_all(archive, members, folder, report, progress)
     except _UNREADABLE as error:
         _raise_if_disk_full(error)
-        raise ClassTagError(f"{archive} is damaged or incomplete: {error}.") from error
+        raise ClassTagError(
+            because("{archive} is damaged or incomplete: {error}.", archive=str(archive), error=cause_of(error))
+        ) from error
     return folder
 
 
@@ -71,9 +74,21 @@ def check_zip(archive: Path, zipped: zipfile.ZipFile) -> None:
 
 def _check(archive: Path, members: int, size: int) -> None:
     if members > MAX_MEMBERS:
-        raise ClassTagError(f"{archive} holds more than {MAX_MEMBERS:,} files. Unpack it, and import the folder.")
+        raise ClassTagError(
+            because(
+                "{archive} holds more than {most:,} files. Unpack it, and import the folder.",
+                archive=str(archive),
+                most=MAX_MEMBERS,
+            )
+        )
     if is_bomb(archive.stat().st_size, size):
-        raise ClassTagError(f"{archive} unpacks to more than {MAX_EXPANSION} times its size, so it is not opened.")
+        raise ClassTagError(
+            because(
+                "{archive} unpacks to more than {most} times its size, so it is not opened.",
+                archive=str(archive),
+                most=MAX_EXPANSION,
+            )
+        )
 
 
 def _folder_for(archive: Path) -> Path:
@@ -83,7 +98,7 @@ def _folder_for(archive: Path) -> Path:
         with zipfile.ZipFile(archive) as zipped:
             names = zipped.namelist()
     if _IN_A_BACKUP in names:
-        raise ClassTagError(f"{archive} is a backup. Give it to `classtag restore`.")
+        raise ClassTagError(because("{archive} is a backup. Give it to `classtag restore`.", archive=str(archive)))
     if match := _TAKEOUT.match(archive.name):
         label, identity = TAKEOUT, match[1]
     elif any(name.startswith("Takeout/") for name in names):
@@ -126,10 +141,10 @@ def _left_out(name: str) -> LeftOut | None:
     return hidden or (None if extension_of(name) in _WANTED else left_out_as(name))
 
 
-def _fault(member: _Member) -> str:
+def _fault(member: _Member) -> Reason | None:
     if member.name.startswith("/") or ".." in member.name.split("/") or re.match(r"[A-Za-z]:", member.name):
-        return "its path leaves the archive"
-    return f"it is larger than {MAX_MEMBER // 2**30} GB" if member.size > MAX_MEMBER else ""
+        return because("its path leaves the archive")
+    return because("it is larger than {size} GB", size=MAX_MEMBER // 2**30) if member.size > MAX_MEMBER else None
 
 
 def _is_zip(archive: Path) -> bool:
@@ -187,7 +202,9 @@ def _write_all(
                 _write(member, folder / member.name)
             except _UNREADABLE as error:
                 _raise_if_disk_full(error)
-                report.skip(f"{archive}: {member.name}", f"it cannot be unpacked: {error}")
+                report.skip(
+                    f"{archive}: {member.name}", because("it cannot be unpacked: {error}", error=cause_of(error))
+                )
 
 
 def _is_there(member: _Member, target: Path) -> bool:
@@ -198,7 +215,9 @@ def _is_there(member: _Member, target: Path) -> bool:
 
 def _write(member: _Member, target: Path) -> None:
     if shutil.disk_usage(unpacked_folder()).free < member.size + _SPARE:
-        raise ClassTagError("The data folder's disk is too full to unpack the archive. Free some space and try again.")
+        raise ClassTagError(
+            because("The data folder's disk is too full to unpack the archive. Free some space and try again.")
+        )
     with atomic(target) as path, member.open() as content:
         with path.open("wb") as file:
             shutil.copyfileobj(content, file)

@@ -8,6 +8,7 @@ from typing import Any
 
 from pipeline.core.cleaning import one_line, storable
 from pipeline.core.keyword_paths import MAX_DEPTH
+from pipeline.core.reasons import because
 from pipeline.core.records import FIELDS, MAX_ID, MAX_TAG, MAX_TAGS, REJECTED, FieldType, PhotoRecord
 from pipeline.importers.dates import is_epoch, read_date
 from pipeline.importers.report import BadRecord, Warn
@@ -22,7 +23,9 @@ def checked(record: PhotoRecord, warn: Warn) -> PhotoRecord:
     """Tidies the record in place. A faulty field is left out with a warning; without a usable id there is no photo."""
     record.id = key = storable(record.id).strip()
     if not 0 < len(key) <= MAX_ID:
-        raise BadRecord(f"the id is longer than {MAX_ID} characters" if key else "the id is empty")
+        raise BadRecord(
+            because("the id is longer than {most} characters", most=MAX_ID) if key else because("the id is empty")
+        )
     for name, check in compress(_CHECKED, _values(record)):
         setattr(record, name, check(getattr(record, name), warn))
     record.lat, record.lon = _position(record.lat, record.lon, warn)
@@ -40,20 +43,20 @@ def _text(text: str, warn: Warn) -> str:
 
 def _names(names: Sequence[str], warn: Warn) -> list[str]:
     if len(names) > MAX_TAGS:
-        raise BadRecord(f"it has more than {MAX_TAGS:,} tags")
+        raise BadRecord(because("it has more than {most:,} tags", most=MAX_TAGS))
     # Nearly all are tidy, and one look at them together is several times quicker than a look at each.
     together = f" {' '.join(names)} "
     if "  " in together or not together.isprintable():
         names = [text for name in names if (text := one_line(name))]
     if len(together) > MAX_TAG and max(map(len, names), default=0) > MAX_TAG:
-        warn(f"a tag of more than {MAX_TAG} characters was left out")
+        warn(because("a tag of more than {most} characters was left out", most=MAX_TAG))
         names = [name for name in names if len(name) <= MAX_TAG]
     return list(dict.fromkeys(names))
 
 
 def _paths(paths: Sequence[list[str]], warn: Warn) -> list[list[str]]:
     if any(len(path) > MAX_DEPTH for path in paths):
-        raise BadRecord(f"a keyword is more than {MAX_DEPTH} levels deep")
+        raise BadRecord(because("a keyword is more than {most} levels deep", most=MAX_DEPTH))
     tidy = ([step for step in map(one_line, path) if 0 < len(step) <= MAX_TAG] for path in paths[:MAX_TAGS])
     return [path for path in tidy if len(path) > 1]
 
@@ -62,21 +65,21 @@ def _date(text: str, warn: Warn) -> str:
     try:
         return "" if is_epoch(date := read_date(text)) else date
     except ValueError:
-        warn(f"{text!r:.60} is not a date of the form 2015-07-04 10:11:12, and was left out")
+        warn(because("{text} is not a date of the form 2015-07-04 10:11:12, and was left out", text=f"{text!r:.60}"))
         return ""
 
 
 def _zone(text: str, warn: Warn) -> str:
     if _ZONE.fullmatch(text):
         return text
-    warn(f"{text!r:.60} is not a time zone of the form +09:00, and was left out")
+    warn(because("{text} is not a time zone of the form +09:00, and was left out", text=f"{text!r:.60}"))
     return ""
 
 
 def _stars(stars: int, warn: Warn) -> int:
     if REJECTED <= stars <= 5:
         return stars
-    warn(f"{stars!r:.60} is not a rating from -1 to 5, and was left out")
+    warn(because("{stars} is not a rating from -1 to 5, and was left out", stars=f"{stars!r:.60}"))
     return 0
 
 
@@ -85,7 +88,7 @@ def _address(url: str, warn: Warn) -> str:
     if _WEB_ADDRESS.fullmatch(url) and url.isprintable():
         return url
     if url:
-        warn(f"{url!r:.60} is not an http or https address, and was left out")
+        warn(because("{url} is not an http or https address, and was left out", url=f"{url!r:.60}"))
     return ""
 
 
@@ -100,7 +103,13 @@ def _position(lat: float | str | None, lon: float | str | None, warn: Warn) -> t
     except TypeError, ValueError:
         pass
     if (str(lat), str(lon)) != ("nan", "nan"):
-        warn(f"latitude {lat!r:.30} and longitude {lon!r:.30} are not a position, and were left out")
+        warn(
+            because(
+                "latitude {lat} and longitude {lon} are not a position, and were left out",
+                lat=f"{lat!r:.30}",
+                lon=f"{lon!r:.30}",
+            )
+        )
     return None, None
 
 

@@ -10,6 +10,7 @@ from statistics import fmean
 from django.db.models import Q
 
 from pipeline.core.errors import ClassTagError
+from pipeline.core.reasons import because
 from pipeline.core.statements import Statement
 from pipeline.importers.comparing import is_edition, strangeness, usual_facts
 from pipeline.library import statement_rows
@@ -67,7 +68,11 @@ def meant_by_ids(others: Sequence[StatementStub], count: int, name: str) -> list
     if len({source.family for source in sources}) > 1:
         names = ", ".join(source.name for source in sources)
         raise ClassTagError(
-            f"{name} has ids of several sources: {names:.300}. Add its column to the one that it means."
+            because(
+                "{name} has ids of several sources: {names}. Add its column to the one that it means.",
+                name=name,
+                names=f"{names:.300}",
+            )
         )
     return sources
 

@@ -7,6 +7,7 @@ import msgspec
 
 from pipeline.core.errors import Cancelled, ClassTagError
 from pipeline.core.progress import Progress
+from pipeline.core.reasons import because
 from pipeline.core.source_kinds import SourceKind
 from pipeline.core.terms import normalise
 from pipeline.importers.flickr.yfcc import looks_like_yfcc, read_yfcc
@@ -75,7 +76,12 @@ def belongs(path: Path, task: ImportTask, *, beside_pictures: bool) -> bool:
     if kind == SourceKind.TABLE and beside_pictures:
         sheets = _sheets(path, ImportReport(""), task.options)
         if not any(sheet.columns.keys() & {"path", "url", "private", "public"} for sheet in sheets):
-            raise NotPhotos(f"{path} was left out, as none of its columns names pictures. Use --column path=NAME.")
+            raise NotPhotos(
+                because(
+                    "{path} was left out, as none of its columns names pictures. Use --column path=NAME.",
+                    path=str(path),
+                )
+            )
     if kind == SourceKind.VOCABULARY:
         return not beside_pictures and (suffix != ".txt" or looks_like_keywords(read_text(path)))
     return kind is not None
@@ -89,11 +95,18 @@ def import_file(path: Path, task: ImportTask, progress: Progress) -> None:
     elif kind == SourceKind.VOCABULARY:
         _import_vocabulary(path, report)
     elif plain_suffix(path) in _OTHER_SPREADSHEETS:
-        raise NotPhotos(f"{path} is a spreadsheet of a kind that cannot be read. Save it as .xlsx or as CSV.")
+        raise NotPhotos(
+            because(
+                "{path} is a spreadsheet of a kind that cannot be read. Save it as .xlsx or as CSV.", path=str(path)
+            )
+        )
     else:
         raise NotPhotos(
-            f"{path} is not a picture, archive, JSON Lines, table, YFCC100M file or vocabulary. "
-            "If it is a sidecar, import its folder."
+            because(
+                "{path} is not a picture, archive, JSON Lines, table, YFCC100M file or vocabulary. If it is a "
+                "sidecar, import its folder.",
+                path=str(path),
+            )
         )
 
 
@@ -115,8 +128,12 @@ def _import_list(path: Path, kind: SourceKind, task: ImportTask, progress: Progr
 def _take_table(path: Path, listed: ListImport, task: ImportTask, progress: Progress) -> None:
     if not (sheets := _sheets(path, task.report, task.options)):
         raise NotPhotos(
-            f"{path} has no header with a column called tags or keywords, nor one of pictures, in its first "
-            f"{HEADER_WITHIN} rows. Say which column has the tags, with --column tags=NAME."
+            because(
+                "{path} has no header with a column called tags or keywords, nor one of pictures, in its first "
+                "{header_within} rows. Say which column has the tags, with --column tags=NAME.",
+                path=str(path),
+                header_within=HEADER_WITHIN,
+            )
         )
     fields = {field for sheet in sheets for field in sheet.columns}.union(task.options.columns)
     listed.take_table(read_table(path, sheets, task.options, task.report, progress), fields)
@@ -132,7 +149,7 @@ def _sheets(path: Path, report: ImportReport, options: ImportOptions) -> list[Sh
 def _import_vocabulary(path: Path, report: ImportReport) -> None:
     keywords = _keywords(path)
     if not keywords:
-        raise NotPhotos(f"{path} holds no keywords or SKOS concepts.")
+        raise NotPhotos(because("{path} holds no keywords or SKOS concepts.", path=str(path)))
     rulings = seed_rulings(keywords)
     report.terms += len({normalise(keyword.label) for keyword in keywords})
     location, sources = stored_location(path), Source.objects.filter(kind=SourceKind.VOCABULARY)

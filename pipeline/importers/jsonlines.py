@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +10,10 @@ import msgspec
 
 from pipeline.core.cleaning import one_line
 from pipeline.core.progress import Progress
+from pipeline.core.reasons import Reason, because, cause_of
 from pipeline.core.records import FIELDS, FieldType, PhotoRecord
 from pipeline.importers.decoding import converted, coordinates, loads
-from pipeline.importers.report import BadRecord, ColumnUse, ImportReport, TableColumns
+from pipeline.importers.report import BadRecord, ColumnUse, ImportReport, TableColumns, Warn
 from pipeline.importers.spelled_dates import unambiguous_date
 from pipeline.importers.streams import head_text, lines, read_text
 
@@ -39,7 +40,7 @@ def read_jsonlines(path: Path, report: ImportReport, progress: Progress) -> Iter
     """The same records may also come as one JSON list, or indented, and are then numbered in place of lines."""
     listed, number, noted = _read_whole(path), 0, False
 
-    def warn(cause: str) -> None:
+    def warn(cause: Reason) -> None:
         report.warn(path, cause, number)
 
     for number, line in lines(path, report, progress) if listed is None else enumerate(listed, 1):
@@ -70,7 +71,7 @@ def _read_whole(path: Path) -> list[Any] | None:
     return items
 
 
-def _parse_line(line: bytes, warn: Callable[[str], None]) -> PhotoRecord:
+def _parse_line(line: bytes, warn: Warn) -> PhotoRecord:
     try:
         if (record := _decode(line)).id.strip() and record.tags and not _CAPITALISED_NAME.search(line):
             return record
@@ -94,7 +95,7 @@ def _note_ignored(path: Path, names: list[str], report: ImportReport) -> None:
         report.tables.append(TableColumns(one_line(path.name), uses))
 
 
-def _record(item: Any, warn: Callable[[str], None]) -> PhotoRecord:
+def _record(item: Any, warn: Warn) -> PhotoRecord:
     item = converted(item, dict)
     item = {name.lower(): value for name, value in item.items()} | item
     values: dict[str, Any] = {"tags": []} if "tags" in item else {}
@@ -103,12 +104,14 @@ def _record(item: Any, warn: Callable[[str], None]) -> PhotoRecord:
             values[name] = _value(item[name], _TYPES[name])
         except (msgspec.ValidationError, ValueError, RecursionError) as error:
             if name in _ESSENTIAL:
-                raise BadRecord(f"its `{name}` cannot be read: {error}") from error
-            warn(f"its `{name}` cannot be read, and was left out: {error}")
+                raise BadRecord(
+                    because("its `{name}` cannot be read: {error}", name=name, error=cause_of(error))
+                ) from error
+            warn(because("its `{name}` cannot be read, and was left out: {error}", name=name, error=cause_of(error)))
     if missing := [name for name in ("id", "tags") if name not in values]:
-        raise BadRecord(f"it has no `{missing[0]}`")
+        raise BadRecord(because("it has no `{name}`", name=missing[0]))
     if not values["id"].strip():
-        raise BadRecord("the id is empty")
+        raise BadRecord(because("the id is empty"))
     lat, lon = coordinates(item.get("lat"), item.get("lon"), warn)
     return PhotoRecord(lat=lat, lon=lon, **values)
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pipeline.core.cleaning import storable
+from pipeline.core.reasons import Reason, because
 from pipeline.core.records import PhotoRecord
 from pipeline.core.source_kinds import SourceKind
 from pipeline.core.statements import NO_PICTURE, Statement, stem_of
@@ -51,7 +52,7 @@ class ListImport:
         self._writers: dict[int, RecordWriter] = {}
         self._batches: dict[int, dict[str, Statement]] = defaultdict(dict)
         self._unnamed: dict[int, list[PhotoRecord]] = defaultdict(list)
-        self._unfound: list[tuple[int, int, str, str]] = []
+        self._unfound: list[tuple[int, int, str, Reason]] = []
         self._keys: dict[int, set[str]] = defaultdict(set)
         self._line, self._skipped_before = 0, self._report.skipped
         self._tables: dict[int, TableOutline] = {}
@@ -92,7 +93,7 @@ class ListImport:
             if self._task.options.drop_missing and self.is_whole:
                 writer.withdraw_all_but(self._keys[part])
 
-    def _warn(self, cause: str) -> None:
+    def _warn(self, cause: Reason) -> None:
         self._report.warn(self._path, cause, self._line)
 
     def _add(self, record: PhotoRecord) -> None:
@@ -109,12 +110,19 @@ class ListImport:
             picture, record.path = self._finder.find(name), storable(name[-MAX_PATH:]).strip()
             self.named.add(stem_of(record.path))
             if not picture.stamp:
-                fault = "is not there" if picture.path else "is outside the imported folder, and was left out"
-                self._unfound.append((part, self._line, record.id, f"the picture {name!r:.80} {fault}"))
+                shown = f"{name!r:.80}"
+                cause = (
+                    because("the picture {name} is not there", name=shown)
+                    if picture.path
+                    else because("the picture {name} is outside the imported folder, and was left out", name=shown)
+                )
+                self._unfound.append((part, self._line, record.id, cause))
         else:
             self._imply_picture(record)
         if earlier := batch.get(record.id):
-            self._warn(f"the id {record.id!r} is repeated, and this record replaces the earlier one")
+            self._warn(
+                because("the id {id} is repeated, and this record replaces the earlier one", id=f"{record.id!r}")
+            )
             record.private |= earlier.record.private
         batch[record.id] = statement_of(record, picture)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from pipeline.core.reasons import because
 from pipeline.core.records import PhotoRecord
 from pipeline.core.source_kinds import FLICKR_KINDS
 from pipeline.core.statements import NO_PICTURE, Basis, Outcome, PictureFile, Statement, digest_of
@@ -114,7 +115,7 @@ class RecordWriter:
     def _keep_what_is_unsaid(self, fresh: dict[str, Revision]) -> None:
         revisions = fresh.values() if self._table.fields else ()
         if sum(keep_what_is_unsaid(old, new, self._table.fields) for old, new in revisions if old):
-            cause = "it no longer has a column for privacy, so the photos that it had made private stay so"
+            cause = because("it no longer has a column for privacy, so the photos that it had made private stay so")
             self._report.warn(original_path(self.source.location), cause)
         # A record that stays private goes on hiding its picture, also if it no longer names it.
         for old, new in fresh.values():
@@ -143,7 +144,7 @@ class RecordWriter:
         if self.source.is_same_file or not is_another_list(pairs, known - len(pairs), uploaded=uploaded):
             return False
         self.source.set_aside()
-        self._report.warn(path, "it lists other photos than before, so both sets are kept")
+        self._report.warn(path, because("it lists other photos than before, so both sets are kept"))
         for _, new in pairs:
             new.photo = 0
         return True

@@ -11,12 +11,14 @@ from pyroaring import BitMap64
 
 from pipeline.core.cleaning import one_line
 from pipeline.core.folders import without_holders
+from pipeline.core.reasons import Reason, because, cause_of
 from pipeline.core.statements import Outcome, Outcomes
+from pipeline.wording import worded
 
 MAX_LISTED = 1000
 MAX_CAUSE = 300
 
-Warn = Callable[[str], None]
+Warn = Callable[[Reason], None]
 
 
 class BadRecord(ValueError):
@@ -52,9 +54,18 @@ class Problem(Struct, frozen=True):
     line: int | None
     cause: str
     skipped: bool  # or else the photo went in without the faulty part
+    reason: Reason | None = None  # `cause` as data; reports from before 0.3.0 lack it
 
     def __str__(self) -> str:
-        return f"{self.file}, line {self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
+        return str(self._said(self.cause))
+
+    def worded(self) -> str:
+        return worded(self._said(_cause_text(worded(self.reason)) if self.reason else self.cause))
+
+    def _said(self, cause: str) -> Reason:
+        if self.line:
+            return because("{file}, line {line}: {cause}", file=self.file, line=self.line, cause=cause)
+        return because("{file}: {cause}", file=self.file, cause=cause)
 
 
 class ColumnUse(Struct, frozen=True):
@@ -147,5 +158,14 @@ class ImportReport(Struct, dict=True):
 
     def _list(self, file: object, line: int | None, cause: object, *, skipped: bool) -> None:
         if len(self.problems) < MAX_LISTED:
-            name, reason = (one_line(without_holders(str(text))) for text in (file, cause))
-            self.problems.append(Problem(name, line, reason[:MAX_CAUSE], skipped))
+            name, reason = _tidy(str(file)), cause_of(cause).with_texts(lambda text: _tidy(text)[:MAX_CAUSE])
+            self.problems.append(Problem(name, line, _cause_text(str(reason)), skipped, reason))
+
+
+def _tidy(text: str) -> str:
+    return one_line(without_holders(text))
+
+
+def _cause_text(said: str) -> str:
+    """A cause may begin with a gap for the file's name, which a problem leaves empty."""
+    return said.lstrip(", ")[:MAX_CAUSE]

@@ -12,6 +12,7 @@ from pipeline.core.cleaning import one_line
 from pipeline.core.errors import Cancelled, ClassTagError
 from pipeline.core.folders import without_holders
 from pipeline.core.progress import Progress, silent
+from pipeline.core.reasons import Reason, because, cause_of
 from pipeline.core.source_kinds import SourceKind
 from pipeline.importers.file_kinds import is_archive
 from pipeline.importers.files import import_file
@@ -36,6 +37,11 @@ class ImportResults(Struct):
 
     sources: list[ImportReport] = []
     refused: list[str] = []  # why a location could not be read at all
+    refusals: list[Reason] = []  # the same as data
+
+    def refuse(self, cause: object) -> None:
+        self.refusals.append(reason := cause_of(cause).with_texts(without_holders))
+        self.refused.append(str(reason))
 
 
 def import_all(options: ImportOptions, results: ImportResults, stage: Callable[[str, float, float], Progress]) -> None:
@@ -55,7 +61,7 @@ def import_all(options: ImportOptions, results: ImportResults, stage: Callable[[
             except Cancelled:
                 raise
             except ClassTagError as error:
-                results.refused.append(without_holders(str(error)))
+                results.refuse(error)
                 if not report.changed:
                     results.sources.pop()
             _discard_if_spent(Path(location))
@@ -74,7 +80,7 @@ def import_source(location: str, options: ImportOptions, progress: Progress = si
     results = ImportResults()
     import_all(replace(options, locations=options.locations or [location]), results, lambda *stage: progress)
     if results.refused:
-        raise ClassTagError(results.refused[0])
+        raise ClassTagError(results.refusals[0])
     return results.sources[0]
 
 
@@ -90,18 +96,26 @@ def _import(location: str, task: ImportTask, progress: Progress) -> None:
     try:
         _import_path(Path(location).resolve(strict=True), task, progress)
     except (FileNotFoundError, NotADirectoryError) as error:
-        raise ClassTagError(f"There is no file or folder {task.report.location}. Is its disk mounted?") from error
+        raise ClassTagError(
+            because("There is no file or folder {location}. Is its disk mounted?", location=task.report.location)
+        ) from error
     except OSError as error:
         if error.errno == errno.ENOSPC:
             raise
-        raise ClassTagError(f"{task.report.location} cannot be read: {error.strerror or error}.") from error
+        raise ClassTagError(
+            because(
+                "{location} cannot be read: {error}.", location=task.report.location, error=str(error.strerror or error)
+            )
+        ) from error
 
 
 def _import_path(path: Path, task: ImportTask, progress: Progress) -> None:
     if path.is_dir():
         import_folder(path, task, progress)
     elif not path.is_file():
-        raise ClassTagError(f"{path} is a pipe or a device. Save its content to a file, and import that.")
+        raise ClassTagError(
+            because("{path} is a pipe or a device. Save its content to a file, and import that.", path=str(path))
+        )
     elif is_archive(path.name):
         import_archive(path, task, progress)
     elif is_loose(path):

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from dateutil import parser
 
 from pipeline.core.errors import ClassTagError
+from pipeline.core.reasons import because
 from pipeline.importers.dates import from_parts, read_date
 from pipeline.importers.options import DateOrder
 
@@ -71,8 +72,13 @@ def settle_order(dates: Iterable[tuple[int, str]], file: object) -> DateOrder:
                 doubtful = doubtful or (line, text)
     if doubtful and len(orders) != 1:
         raise ClassTagError(
-            f"{file}, line {doubtful[0]}: {doubtful[1]:.40} is ambiguous, as its day or its month may come first. "
-            "Say which, with --date-order dmy or --date-order mdy, or under Options on the import page."
+            because(
+                "{file}, line {line}: {date} is ambiguous, as its day or its month may come first. Say which, "
+                "with --date-order dmy or --date-order mdy, or under Options on the import page.",
+                file=str(file),
+                line=doubtful[0],
+                date=f"{doubtful[1]:.40}",
+            )
         )
     return orders.pop() if len(orders) == 1 else "dmy"
 

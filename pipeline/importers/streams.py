@@ -14,6 +14,7 @@ from typing import Any, BinaryIO
 
 from pipeline.core.errors import ClassTagError
 from pipeline.core.progress import Progress
+from pipeline.core.reasons import because, cause_of
 from pipeline.importers.encodings import decoded
 from pipeline.importers.report import ImportReport
 
@@ -60,9 +61,17 @@ def read_bytes(path: Path) -> bytes:
         try:
             data = content.read(limit + 1)
         except DAMAGE as error:
-            raise ClassTagError(f"{path} is damaged: {error}.") from error
+            raise ClassTagError(
+                because("{path} is damaged: {error}.", path=str(path), error=cause_of(error))
+            ) from error
     if len(data) > limit:
-        raise ClassTagError(f"{path} holds more than {limit // 2**20} MB. Split it, or save it as JSON Lines.")
+        raise ClassTagError(
+            because(
+                "{path} holds more than {size} MB. Split it, or save it as JSON Lines.",
+                path=str(path),
+                size=limit // 2**20,
+            )
+        )
     return data
 
 
@@ -89,14 +98,16 @@ def lines(path: Path, report: ImportReport, progress: Progress) -> Iterator[tupl
                 if not continued:
                     number += 1
                     if too_long:
-                        report.skip(path, f"the line is longer than {MAX_LINE // 2**20} MB", number)
+                        report.skip(path, because("the line is longer than {size} MB", size=MAX_LINE // 2**20), number)
                     elif not line.isspace():
                         yield number, line.rstrip("\n").encode(errors="surrogateescape")
                 continued, total = too_long, total + len(line)
                 if total - reported > _CHUNK:
                     reported = total
                     if is_bomb(size, total):
-                        raise OSError(f"it unpacks to more than {MAX_EXPANSION} times its size")
+                        raise OSError(because("it unpacks to more than {most} times its size", most=MAX_EXPANSION))
                     progress(min(raw.tell() / size, 1))
         except (*DAMAGE, UnicodeError) as error:
-            report.skip(path, f"the rest of the file cannot be read: {error}", number + 1)
+            report.skip(
+                path, because("the rest of the file cannot be read: {error}", error=cause_of(error)), number + 1
+            )

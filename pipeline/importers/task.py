@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from pipeline.core.reasons import Reason
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
 
@@ -24,7 +25,7 @@ class UnfoundPicture(NamedTuple):
     line: int
     source: int
     key: str
-    cause: str
+    cause: Reason
 
 
 @dataclass

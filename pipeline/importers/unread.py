@@ -7,6 +7,7 @@ from posixpath import basename
 
 from pipeline.core.errors import ClassTagError
 from pipeline.core.progress import silent
+from pipeline.core.reasons import because
 from pipeline.core.records import MAX_ID, PhotoRecord
 from pipeline.core.source_kinds import SourceKind
 from pipeline.core.statements import Basis, PictureFile, Statement, stem_of
@@ -22,7 +23,7 @@ from pipeline.pictures.originals import original_path, stored_location
 
 _WORD = re.compile(r"[\w.-]+", re.ASCII)
 _ESCAPE = re.compile(r"\\u[0-9a-fA-F]{4}")
-_CAUSE = "it is private until the record that names it can be read"
+_CAUSE = because("it is private until the record that names it can be read")
 
 
 def note_faults(path: Path, named: set[str] | None, task: ImportTask) -> None:

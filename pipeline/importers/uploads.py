@@ -10,8 +10,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from django.utils.translation import gettext as _
-
+from pipeline.core.reasons import Reason, because
 from pipeline.core.statements import folded, stem_of
 from pipeline.importers.file_kinds import PICTURES, extension_of, is_archive, is_picture
 from pipeline.importers.files import kind_of
@@ -24,7 +23,7 @@ from pipeline.pictures.originals import original_path
 INCOMING = "incoming-"
 
 
-def file_away(locations: Sequence[str]) -> tuple[list[str], list[str]]:
+def file_away(locations: Sequence[str]) -> tuple[list[str], list[Reason]]:
     """The locations with each upload replaced by the places of its files, and a message for each that is skipped."""
     placed, skipped = [], []
     for location in locations:
@@ -34,7 +33,7 @@ def file_away(locations: Sequence[str]) -> tuple[list[str], list[str]]:
             continue
         files = sorted(folder.iterdir())
         empty = [path for path in files if not path.stat().st_size]
-        skipped += [_("{name} is empty, and was skipped.").format(name=path.name) for path in empty]
+        skipped += [because("{name} is empty, and was skipped.", name=path.name) for path in empty]
         placed += map(str, _place([path for path in files if path not in empty]))
         shutil.rmtree(folder)
     return placed, skipped

@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from pipeline.core.errors import ClassTagError
+from pipeline.core.reasons import because
 from pipeline.index.bitmaps import Rows, every, rows_of
 from pipeline.index.ranking import Ranking
 from pipeline.index.results import Order, PhotoPage
@@ -19,7 +20,7 @@ _COVER_CANDIDATES = 200
 
 class BadCursor(ClassTagError):
     def __init__(self) -> None:
-        super().__init__("This cursor does not come from a page in this order.")
+        super().__init__(because("This cursor does not come from a page in this order."))
 
 
 def page(snapshot: Snapshot, rows: Rows, ranking: Ranking, order: Order, cursor: str | None, size: int) -> PhotoPage:

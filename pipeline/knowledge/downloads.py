@@ -1,6 +1,5 @@
 """Finding a pretrained model on this machine, and downloading it from Hugging Face when an admin asks."""
 
-import errno
 import os
 import shutil
 from collections.abc import Mapping
@@ -13,6 +12,7 @@ from filelock import FileLock
 from pipeline.core.errors import ClassTagError
 from pipeline.core.folders import cache_folder
 from pipeline.core.progress import Progress, part, silent
+from pipeline.core.reasons import Reason, because, cause_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +45,18 @@ class PretrainedModel:
             return found
         if chosen := _chosen_folder():
             raise ClassTagError(
-                f"CLASSTAG_MODEL names {chosen}, but neither it nor its folder {self.name} holds whole copies of "
-                f"{' and '.join(self.files)} from https://huggingface.co/{self.repository}."
+                because(
+                    "CLASSTAG_MODEL names {chosen}, but neither it nor its folder {name} holds whole copies of "
+                    "{files} from https://huggingface.co/{repository}.",
+                    chosen=str(chosen),
+                    name=self.name,
+                    files=" and ".join(self.files),
+                    repository=self.repository,
+                )
             )
-        raise ClassTagError(f"The model {self.name} is not on this machine. Train again to download it.")
+        raise ClassTagError(
+            because("The model {name} is not on this machine. Train again to download it.", name=self.name)
+        )
 
     def fetch(self, progress: Progress = silent) -> Path:
         """Download it unless it is here. A machine with `CLASSTAG_MODEL` never downloads."""
@@ -72,21 +80,27 @@ class PretrainedModel:
         partial = self._downloaded.with_name(f".partial-{self.name}")
         try:
             if shutil.disk_usage(partial.parent).free < self.size:
-                raise OSError(errno.ENOSPC, f"{partial.parent} has less than {self.stated_size} free")
+                raise OSError(
+                    because("{folder} has less than {size} free", folder=str(partial.parent), size=self.stated_size)
+                )
             done = 0
             for name, size in self.files.items():
                 self._download_file(name, partial, part(progress, done / self.size, (done + size) / self.size))
                 done += size
             if not self._is_in(partial):
-                raise OSError("the files that arrived have the wrong size")
+                raise OSError(because("the files that arrived have the wrong size"))
             shutil.rmtree(self._downloaded, ignore_errors=True)
             partial.rename(self._downloaded)
         except ClassTagError:
             raise
         except Exception as error:  # the client has no one type for its own errors and its HTTP library's
             raise ClassTagError(
-                f"The model {self.repository} could not be downloaded ({_first_cause(error)}). "
-                "Try again, or copy it into a folder and name that in CLASSTAG_MODEL."
+                because(
+                    "The model {repository} could not be downloaded ({cause}). Try again, or copy it into a folder "
+                    "and name that in CLASSTAG_MODEL.",
+                    repository=self.repository,
+                    cause=_first_cause(error),
+                )
             ) from error
         finally:
             shutil.rmtree(partial, ignore_errors=True)
@@ -114,7 +128,7 @@ def _chosen_folder() -> Path | None:
     return Path(chosen).expanduser().resolve() if chosen else None
 
 
-def _first_cause(error: BaseException) -> str:
+def _first_cause(error: BaseException) -> Reason:
     while error.__cause__:
         error = error.__cause__
-    return str(error).partition("\n")[0] or type(error).__name__
+    return cause_of(error).with_texts(lambda text: text.partition("\n")[0] or type(error).__name__)

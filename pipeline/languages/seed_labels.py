@@ -1,4 +1,4 @@
-"""The built-in headings, dates, countries and regions, as other languages call them."""
+"""The built-in headings, the things that can be seen, dates, countries and regions, as other languages call them."""
 
 import gettext
 import lzma
@@ -19,7 +19,7 @@ def seed_label(term: str, label: str, code: str) -> str:
     kind, _, key = term.partition(":")
     if kind == "geo" and term in _place_labels():
         return _place_labels()[term].get(code, label if code in _place_labels()["geo:DE"] else "")
-    if code not in SITE_LANGUAGES or kind not in ("geo", "date", "wn", "shelf"):
+    if code not in SITE_LANGUAGES or kind not in ("geo", "date", "wn", "shelf", "seen"):
         return ""
     if kind == "date" and (date := _date(key, label, code)):
         return _catalogue(code).gettext(date.sentence).format_map(dict(date.values))

@@ -13,6 +13,7 @@ from django.utils.translation import gettext
 
 from pipeline.core.errors import Cancelled, ClassTagError
 from pipeline.core.progress import Progress, silent
+from pipeline.core.reasons import Reason, because, cause_of
 from pipeline.core.shards import SHARDS
 from pipeline.library.outages import is_lost_database, outage, wait_for_database
 from pipeline.library.run_lock import turn
@@ -64,7 +65,8 @@ def _execute(job: Job) -> None:
         _finish(job.run, Run.Status.CANCELLED)
         raise
     except Exception as error:
-        job.run.error = _explain(job.run, error)
+        cause = _explain(job.run, error)
+        job.run.error, job.run.report["error"] = str(cause), msgspec.to_builtins(cause)
         with suppress(DatabaseError):  # on a full disk; the next turn marks the run failed
             _finish(job.run, Run.Status.FAILED)
         raise ClassTagError(job.run.error) from error
@@ -104,14 +106,14 @@ def _finish(run: Run, status: Run.Status) -> bool:
     return bool(running.update(status=status, finished_at=timezone.now(), vocabulary=vocabulary, **outcome))
 
 
-def _explain(run: Run, error: Exception) -> str:
+def _explain(run: Run, error: Exception) -> Reason:
     if isinstance(error, ClassTagError):
-        return str(error)
+        return cause_of(error)
     if cause := outage(error):
-        return cause
+        return Reason(cause)
     logger.exception("%s failed", run)
     run.log += traceback.format_exc()
-    return f"It met an unexpected error in the stage “{run.stage}”: {error!r}"
+    return because("It met an unexpected error in the stage “{stage}”: {error}", stage=run.stage, error=repr(error))
 
 
 def _sweep(served_before: str) -> None:

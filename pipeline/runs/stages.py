@@ -7,6 +7,7 @@ from django.utils.translation import gettext_noop
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.errors import ClassTagError
+from pipeline.core.reasons import sentences
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.library.loading import detail_batches, load_corpus
 from pipeline.library.serving import current_rulings
@@ -47,7 +48,9 @@ def import_photos(job: Job) -> None:
 
     options = msgspec.convert(job.run.options, ImportOptions)
     locations, skipped = file_away(options.locations)
-    options, results = msgspec.structs.replace(options, locations=locations), ImportResults(refused=skipped)
+    options, results = msgspec.structs.replace(options, locations=locations), ImportResults()
+    for cause in skipped:
+        results.refuse(cause)
     job.run.options = msgspec.to_builtins(options)  # for starting it again
     job.run.save(update_fields=["options"])
     stage = gettext_noop("Importing")
@@ -56,7 +59,7 @@ def import_photos(job: Job) -> None:
     finally:
         job.run.report = msgspec.to_builtins(results)
     if not results.sources:
-        raise ClassTagError(" ".join(results.refused))
+        raise ClassTagError(sentences(*results.refusals) if results.refusals else "")
     if needs_publishing(job.site, thorough=False):
         publish(job, 0.7)
 

@@ -14,6 +14,7 @@ from urllib.request import Request, urlopen
 
 from pipeline.core.errors import ClassTagError
 from pipeline.core.progress import Progress, part
+from pipeline.core.reasons import because
 from pipeline.core.waiting import cancellable, is_temporary, pause, retry_after
 from pipeline.wikipedia.dumps import read_site
 from pipeline.wikipedia.langlinks import check_langlinks, is_langlinks
@@ -39,7 +40,9 @@ def download_wiki(name: str, folder: Path, progress: Progress) -> list[Path]:
             _Download(url, path, user_agent(mirror), step).run()
             if not _passes(check, path):
                 path.unlink()
-                raise ClassTagError(f"{url} is not a Wikipedia dump. A proxy or a sign-in page may have answered.")
+                raise ClassTagError(
+                    because("{url} is not a Wikipedia dump. A proxy or a sign-in page may have answered.", url=url)
+                )
     return paths
 
 
@@ -48,8 +51,10 @@ def user_agent(mirror: str) -> str:
     contact = (os.environ.get("CLASSTAG_CONTACT") or os.environ.get("CLASSTAG_URL", "")).strip()
     if not contact and mirror == _WIKIMEDIA:
         raise ClassTagError(
-            "Wikimedia asks who is downloading. Set CLASSTAG_CONTACT to your email or web address, "
-            "or name a dump that you have fetched yourself."
+            because(
+                "Wikimedia asks who is downloading. Set CLASSTAG_CONTACT to your email or web address, or name a "
+                "dump that you have fetched yourself."
+            )
         )
     about = quote(contact, safe=":/@+~") or "self-hosted photo browser"
     return f"ClassTag/{version('classtag')} ({about}) Python-urllib"
@@ -79,7 +84,11 @@ class _Download:
             failures, furthest = (0, self._size()) if self._size() > furthest else (failures + 1, furthest)
             cause, asked = failure
             if failures == _ATTEMPTS or asked > _LONGEST_WAIT:
-                raise ClassTagError(f"{self._url} could not be fetched ({cause}). Run this again to go on.")
+                raise ClassTagError(
+                    because(
+                        "{url} could not be fetched ({cause}). Run this again to go on.", url=self._url, cause=cause
+                    )
+                )
             pause(max(asked, FIRST_WAIT * 2 ** (failures - 1) if failures else 0), self._report)
         self._part.replace(self._target)
         self._version.unlink(missing_ok=True)
@@ -95,8 +104,10 @@ class _Download:
                     return None
                 self._part.write_bytes(b"")
             elif not is_temporary(error):
-                advice = "the wiki's name" if error.code == HTTPStatus.NOT_FOUND else "CLASSTAG_CONTACT"
-                raise ClassTagError(f"{self._url} answered {answer}. Check {advice}.") from error
+                advice = because("the wiki's name") if error.code == HTTPStatus.NOT_FOUND else "CLASSTAG_CONTACT"
+                raise ClassTagError(
+                    because("{url} answered {answer}. Check {advice}.", url=self._url, answer=answer, advice=advice)
+                ) from error
             return answer, retry_after(error)
         except (OSError, HTTPException) as error:
             return str(error), 0
@@ -118,7 +129,7 @@ class _Download:
                 self._report()
             reply.close()
             if file.tell() < total:
-                raise ConnectionError("the connection closed early")
+                raise ConnectionError(because("the connection closed early"))
 
     def _size(self) -> int:
         return self._part.stat().st_size

@@ -11,6 +11,7 @@ from lxml import etree
 from msgspec import Struct
 
 from pipeline.core.errors import ClassTagError
+from pipeline.core.reasons import because, cause_of
 from pipeline.wikipedia import bzip2
 from pipeline.wikipedia.wikitext import Site
 
@@ -44,7 +45,7 @@ def read_site(path: Path) -> Site:
                 break
     root = etree.fromstring(header or b" ", etree.XMLParser(recover=True, resolve_entities=False))
     if root is None or root.tag.rpartition("}")[2] != "mediawiki":
-        raise ClassTagError(f"{path} is not a MediaWiki XML dump (plain, .bz2 or .gz).")
+        raise ClassTagError(because("{path} is not a MediaWiki XML dump (plain, .bz2 or .gz).", path=str(path)))
     namespaces = {n.text.lower(): int(n.get("key", 0)) for n in root.iterfind(".//{*}namespace") if n.text}
     return Site(root.get("{http://www.w3.org/XML/1998/namespace}lang", "en"), namespaces)
 
@@ -126,4 +127,6 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 def damaged(path: Path, error: Exception) -> ClassTagError:
-    return ClassTagError(f"{path} is truncated or damaged ({error}). Download it again.")
+    return ClassTagError(
+        because("{path} is truncated or damaged ({error}). Download it again.", path=str(path), error=cause_of(error))
+    )

@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from pipeline.core.errors import ClassTagError
 from pipeline.core.folders import atomic
 from pipeline.core.progress import Progress
+from pipeline.core.reasons import because
 from pipeline.wikipedia.dumps import damaged
 
 _SCHEMA = pa.schema({"id": pa.int64(), "english": pa.string()})
@@ -32,7 +33,7 @@ def check_langlinks(path: Path) -> None:
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise damaged(path, error) from error
     if b"langlinks" not in start:
-        raise ClassTagError(f"{path} is not a dump of the table of interlanguage links.")
+        raise ClassTagError(because("{path} is not a dump of the table of interlanguage links.", path=str(path)))
 
 
 def extract_langlinks(path: Path, target: Path, progress: Progress) -> None:

@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 
 from pipeline.core.errors import ClassTagError
 from pipeline.core.progress import Progress, part
+from pipeline.core.reasons import because
 from pipeline.core.shards import FanOut
 from pipeline.wikipedia.download import WIKI_NAME, download_wiki
 from pipeline.wikipedia.dumps import read_site
@@ -34,7 +35,9 @@ def working_in(work: Path) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout as error:
-        raise ClassTagError("Another command is reading Wikipedia in this library. Wait for it to end.") from error
+        raise ClassTagError(
+            because("Another command is reading Wikipedia in this library. Wait for it to end.")
+        ) from error
     try:
         yield
     finally:
@@ -46,7 +49,9 @@ def read_wikis(sources: Sequence[str], work: Path, fan_out: FanOut, progress: Pr
     names = [source for source in dict.fromkeys(sources) if not Path(source).is_file()]
     for name in names:
         if not WIKI_NAME.fullmatch(name):
-            raise ClassTagError(f"{name} is neither a file nor the name of a wiki, such as enwiki or dewiki.")
+            raise ClassTagError(
+                because("{name} is neither a file nor the name of a wiki, such as enwiki or dewiki.", name=name)
+            )
     files = sorted({Path(source).resolve() for source in sources if source not in names})
     downloaded = 0.5 if names else 0
     for number, name in enumerate(names):
@@ -58,7 +63,7 @@ def read_wikis(sources: Sequence[str], work: Path, fan_out: FanOut, progress: Pr
 def _extract(files: list[Path], folder: Path, fan_out: FanOut, progress: Progress) -> list[Wiki]:
     sites = {file: read_site(file) for file in files if not is_langlinks(file)}
     if not sites:
-        raise ClassTagError("Name at least one dump of pages, such as enwiki-latest-pages-articles.xml.bz2.")
+        raise ClassTagError(because("Name at least one dump of pages, such as enwiki-latest-pages-articles.xml.bz2."))
     by_language = {site.language: site for site in sites.values()}
     langlinks = {file: _language_of(file, sites) for file in files if file not in sites}
     pieces = extract(list(sites), folder, fan_out, part(progress, 0, 0.95))
@@ -82,4 +87,10 @@ def _language_of(langlinks: Path, sites: dict[Path, Site]) -> str:
     for dump, site in sites.items():
         if dump.name.partition("-")[0] == wiki:
             return site.language
-    raise ClassTagError(f"{langlinks} needs a dump of pages whose name also begins with {wiki}-.")
+    raise ClassTagError(
+        because(
+            "{langlinks} needs a dump of pages whose name also begins with {wiki}-.",
+            langlinks=str(langlinks),
+            wiki=wiki,
+        )
+    )

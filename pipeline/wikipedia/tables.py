@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from pipeline.core.errors import ClassTagError
 from pipeline.core.progress import Progress, silent
+from pipeline.core.reasons import because, cause_of
 from pipeline.wikipedia.wikitext import ARTICLE
 
 BATCH = 20_000
@@ -105,4 +106,6 @@ def open_tables(pieces: Sequence[Path], langlinks: Sequence[Path], work: Path) -
             database.execute("SET enable_progress_bar = false; SET preserve_insertion_order = false")
             yield Tables(database, pieces, langlinks)
     except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
-        raise ClassTagError(f"Wikipedia's tables found no room in {work}: {error}") from error
+        raise ClassTagError(
+            because("Wikipedia's tables found no room in {work}: {error}", work=str(work), error=cause_of(error))
+        ) from error

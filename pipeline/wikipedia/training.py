@@ -16,6 +16,7 @@ from pipeline.core.digests import digest
 from pipeline.core.errors import ClassTagError
 from pipeline.core.folders import atomic
 from pipeline.core.progress import Progress, part, silent
+from pipeline.core.reasons import because
 from pipeline.core.shards import FanOut, in_turn
 from pipeline.wikipedia.anchors import name_articles
 from pipeline.wikipedia.articles import ArticleClassifier
@@ -81,7 +82,12 @@ def learn(wiki: Wiki, known: TagModel | None, method: Method, setting: str, work
     _keep_only(work, ARTICLES)
     with open_tables(wiki.pieces, wiki.langlinks, work) as tables:
         if not tables.article_count:
-            raise ClassTagError(f"The dumps in the language '{language}' hold no articles. Add a pages-articles file.")
+            raise ClassTagError(
+                because(
+                    "The dumps in the language '{language}' hold no articles. Add a pages-articles file.",
+                    language=language,
+                )
+            )
         truth = GroundTruth(language, known.names if known else None)
         classifier = ArticleClassifier.fit(tables, wiki.site, truth, setting, part(progress, 0, 0.3))
         classifier.classify_all(tables, method, work / ARTICLES, part(progress, 0.3, 0.45))

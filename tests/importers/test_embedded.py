@@ -63,7 +63,7 @@ def test_iptc_outranks_xmp_only_if_its_digest_shows_that_it_was_changed_alone(tm
     parts = (b"Photoshop 3.0\0" + part for part in (resources[:15], resources[15:]))
     warnings = []
     assert record_in(with_segments(tmp_path / "a.jpg", 0xED, *parts, xmp=xmp("new")), warnings).tags == tags
-    assert ["such as old" in warning for warning in warnings] == [True] * (tags == ["new"])
+    assert ["such as old" in str(warning) for warning in warnings] == [True] * (tags == ["new"])
 
 
 def test_the_working_groups_own_sample():

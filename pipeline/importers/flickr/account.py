@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pipeline.core.progress import Progress
+from pipeline.core.reasons import because
 from pipeline.core.records import PhotoRecord
 from pipeline.core.source_kinds import SourceKind
 from pipeline.core.terms import normalise
@@ -98,7 +99,7 @@ def _not_outdated(records: list[PhotoRecord], source: ImportedSource) -> list[Ph
 
 
 def parse_record(data: bytes) -> PhotoRecord:
-    record = converted(loads(data), _Record, "a Flickr photo")
+    record = converted(loads(data), _Record, because("a Flickr photo"))
     geo = next(iter(record.geo), None) if isinstance(record.geo, list) else record.geo
     account = _ACCOUNT.search(record.photopage or "")
     exif = record.exif if isinstance(record.exif, dict) else {}

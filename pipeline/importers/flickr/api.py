@@ -13,6 +13,7 @@ from pyroaring import BitMap64
 from pipeline.core.cleaning import one_line
 from pipeline.core.errors import ClassTagError
 from pipeline.core.progress import Progress
+from pipeline.core.reasons import because, cause_of
 from pipeline.core.records import PhotoRecord
 from pipeline.core.source_kinds import SourceKind
 from pipeline.importers.checks import checked
@@ -69,7 +70,11 @@ class FlickrListing:
             self._tell_progress()
         self.complete = len(self._seen) >= self._total
         if not self.complete:
-            cause = f"Flickr gave only {len(self._seen):,} of its {self._total:,} photos; import again for the rest"
+            cause = because(
+                "Flickr gave only {given:,} of its {total:,} photos; import again for the rest",
+                given=len(self._seen),
+                total=self._total,
+            )
             self._report.warn(self.location, cause)
 
     def _tell_progress(self) -> None:
@@ -127,7 +132,11 @@ def _target(location: str) -> tuple[str, str]:
         what, name = "search", filters.get("text", "") if filters.keys() <= {"text"} else f"?{urlencode(filters)}"
     if what not in ("user", "group", "search") or not name:
         raise ClassTagError(
-            f"{location} cannot be imported. Give a path, flickr:user:NAME, flickr:group:NAME or flickr:search:WORDS."
+            because(
+                "{location} cannot be imported. Give a path, flickr:user:NAME, flickr:group:NAME or "
+                "flickr:search:WORDS.",
+                location=location,
+            )
         )
     return what, one_line(name)
 
@@ -137,7 +146,13 @@ def _filters(query: str) -> dict[str, str]:
     given = {"text" if name == "q" else name: value for name, value in parse_qsl(query) if name not in _PRESENTATION}
     for name, value in given.items():
         if name not in _FILTERS or (name.endswith("upload_date") and not re.fullmatch(r"[0-9]{1,12}", value)):
-            raise ClassTagError(f"Flickr's API cannot search by {name}={value:.40}. Take that out of the address.")
+            raise ClassTagError(
+                because(
+                    "Flickr's API cannot search by {name}={value}. Take that out of the address.",
+                    name=name,
+                    value=f"{value:.40}",
+                )
+            )
     return dict(sorted(given.items()))
 
 
@@ -163,7 +178,9 @@ def _fetch(client: Client, method: str, **arguments: Any) -> PhotoList:
     try:
         return msgspec.convert(reply.get("photos"), PhotoList, strict=False)
     except msgspec.ValidationError as error:
-        raise ClassTagError(f"Flickr's reply is not a list of photos: {error}.") from error
+        raise ClassTagError(
+            because("Flickr's reply is not a list of photos: {error}.", error=cause_of(error))
+        ) from error
 
 
 def _nsid(client: Client, what: str, name: str) -> str:
@@ -172,11 +189,13 @@ def _nsid(client: Client, what: str, name: str) -> str:
     method, folder = ("lookupUser", "photos") if what == "user" else ("lookupGroup", "groups")
     found = client.call(f"flickr.urls.{method}", url=f"https://www.flickr.com/{folder}/{name}/").get(what)
     if not isinstance(found, dict) or "id" not in found:
-        raise ClassTagError(f"Flickr knows no {what} called {name}.")
+        if what == "user":
+            raise ClassTagError(because("Flickr knows no user called {name}.", name=name))
+        raise ClassTagError(because("Flickr knows no group called {name}.", name=name))
     return str(found["id"])
 
 
 def _number(photo_id: str | int) -> int:
     if not re.fullmatch(r"[0-9]{1,18}", str(photo_id)):
-        raise BadRecord(f"{photo_id!r} is not a Flickr id")
+        raise BadRecord(because("{photo_id} is not a Flickr id", photo_id=f"{photo_id!r}"))
     return int(photo_id)

@@ -12,6 +12,7 @@ from urllib.request import Request, urlopen
 
 from pipeline.core.cleaning import one_line
 from pipeline.core.errors import ClassTagError
+from pipeline.core.reasons import Reason, because, cause_of
 from pipeline.core.waiting import CheckCancelled, cancellable, is_temporary, pause, retry_after
 
 PAUSE = 1.0  # seconds between calls: a key is allowed 3,600 an hour
@@ -27,7 +28,7 @@ _TEMPORARY = ("0", "10", "105", "106", "201")
 class _Temporary(Exception):
     """A failure that may not recur."""
 
-    def __init__(self, cause: str, wait: float = 0) -> None:
+    def __init__(self, cause: Reason | str, wait: float = 0) -> None:
         super().__init__(cause)
         self.wait = wait  # the seconds that Flickr asks for
 
@@ -39,7 +40,9 @@ class Client:
         self._ready_at, self._check = 0.0, check
         if not self._key:
             raise ClassTagError(
-                "Flickr's API needs a key in CLASSTAG_FLICKR_KEY. An account export can be imported without one."
+                because(
+                    "Flickr's API needs a key in CLASSTAG_FLICKR_KEY. An account export can be imported without one."
+                )
             )
 
     def call(self, method: str, **arguments: object) -> dict[str, Any]:
@@ -50,12 +53,22 @@ class Client:
             try:
                 return cancellable(partial(self._ask, query), self._check)
             except _Temporary as error:
-                cause = str(error)
+                cause = cause_of(error)
                 if error.wait > _LONGEST_WAIT:
-                    message = f"Flickr asks us to wait for {error.wait / 3600:.0f} hours ({cause}). Try again then."
+                    message = because(
+                        "Flickr asks us to wait for {hours:.0f} hours ({cause}). Try again then.",
+                        hours=error.wait / 3600,
+                        cause=cause,
+                    )
                     raise ClassTagError(message) from None
                 self._ready_at = time.monotonic() + max(error.wait, PAUSE * 2**attempt)
-        raise ClassTagError(f"Flickr failed {_ATTEMPTS} times ({cause}). What came before is kept; try again later.")
+        raise ClassTagError(
+            because(
+                "Flickr failed {attempts} times ({cause}). What came before is kept; try again later.",
+                attempts=_ATTEMPTS,
+                cause=cause,
+            )
+        )
 
     def _ask(self, query: str) -> dict[str, Any]:
         try:
@@ -64,12 +77,12 @@ class Client:
         except HTTPError as error:
             if is_temporary(error):
                 raise _Temporary(f"HTTP {error.code}", retry_after(error)) from None
-            raise ClassTagError(f"Flickr refused the request with HTTP {error.code}.") from None
+            raise ClassTagError(because("Flickr refused the request with HTTP {code}.", code=error.code)) from None
         except (OSError, HTTPException, ValueError, RecursionError) as error:
             # These can quote the address, which holds the key.
             raise _Temporary(str(error).replace(self._key, "…")) from None
         if not isinstance(reply, dict):
-            raise _Temporary("its reply is not a JSON object")
+            raise _Temporary(because("its reply is not a JSON object"))
         if reply.get("stat") == "ok":
             return reply
         # Errors come with HTTP 200.
@@ -77,5 +90,5 @@ class Client:
         if code in _TEMPORARY:
             raise _Temporary(message)
         if code == _BAD_KEY:
-            raise ClassTagError("Flickr does not accept the key in CLASSTAG_FLICKR_KEY.")
-        raise ClassTagError(f"Flickr says: {message}.")
+            raise ClassTagError(because("Flickr does not accept the key in CLASSTAG_FLICKR_KEY."))
+        raise ClassTagError(because("Flickr says: {message}.", message=message))

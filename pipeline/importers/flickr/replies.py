@@ -1,6 +1,5 @@
 """The photo lists that Flickr's API answers with. Any number in them may come as a string."""
 
-from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
@@ -8,6 +7,7 @@ from msgspec import Struct
 from pipeline.core.records import PhotoRecord
 from pipeline.importers.decoding import converted, coordinates
 from pipeline.importers.flickr.markup import plain_text
+from pipeline.importers.report import Warn
 
 EXTRAS = (
     "description,license,date_upload,date_taken,owner_name,geo,tags,machine_tags,media,safety_level,url_l,url_c,url_m"
@@ -51,7 +51,7 @@ class _Photo(Struct):
     url_m: str = ""
 
 
-def parse_photo(item: Any, warn: Callable[[str], None]) -> PhotoRecord | None:
+def parse_photo(item: Any, warn: Warn) -> PhotoRecord | None:
     """None for a video."""
     photo = converted(item, _Photo)
     if photo.media == "video":

@@ -1,15 +1,16 @@
 """YFCC100M: tab-separated and form-encoded, with 23 or 25 columns and no header."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from urllib.parse import unquote_plus
 
 from pipeline.core.progress import Progress
+from pipeline.core.reasons import because
 from pipeline.core.records import PhotoRecord
 from pipeline.importers.decoding import coordinates
 from pipeline.importers.flickr.markup import plain_text
-from pipeline.importers.report import BadRecord, ImportReport, LeftOut
+from pipeline.importers.report import BadRecord, ImportReport, LeftOut, Warn
 from pipeline.importers.streams import lines
 
 _SHORT, _LONG = 23, 25
@@ -33,17 +34,21 @@ def read_yfcc(path: Path, report: ImportReport, progress: Progress) -> Iterator[
             report.leave_out(LeftOut.VIDEO)
 
 
-def parse_row(line: bytes, warn: Callable[[str], None]) -> PhotoRecord | None:
+def parse_row(line: bytes, warn: Warn) -> PhotoRecord | None:
     """None for a video."""
     cells = line.decode("utf-8-sig", "replace").rstrip("\r").split("\t")
     if len(cells) == _LONG:  # a line number before the id, and a hash after it
         cells = [cells[1], *cells[3:]]
     if len(cells) != _SHORT:
-        raise BadRecord(f"it has {len(cells)} columns, and YFCC100M has {_SHORT} or {_LONG}")
+        raise BadRecord(
+            because(
+                "it has {count} columns, and YFCC100M has {short} or {long}", count=len(cells), short=_SHORT, long=_LONG
+            )
+        )
     photo, user, nickname, taken, uploaded, camera, title, description, tags, machine_tags, lon, lat, *rest = cells
     _, page_url, url, license_name, *_, marker = rest
     if not photo.strip().isdigit():
-        raise BadRecord(f"{photo!r:.40} is not a Flickr id")
+        raise BadRecord(because("{photo} is not a Flickr id", photo=f"{photo!r:.40}"))
     if marker == "1":
         return None
     north, east = coordinates(lat, lon, warn)

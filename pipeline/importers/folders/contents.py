@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pipeline.core.errors import Cancelled, ClassTagError
 from pipeline.core.progress import Progress, part, silent
+from pipeline.core.reasons import Reason, because, cause_of
 from pipeline.core.source_kinds import SourceKind
 from pipeline.core.statements import Basis
 from pipeline.importers.archives import unpack
@@ -44,7 +45,11 @@ _EXPORT_PART = re.compile(r"takeout-|data-download-|\d+_\w+_part\d+\.zip", re.IG
 
 def import_folder(root: Path, task: ImportTask, progress: Progress, name: str = "") -> None:
     if LIBRARY_OF_ANOTHER.fullmatch(root.name):
-        raise ClassTagError(f"{root} is another program's library. Export the pictures with it, and import those.")
+        raise ClassTagError(
+            because(
+                "{root} is another program's library. Export the pictures with it, and import those.", root=str(root)
+            )
+        )
     report, started = task.report, time.time_ns()
     folders = scan(root, report, progress)
     pictured = {folder.path for folder in folders if folder.pictures or folder.raw}
@@ -84,9 +89,13 @@ def import_loose(path: Path, task: ImportTask, progress: Progress) -> None:
     for name in unshown if holder_of(path) else ():
         path.with_name(name).unlink()
     if names == unshown:
-        raise ClassTagError(f"{path} is a video, or a picture in a format that cannot be shown.")
+        raise ClassTagError(
+            because("{path} is a video, or a picture in a format that cannot be shown.", path=str(path))
+        )
     if not (shots or records or holder_of(path)):
-        raise ClassTagError(f"{path} is not a photo by itself. Import its picture, or its folder.")
+        raise ClassTagError(
+            because("{path} is not a photo by itself. Import its picture, or its folder.", path=str(path))
+        )
     if len(names) > 1:
         task.report.location = shown_location(str(path.parent))
     for name in names - {file.name for shot in shots for file in shot.files} - {file.name for file in records}:
@@ -118,7 +127,7 @@ def _sorted_out(folders: Sequence[Folder], report: ImportReport) -> tuple[list[S
     for path, sidecar in spare.items():
         if sidecar.photo_taken_time and is_picture(sidecar.title):
             if not any(os.path.lexists(other / sidecar.title) for other in in_other_parts(str(Path(path).parent))):
-                report.warn(path, "its picture is not here; import it with the other parts of the Takeout")
+                report.warn(path, because("its picture is not here; import it with the other parts of the Takeout"))
         elif sidecar.photo_taken_time:
             report.leave_out(LeftOut.SIDECAR)
         elif not sidecar.title:
@@ -155,7 +164,7 @@ def _read_pictures(sync: FolderSync, task: ImportTask, progress: Progress) -> No
     statements = statement_rows.of_photos(photo_rows.load({stub.photo for stub in awaiting}), sources)
     for stub in awaiting:
         if "awaiting" in grounds_for_privacy(statements[stub.photo], sources):
-            cause = "it is private until its record, which is in another part of the export, is imported"
+            cause = because("it is private until its record, which is in another part of the export, is imported")
             report.warn(original_path(stub.path), cause)
 
 
@@ -166,5 +175,5 @@ def _release_from_deleted_lists(stubs: Sequence[StatementStub], report: ImportRe
     release([stub for stub in held if stub.source in gone], report)
 
 
-def _cause(error: Exception, path: Path) -> str:
-    return str(error).removeprefix(str(path)).lstrip(", ")
+def _cause(error: Exception, path: Path) -> Reason:
+    return cause_of(error).with_texts(lambda text: text.removeprefix(str(path)))

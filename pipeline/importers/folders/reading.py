@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from pipeline.core.cleaning import one_line
+from pipeline.core.reasons import because
 from pipeline.core.records import MAX_ID, REJECTED, PhotoRecord, combined, distinct
 from pipeline.core.statements import Basis, Statement
 from pipeline.importers.checks import checked
@@ -28,15 +29,15 @@ def read_shot(shot: Shot, stored: str, name: str, report: ImportReport) -> State
     warn = partial(report.warn, shot.picture.path)
     try:
         if not shot.picture.stat().st_size:
-            raise BadRecord("the file is empty")
+            raise BadRecord(because("the file is empty"))
         with probed(Path(shot.picture)) as probe:
             embedded, picture = read_embedded(probe, warn), picture_file(probe, stored)
     except (NoPicture, OSError) as error:
         raise BadRecord(error) from error
     if not probe.whole:
-        warn("the file is cut short")
+        warn(because("the file is cut short"))
     if not (probe.width or shot.xmp or embedded != PhotoRecord()):
-        raise BadRecord("the raw file has no preview, metadata or sidecar that can be read")
+        raise BadRecord(because("the raw file has no preview, metadata or sidecar that can be read"))
     if shot.raw:
         with suppress(NoPicture), probed(Path(shot.raw)) as raw:
             embedded = combined([embedded, read_embedded(raw, partial(report.warn, shot.raw.path))])

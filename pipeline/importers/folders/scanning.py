@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pipeline.core.folders import data_folder
 from pipeline.core.progress import Progress
+from pipeline.core.reasons import because
 from pipeline.core.statements import folded
 from pipeline.importers.file_kinds import PICTURES, clutter, extension_of
 from pipeline.importers.report import BadRecord, ImportReport
@@ -59,7 +60,7 @@ def scan(root: Path, report: ImportReport, progress: Progress, *, deep: bool = T
             elif deep and file.is_dir(follow_symlinks=False) and file.path != data:
                 below.append(file.path)
             elif deep and file.is_symlink() and not Path(os.path.realpath(file)).is_relative_to(root):
-                report.skip(file.path, "it is a link that leaves the folder; import what it leads to instead")
+                report.skip(file.path, because("it is a link that leaves the folder; import what it leads to instead"))
         waiting += reversed(below)
         folders.append(folder)
         progress(0)
@@ -69,7 +70,7 @@ def scan(root: Path, report: ImportReport, progress: Progress, *, deep: bool = T
 def read_small(file: File) -> bytes:
     try:
         if file.stat().st_size > MAX_SIDECAR:
-            raise BadRecord(f"it is larger than {MAX_SIDECAR // 2**20} MB")
+            raise BadRecord(because("it is larger than {size} MB", size=MAX_SIDECAR // 2**20))
         return Path(file).read_bytes()
     except OSError as error:
         raise BadRecord(error.strerror) from error

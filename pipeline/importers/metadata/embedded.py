@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from pipeline.core.reasons import because, cause_of
 from pipeline.core.records import PhotoRecord
 from pipeline.core.terms import normalise
 from pipeline.importers.metadata.containers import iptc_block, xmp_packets
@@ -11,14 +12,14 @@ from pipeline.importers.metadata.fields import Block, record_of, split_keywords
 from pipeline.importers.metadata.iptc import KEYWORD_BYTES, read_iptc
 from pipeline.importers.metadata.png_text import read_png_text
 from pipeline.importers.metadata.xmp import xmp_block
-from pipeline.importers.report import BadRecord
+from pipeline.importers.report import BadRecord, Warn
 from pipeline.pictures.probing import Probe, exif_of
 
 _BEYOND_ASCII = re.compile(r"(?:[^\0-\x7f]|\?)+")
 _NOTHING = Block()
 
 
-def read_embedded(probe: Probe, warn: Callable[[str], None]) -> PhotoRecord:
+def read_embedded(probe: Probe, warn: Warn) -> PhotoRecord:
     """A damaged block is left out with a warning."""
     iptc_is_newer = False
 
@@ -31,7 +32,7 @@ def read_embedded(probe: Probe, warn: Callable[[str], None]) -> PhotoRecord:
         try:
             return parse()
         except Exception as error:  # Pillow raises almost anything on damaged blocks
-            warn(str(error) if isinstance(error, BadRecord) else f"its {name} is damaged")
+            warn(cause_of(error) if isinstance(error, BadRecord) else because("its {name} is damaged", name=name))
             return Block()
 
     xmp = read("XMP", lambda: xmp_block(xmp_packets(probe)))
@@ -45,7 +46,11 @@ def read_embedded(probe: Probe, warn: Callable[[str], None]) -> PhotoRecord:
     elif xmp.tags:
         known = {normalise(part) for tag in xmp.tags for part in (tag, *split_keywords(tag))}
         if stale := [tag for tag in iptc.tags if normalise(tag) not in known][:3]:
-            warn(f"its XMP keywords replace its older IPTC keywords, such as {', '.join(stale)}")
+            warn(
+                because(
+                    "its XMP keywords replace its older IPTC keywords, such as {keywords}", keywords=", ".join(stale)
+                )
+            )
         iptc.tags = []
     newer = [iptc, xmp] if iptc_is_newer else [xmp, iptc]
     # EXIF leads for what it is the home of. Its other fields are copies that only Windows keeps up.

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from lxml import etree
 
+from pipeline.core.reasons import because
 from pipeline.importers.report import BadRecord
 
 NAMESPACES = {
@@ -66,9 +67,9 @@ def parsed(data: bytes) -> Element:
     try:
         root = etree.fromstring(data, etree.XMLParser(resolve_entities=False))
     except etree.XMLSyntaxError as error:
-        raise BadRecord(f"its XMP is damaged: {error.msg}") from error
+        raise BadRecord(because("its XMP is damaged: {error}", error=error.msg)) from error
     if root.getroottree().docinfo.doctype:
-        raise BadRecord("its XMP has a document type, which XMP does not allow")
+        raise BadRecord(because("its XMP has a document type, which XMP does not allow"))
     return root
 
 

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from msgspec import Struct
 
+from pipeline.core.reasons import because
 from pipeline.core.records import PhotoRecord
 from pipeline.importers.dates import from_unix
 from pipeline.importers.decoding import converted, loads
@@ -58,7 +59,7 @@ class Sidecar(Struct, rename="camel"):
 
 
 def parse_sidecar(data: bytes) -> Sidecar:
-    return converted(loads(data), Sidecar, "a Takeout sidecar")
+    return converted(loads(data), Sidecar, because("a Takeout sidecar"))
 
 
 def read_takeout(sidecar: Sidecar, camera_clock: str) -> PhotoRecord:

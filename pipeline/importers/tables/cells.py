@@ -1,15 +1,15 @@
 """Reading one row's cells, in the many ways that people spell them."""
 
 import re
-from collections.abc import Callable
 
+from pipeline.core.reasons import because
 from pipeline.core.records import PhotoRecord
 from pipeline.importers.dates import read_zone
 from pipeline.importers.decoding import coordinates
 from pipeline.importers.metadata.fields import stars
 from pipeline.importers.options import DateOrder
 from pipeline.importers.positions import read_angle, split_position
-from pipeline.importers.report import BadRecord
+from pipeline.importers.report import BadRecord, Warn
 from pipeline.importers.spelled_dates import spelled_date
 
 NAMING = ("id", "path", "url", "page_url")
@@ -27,11 +27,11 @@ _NOTE = re.compile(r" (?!.*\.\w{3,4}$)|^\W")
 _SECOND_ADDRESS = re.compile(r"[\s,;|]+https?://.*", re.IGNORECASE | re.DOTALL)
 
 
-def read_cells(cells: dict[str, str], order: DateOrder, warn: Callable[[str], None]) -> PhotoRecord:
+def read_cells(cells: dict[str, str], order: DateOrder, warn: Warn) -> PhotoRecord:
     """Takes a cell for each field that has one value. The row's lists and its privacy are added afterwards."""
     key = next(filter(None, map(cells.get, NAMING)), "")
     if _ROUNDED_ID.fullmatch(key):
-        raise BadRecord(f"a spreadsheet has rounded the id to {key}; format that column as text")
+        raise BadRecord(because("a spreadsheet has rounded the id to {key}; format that column as text", key=key))
     path, url = cells.get("path", ""), cells.get("url", "")
     if ADDRESS.match(path):
         path, url = "", url or _SECOND_ADDRESS.sub("", path)

@@ -8,6 +8,7 @@ from pipeline.core.cleaning import one_line
 from pipeline.core.errors import ClassTagError
 from pipeline.core.keyword_paths import tags_in
 from pipeline.core.progress import Progress
+from pipeline.core.reasons import because
 from pipeline.core.records import PhotoRecord
 from pipeline.core.spreadsheets import TAG_SEPARATOR, unguarded
 from pipeline.importers.options import DateOrder, ImportOptions
@@ -46,7 +47,8 @@ def read_table(
     for number, sheet in enumerate(sheets):
         if not any(field in sheet.columns for field in NAMING):
             report.warn(
-                path, "it has no column of ids, files or addresses, so its photos are known by what their rows say"
+                path,
+                because("it has no column of ids, files or addresses, so its photos are known by what their rows say"),
             )
         photos = with_repeats_settled(_photos(path, sheet, order, options, report), partial(report.warn, path))
         for done, (line, record) in enumerate(photos):
@@ -72,8 +74,15 @@ def _check_choices(path: Path, sheets: Sequence[Sheet], options: ImportOptions, 
     for name in (name for names in options.columns.values() for name in names.splitlines()):
         if not any(named(sheet.header, name) for sheet in sheets):
             if [Path(location).name for location in options.locations] == [path.name]:
-                raise ClassTagError(f"{path} has no column called “{name}”. It has {', '.join(sheets[0].header):.500}.")
-            report.warn(path, f"it has no column called “{name}”")
+                raise ClassTagError(
+                    because(
+                        "{path} has no column called “{name}”. It has {columns}.",
+                        path=str(path),
+                        name=name,
+                        columns=f"{', '.join(sheets[0].header):.500}",
+                    )
+                )
+            report.warn(path, because("it has no column called “{name}”", name=name))
 
 
 def _photos(
@@ -92,10 +101,10 @@ def _photos(
         lists = {field: [unguarded(row[column]) for column in columns] for field, columns in joined.items()}
         try:
             if not any(map(any, lists.values())) and is_note(cells):
-                raise BadRecord("it is a note or a total, not a photo")
+                raise BadRecord(because("it is a note or a total, not a photo"))
             record = read_cells(cells, order, partial(report.warn, path, line=line))
             if is_named and not record.id:
-                raise BadRecord("the id is empty")
+                raise BadRecord(because("the id is empty"))
         except BadRecord as error:
             report.skip(path, error, line)
             continue

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from pipeline.core.reasons import Reason, because
 from pipeline.core.records import FIELDS, PhotoRecord, combined
 
 Photos = list[tuple[int, PhotoRecord]]  # with their line numbers
@@ -19,7 +20,7 @@ def with_parents_values(photos: Photos, parents: Sequence[str]) -> Photos:
     ]
 
 
-def with_repeats_settled(photos: Photos, warn: Callable[[str, int], None]) -> Photos:
+def with_repeats_settled(photos: Photos, warn: Callable[[Reason, int], None]) -> Photos:
     """Rows that share an id are one photo, unless their pictures or their titles differ."""
     groups: dict[tuple[str, int], Photos] = defaultdict(list)
     for line, record in photos:
@@ -32,7 +33,12 @@ def with_repeats_settled(photos: Photos, warn: Callable[[str, int], None]) -> Ph
         marks = (field for field in ("path", "url", "title") if len({getattr(r, field) for _, r in rows} - {""}) > 1)
         mark = next(marks, None)
         if mark:
-            warn(f"the id {key!r} is repeated with another {mark}, so both photos are kept", rows[1][0])
+            warn(
+                because(
+                    "the id {key} is repeated with another {mark}, so both photos are kept", key=f"{key!r}", mark=mark
+                ),
+                rows[1][0],
+            )
         alike: dict[str, Photos] = defaultdict(list)
         for line, record in rows:
             alike[getattr(record, mark) if mark else ""].append((line, record))
@@ -40,12 +46,15 @@ def with_repeats_settled(photos: Photos, warn: Callable[[str, int], None]) -> Ph
     return settled
 
 
-def _as_one(rows: Photos, key: str, warn: Callable[[str, int], None]) -> tuple[int, PhotoRecord]:
+def _as_one(rows: Photos, key: str, warn: Callable[[Reason, int], None]) -> tuple[int, PhotoRecord]:
     whole = _merged([record for _, record in reversed(rows)])
     whole.id, whole.tags = key, [tag for _, record in rows for tag in record.tags]
     texts = [name for name in FIELDS if isinstance(getattr(whole, name), str | float)]
     if any(getattr(record, name) not in ("", None, getattr(whole, name)) for _, record in rows for name in texts):
-        warn(f"the id {rows[0][1].id!r} is repeated with other values, of which the later stand", rows[-1][0])
+        warn(
+            because("the id {id} is repeated with other values, of which the later stand", id=f"{rows[0][1].id!r}"),
+            rows[-1][0],
+        )
     return rows[0][0], whole
 
 

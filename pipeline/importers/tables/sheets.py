@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.core.errors import ClassTagError
+from pipeline.core.reasons import because, cause_of
 from pipeline.importers.archives import check_zip
 from pipeline.importers.options import ImportOptions
 from pipeline.importers.report import ImportReport
@@ -59,7 +60,15 @@ def _of_photos(sheets: list[Sheet], path: Path, report: ImportReport) -> list[Sh
     sheets = [sheet for sheet in sheets if lists_photos(sheet.columns) or may_hide_pictures(sheet.columns)]
     for sheet in sheets:
         for line, count in sheet.overlong:
-            report.skip(path, f"it has {count} cells and the header {len(sheet.header)}; are quotes missing?", line)
+            report.skip(
+                path,
+                because(
+                    "it has {count} cells and the header {header}; are quotes missing?",
+                    count=count,
+                    header=len(sheet.header),
+                ),
+                line,
+            )
     return sheets
 
 
@@ -67,7 +76,13 @@ def _text_sheets(text: str, path: Path, options: ImportOptions) -> list[Sheet]:
     csv.field_size_limit(MAX_LINE)
     lines = io.StringIO(text.replace("\0", ""), newline="").readlines()
     if len(lines) > _MAX_ROWS:
-        raise ClassTagError(f"{path} has more than {_MAX_ROWS:,} lines. Split it, or save it as JSON Lines.")
+        raise ClassTagError(
+            because(
+                "{path} has more than {most:,} lines. Split it, or save it as JSON Lines.",
+                path=str(path),
+                most=_MAX_ROWS,
+            )
+        )
 
     def fitness(separator: str) -> tuple[int, ...]:
         return max((_score(cells, options) for _, cells in _rows(lines[:HEADER_WITHIN], separator)), default=())
@@ -108,7 +123,13 @@ def _below_header(rows: Iterator[Row], path: Path, options: ImportOptions, name:
     at = scores.index(max(scores))
     header = [cell.strip() for cell in top[at][1]]
     if any(header[_MAX_COLUMNS:]) and lists_photos(recognise(header[:_MAX_COLUMNS], [], options.columns)):
-        raise ClassTagError(f"{path} has more than {_MAX_COLUMNS:,} columns. Delete those that say nothing of a photo.")
+        raise ClassTagError(
+            because(
+                "{path} has more than {most:,} columns. Delete those that say nothing of a photo.",
+                path=str(path),
+                most=_MAX_COLUMNS,
+            )
+        )
     del header[_MAX_COLUMNS:]
     below, overlong = [], []
     for line, cells in chain(top[at + 1 :], rows):
@@ -134,7 +155,9 @@ def _excel_sheets(path: Path, options: ImportOptions, most: int = _MAX_ROWS) -> 
     except ClassTagError:
         raise
     except Exception as error:  # openpyxl raises almost anything on damaged files
-        raise ClassTagError(f"{path} cannot be read as an Excel workbook: {error}.") from error
+        raise ClassTagError(
+            because("{path} cannot be read as an Excel workbook: {error}.", path=str(path), error=cause_of(error))
+        ) from error
 
 
 def _excel_rows(sheet: Any, most: int) -> Iterator[Row]:

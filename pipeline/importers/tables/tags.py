@@ -3,10 +3,13 @@
 import html
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 import msgspec
+
+from pipeline.core.reasons import because
+from pipeline.importers.report import Warn
 
 # A tag seldom holds an earlier one of these, and quite often a later one.
 _SEPARATORS = ("\n", "^^", ";", "|", "、", "，", "\t", ",")
@@ -36,7 +39,7 @@ def has_separator(cells: Sequence[str]) -> bool:
     return any(separator in cell for cell in cells for separator in _SEPARATORS)
 
 
-def settle_separator(cells: Sequence[str], warn: Callable[[str], None]) -> str:
+def settle_separator(cells: Sequence[str], warn: Warn) -> str:
     """A line break, if each cell is one tag."""
     cells = [cell for cell in cells if cell and _listed(cell) is None]
     counts = {separator: sum(separator in cell for cell in cells) for separator in _SEPARATORS}
@@ -49,9 +52,9 @@ def settle_separator(cells: Sequence[str], warn: Callable[[str], None]) -> str:
         return " "
     words = sum(len(cell.split()) for cell in cells)
     if 2 * len(spaced) > len(cells) and (words >= 3 * len(cells) or all(cell == cell.lower() for cell in cells)):
-        warn("the tags were split at spaces; if each cell is one tag, import again with --tag-separator ';'")
+        warn(because("the tags were split at spaces; if each cell is one tag, import again with --tag-separator ';'"))
         return " "
-    warn("each cell was taken as one tag; to split at spaces, import again with --tag-separator ' '")
+    warn(because("each cell was taken as one tag; to split at spaces, import again with --tag-separator ' '"))
     return "\n"
 
 

@@ -6,6 +6,7 @@ import re
 from pipeline.core.categories import Facet
 from pipeline.core.errors import ClassTagError
 from pipeline.core.keyword_paths import FACET_HEADINGS
+from pipeline.core.reasons import because, cause_of
 from pipeline.importers.vocabularies.seeds import Keyword
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -31,7 +32,7 @@ def keywords_in_csv(text: str) -> list[Keyword]:
         # Saved by a spreadsheet, the keyword's tabs may have become further columns.
         rows = [row[4:] for row in csv.reader(lines, delimiter=separator)]
     except csv.Error as error:
-        raise ClassTagError(f"The keyword list cannot be read: {error}.") from error
+        raise ClassTagError(because("The keyword list cannot be read: {error}.", error=cause_of(error))) from error
     labels = (next(("\t" * depth + cell for depth, cell in enumerate(row) if cell.strip()), "") for row in rows)
     return parse_keywords("\n".join(labels))
 

@@ -9,6 +9,7 @@ from pipeline.core.categories import Facet
 from pipeline.core.cleaning import one_line
 from pipeline.core.errors import ClassTagError
 from pipeline.core.keyword_paths import MAX_DEPTH
+from pipeline.core.reasons import Reason, because
 from pipeline.core.records import MAX_TAG
 from pipeline.core.rulings import Action, Ruling
 from pipeline.core.terms import normalise, tag_of, tag_term
@@ -20,8 +21,11 @@ _Child = tuple[str, Facet | None]  # a term, in a facet
 
 
 class VocabularyTooLarge(ClassTagError):
-    def __init__(self, excess: str = f"it has more than {MAX_KEYWORDS:,} keywords") -> None:
-        super().__init__(f"The vocabulary is too large: {excess}. Import the branches that you need.")
+    def __init__(self, excess: Reason | None = None) -> None:
+        excess = excess or because("it has more than {most:,} keywords", most=MAX_KEYWORDS)
+        super().__init__(
+            because("The vocabulary is too large: {excess}. Import the branches that you need.", excess=excess)
+        )
 
 
 class Keyword(Struct):
@@ -95,7 +99,11 @@ def _cut_cycles(parents: dict[_Child, str]) -> None:
         while (parent := parents.get((above[-1] if above else term, facet))) and parent not in (term, *above):
             above.append(parent)
             if len(above) == MAX_DEPTH:
-                raise VocabularyTooLarge(f"“{tag_of(term):.60}” is more than {MAX_DEPTH} levels deep")
+                raise VocabularyTooLarge(
+                    because(
+                        "“{keyword}” is more than {most} levels deep", keyword=f"{tag_of(term):.60}", most=MAX_DEPTH
+                    )
+                )
         if parent == term:
             del parents[term, facet]
 

@@ -14,6 +14,7 @@ from pipeline.core.categories import Facet
 from pipeline.core.cleaning import one_line
 from pipeline.core.errors import ClassTagError
 from pipeline.core.keyword_paths import FACET_HEADINGS
+from pipeline.core.reasons import because
 from pipeline.importers.encodings import decoded
 from pipeline.importers.streams import read_bytes
 from pipeline.importers.vocabularies.seeds import MAX_KEYWORDS, Keyword, VocabularyTooLarge
@@ -38,7 +39,9 @@ def read_skos(path: Path, *, xml: bool) -> list[Keyword]:
         text = _expanded(data) if xml else re.sub(r"\r\n?", "\n", decoded(data))
         graph = Graph().parse(data=text, format="xml" if xml else "ttl")
     except Exception as error:  # rdflib raises almost anything on damaged files
-        raise ClassTagError(f"{path} cannot be read as SKOS: {one_line(str(error)):.200}") from error
+        raise ClassTagError(
+            because("{path} cannot be read as SKOS: {error}", path=str(path), error=f"{one_line(str(error)):.200}")
+        ) from error
     _add_plain_forms(graph)
     return keywords_of(graph)
 
