@@ -3,9 +3,9 @@
 import re
 import zlib
 from bisect import bisect
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import filterfalse, pairwise
+from itertools import batched, filterfalse, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from pipeline.core.filings import Ground
 from pipeline.exporters.photos import nameless_key
 from pipeline.index.attributes import FILE_NAME, Attribute
 from pipeline.index.catalogue import Catalogue
+from pipeline.index.results import Node
 from pipeline.models import Photo
 from pipeline.models.prepared import PreparedQuery
 from pipeline.pictures.thumbnails import Size
@@ -83,9 +84,9 @@ class Tile(Struct):
 def tiles(ids: Iterable[int], *, admin: bool, catalogue: Catalogue | None = None, origin: str = "") -> list[Tile]:
     """In the order given. With an `origin` their links are absolute, for the API."""
     ids = list(map(int, ids))
-    parts = (ids[start : start + _KEYS_AT_ONCE] for start in range(0, len(ids), _KEYS_AT_ONCE))
+    parts = batched(ids, _KEYS_AT_ONCE, strict=False)
     photos = {row[0]: _Row._make(row) for part in parts for row in _photos_by_key(len(part), admin).rows(part)}
-    return [tile_of(photos[pk], catalogue, origin) for pk in ids if pk in photos]
+    return tiles_of([photos[pk] for pk in ids if pk in photos], catalogue, origin)
 
 
 @lru_cache(maxsize=256)
@@ -93,41 +94,50 @@ def _photos_by_key(count: int, admin: bool) -> PreparedQuery:
     return PreparedQuery(Photo.objects.visible(admin=admin).filter(pk__in=range(count)).values_list(*_Row._fields))
 
 
-def tile_of(photo: Photo | _Row, catalogue: Catalogue | None, origin: str) -> Tile:
-    tags = photo.tags.split("\n") if photo.tags else []
-    name, caption = _words(photo, tags, catalogue)
-    return Tile(
-        id=photo.id,
-        key=photo.key if catalogue and not catalogue.outline.withheld & _PATH_NAMES else nameless_key(photo),
-        title=photo.title,
-        owner=photo.owner,
-        taken=photo.taken,
-        tags=tags,
-        private=photo.private,
-        thumbnail=picture_url(photo, Size.GRID, origin),
-        width=photo.width or None,
-        height=photo.height or None,
-        url=origin + path_pattern("browse:api:photo" if origin else "browse:photo").format(photo.id),
-        name=name,
-        caption=caption,
-    )
+def tiles_of(photos: Sequence[Photo | _Row], catalogue: Catalogue | None = None, origin: str = "") -> list[Tile]:
+    untitled = [photo.id for photo in photos if not photo.title and photo.tags.count("\n") < _MOST_TAGS_READ]
+    concepts = dict(zip(untitled, catalogue.without_seen.concepts_of(untitled), strict=True)) if catalogue else {}
+    shows_paths = catalogue is not None and not catalogue.outline.withheld & _PATH_NAMES
+    url = path_pattern("browse:api:photo" if origin else "browse:photo").format
+    found = []
+    for photo in photos:
+        pk, title, tags = photo.id, photo.title, photo.tags.split("\n") if photo.tags else []
+        name, words = (title, tags) if title else _named(tags, concepts.get(pk))
+        found.append(
+            Tile(
+                id=pk,
+                key=photo.key if shows_paths else nameless_key(photo),
+                title=title,
+                owner=photo.owner,
+                taken=photo.taken,
+                tags=tags,
+                private=photo.private,
+                thumbnail=picture_url(photo, Size.GRID, origin),
+                width=photo.width or None,
+                height=photo.height or None,
+                url=origin + url(pk),
+                name=name or _seen(pk, catalogue) or gettext("Untitled photo"),
+                caption=" · ".join(words[:_WORDS_IN_A_CAPTION]),
+            )
+        )
+    return found
 
 
-def _words(photo: Photo | _Row, words: list[str], catalogue: Catalogue | None) -> tuple[str, str]:
-    """Concepts read better than the squashed tags and camera names that they were made from."""
-    if photo.title:
-        return photo.title, " · ".join(words[:_WORDS_IN_A_CAPTION])
-    subjects = words
-    if catalogue and len(words) <= _MOST_TAGS_READ:
+def _named(tags: list[str], concepts: list[Node] | None) -> tuple[str, list[str]]:
+    """A name for a photo with no title, and the words that are left for its caption.
+
+    Concepts read better than the squashed tags and camera names that they were made from.
+    """
+    subjects = words = tags
+    if concepts is not None:
         labels: dict[Facet | None, list[str]] = {facet: [] for facet in _HOMES}
         # Seeded concepts are the broad ones.
-        for concept in sorted(catalogue.without_seen.concepts_of(photo.id), key=attrgetter("seeded")):
+        for concept in sorted(concepts, key=attrgetter("seeded")):
             labels[concept.facets[0] if concept.facets else None].append(concept.label)
         what, where, when, more = labels.values()
         subjects, words = _without_digits(what) or where[:1] or more, [*where, *what, *when, *more]
     name = _without_digits(subjects)[:_WORDS_IN_A_NAME]
-    caption = [word for word in words if word not in name][:_WORDS_IN_A_CAPTION]
-    return ", ".join(name) or _seen(photo.id, catalogue) or gettext("Untitled photo"), " · ".join(caption)
+    return ", ".join(name), list(filterfalse(name.__contains__, words))
 
 
 def _seen(photo: int, catalogue: Catalogue | None) -> str:

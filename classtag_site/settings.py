@@ -122,7 +122,12 @@ else:
             "NAME": DATA / "classtag.sqlite3",
             "CONN_MAX_AGE": None,
             # A transaction that starts as a reader cannot wait for the write lock, so all start as writers.
-            "OPTIONS": {"init_command": "PRAGMA journal_mode=WAL", "transaction_mode": "IMMEDIATE", "timeout": 60},
+            # Mapped into memory, the file is read with no system calls, and all connections share its pages.
+            "OPTIONS": {
+                "init_command": f"PRAGMA journal_mode=WAL; PRAGMA mmap_size={1 << 30}",
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 60,
+            },
         }
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

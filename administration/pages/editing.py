@@ -16,7 +16,7 @@ from administration.actions import editing as actions
 from administration.forms.editing import ChosenPhotosForm, ManyPhotosForm, PhotoForm
 from administration.forms.photo_fields import split_tags
 from administration.pages.base import form_for, page_with_form, submit
-from browse.tiles import tile_of
+from browse.tiles import tiles_of
 from pipeline.library import serving
 from pipeline.library.following import prepare_for_edits
 from pipeline.models import Change, Photo, SiteSettings
@@ -43,7 +43,7 @@ def photo(request: HttpRequest, pk: int) -> HttpResponse:
     if submit(form, save):
         return redirect("administration:photo", pk)
     return render(
-        request, "administration/photo.html", {"photo": shown, "tile": tile_of(shown, None, ""), "form": form}
+        request, "administration/photo.html", {"photo": shown, "tile": tiles_of([shown])[0], "form": form}
     )
 
 

@@ -14,7 +14,7 @@ from accounts.permissions import admin_required, person
 from administration.actions import editing as actions
 from administration.pages.base import button, page_with_form
 from administration.pages.editing import LAST_CHANGE
-from browse.tiles import tile_of
+from browse.tiles import tiles_of
 from pipeline.core.errors import ClassTagError
 from pipeline.library import editing
 from pipeline.library.changes import keys_in
@@ -34,7 +34,7 @@ def history(request: HttpRequest) -> HttpResponse:
     examples = {change: keys_in(change.photos[:_EXAMPLES])[:_EXAMPLES].tolist() for change in page}
     photos = Photo.objects.in_bulk([pk for keys in examples.values() for pk in keys])
     entries = [
-        (change, [tile_of(photos[pk], None, "") for pk in keys if pk in photos]) for change, keys in examples.items()
+        (change, tiles_of([photos[pk] for pk in keys if pk in photos])) for change, keys in examples.items()
     ]
     return render(request, "administration/history.html", {"page": page, "entries": entries})
 
@@ -64,5 +64,5 @@ def removed(request: HttpRequest) -> HttpResponse:
             messages.error(request, worded(error))
         return redirect(request.get_full_path())
     page = Paginator(photos, _REMOVED_A_PAGE).get_page(request.GET.get("page"))
-    tiles = [tile_of(photo, None, "") for photo in page]
+    tiles = tiles_of(list(page))
     return render(request, "administration/removed.html", {"page": page, "tiles": tiles})

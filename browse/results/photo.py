@@ -7,7 +7,7 @@ from msgspec import Struct
 from browse.query.attribute_values import TITLES, is_within, value_label
 from browse.query.narrowing import step_for
 from browse.query.state import Query, View
-from browse.tiles import Tile, picture_url, tile_of, web_address
+from browse.tiles import Tile, picture_url, tiles_of, web_address
 from browse.visit import Link, Visit
 from pipeline.core.categories import Facet
 from pipeline.core.filings import Ground
@@ -82,7 +82,7 @@ def photo_detail(visit: Visit, pk: int) -> PhotoDetail:
     links = {attribute: _links(visit, pk, attribute) for attribute in Attribute}
     first = {attribute: next(iter(listed), None) for attribute, listed in links.items()}
     return PhotoDetail(
-        photo=tile_of(photo, visit.catalogue, visit.origin),
+        photo=tiles_of([photo], visit.catalogue, visit.origin)[0],
         description=photo.description,
         picture=picture_url(photo, Size.LARGE, visit.origin),
         full_size=picture_url(photo, Size.FULL, visit.origin) if photo.path and photo.width else None,

@@ -27,6 +27,7 @@ from pipeline.index.filters import (
     Words,
 )
 from pipeline.index.results import Node
+from pipeline.index.selection import Selection
 
 _ALTERNATIVES_SHOWN = 10
 _KINDS = {Dates: "when", Area: "map", Words: "text", Lacking: "minus", Looks: "eye", WithoutSeen: "eye"}
@@ -64,14 +65,15 @@ def trail(visit: Visit) -> list[Step]:
     for number, step in enumerate(visit.query.filters, 1):
         asked = step.filter if isinstance(step, Not) else step
         concepts = concepts_in(visit.catalogue, asked)
-        label = describe(visit.catalogue, step)
+        label, others = describe(visit.catalogue, step), visit.query.without(step)
+        rest = visit.catalogue.select(others.filters)
         steps.append(
             Step(
                 label=label,
                 kind=kind_of(concepts[0]) if concepts else _plain_kind(asked),
                 negated=isinstance(step, Not),
-                without=visit.link(label, visit.query.without(step)),
-                wider=_wider(visit, step),
+                without=Link(label, rest.count, visit.url(others)),
+                wider=_wider(visit, step, rest),
                 options_url=visit.url(visit.query, visit.path("step"), step=number) if concepts else None,
             )
         )
@@ -88,11 +90,12 @@ def step_options(visit: Visit, number: int, search: str) -> StepOptions | None:
         return None
     turned = asked if isinstance(step, Not) else Not(_concept_filters(asked, concepts)[0])
     opposite = visit.link(describe(visit.catalogue, turned), visit.query.replacing(step, turned))
+    rest = visit.catalogue.select(visit.query.without(step).filters)
     return StepOptions(
         label=describe(visit.catalogue, step),
         concept_url=visit.concept_url(concepts[0].id),
-        wider=_wider(visit, step),
-        alternatives=[] if isinstance(step, Not) else _alternatives(visit, step, concepts, search),
+        wider=_wider(visit, step, rest),
+        alternatives=[] if isinstance(step, Not) else _alternatives(visit, step, rest, concepts, search),
         opposite=opposite if opposite.count and len(concepts) == 1 else None,
     )
 
@@ -143,11 +146,12 @@ def _concept_filters(step: Filter, concepts: list[Node]) -> list[Under]:
     return concept_filters(step) or [Under(concept.id) for concept in concepts]
 
 
-def _wider(visit: Visit, step: Filter) -> list[Widening]:
+def _wider(visit: Visit, step: Filter, rest: Selection) -> list[Widening]:
+    """`rest` is what the other steps select."""
     concepts = concepts_in(visit.catalogue, step)
     if len(concepts) != 1 or not concepts[0].facets:
         return []
-    rest, facet = visit.catalogue.select(visit.query.without(step).filters), concepts[0].facets[0]
+    facet = concepts[0].facets[0]
     return [
         Widening(above.label, count, visit.url(visit.query.replacing(step, step_for(above, facet))), above.id)
         for above in visit.catalogue.path(concepts[0].id, facet)
@@ -155,12 +159,11 @@ def _wider(visit: Visit, step: Filter) -> list[Widening]:
     ]
 
 
-def _alternatives(visit: Visit, step: Filter, concepts: list[Node], search: str) -> list[Link]:
+def _alternatives(visit: Visit, step: Filter, rest: Selection, concepts: list[Node], search: str) -> list[Link]:
     """The concept's siblings, or with `search` any concept of its facet."""
     terms = [concept.id for concept in concepts]
     facet = next(iter(concepts[0].facets), None)
     parent = visit.catalogue.parent(terms[0], facet) if facet and not search else None
-    rest = visit.catalogue.select(visit.query.without(step).filters)
     links = []
     top = rest.branch(facet, parent.id if parent else None, limit=_ALTERNATIVES_SHOWN + len(terms), search=search)
     for found in top.values:

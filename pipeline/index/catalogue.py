@@ -169,16 +169,20 @@ class Catalogue:
             for concept, (score, ground) in best.items()
         ]
 
-    def concepts_of(self, photo_id: int) -> list[Node]:
-        """The offered concepts of its `filings`, for when the rest would take too long."""
-        outline, row = self.outline, self._row(photo_id)
-        if row is None:
-            return []
-        terms = outline.snapshot.filed[row]
+    def concepts_of(self, photo_ids: Sequence[int]) -> list[list[Node]]:
+        """For each photo, the offered concepts of its `filings`."""
+        outline, snapshot = self.outline, self.outline.snapshot
+        found = snapshot.row_of.find_all(np.array(photo_ids, np.int64))
+        here = np.flatnonzero([row >= 0 and row in outline.photos for row in found.tolist()])
+        terms, lengths = snapshot.filed.gather(found.take(here))
+        photos, concepts = here.repeat(lengths), outline.concepts.concept_of.take(terms)
+        kept = outline.offered.take(concepts)
         if outline.sets.unfiled.by_term:
-            terms = terms[[row not in outline.sets.unfiled.by_term.get(term, ()) for term in terms.tolist()]]
-        concepts = outline.concepts.concept_of[terms]
-        return list(map(outline.node, dict.fromkeys(concepts[outline.offered[concepts]].tolist())))
+            kept &= outline.sets.unfiled.standing(found.take(photos), terms)
+        nodes: list[list[Node]] = [[] for _ in photo_ids]
+        for photo, concept in dict.fromkeys(zip(photos[kept].tolist(), concepts[kept].tolist(), strict=True)):
+            nodes[photo].append(outline.node(concept))
+        return nodes
 
     def values_of(self, photo_id: int, attribute: Attribute) -> list[str]:
         """A photo's values, if this audience may see them."""

@@ -42,14 +42,15 @@ class Ranking:
         if self.described:
             cosines = sum(self._outline.described(text).cosines[rows] for text in self.described)
             return rows[np.argsort(-cosines, kind="stable")]
-        rows = rows[self._snapshot.rank[rows].argsort(kind="stable")]
+        order = self._snapshot.rank.take(rows).argsort(kind="stable")
+        owners = self._snapshot.owner[rows]
         if not self._wanted or not len(rows):
-            return rows[turns(self._snapshot.owner[rows]).argsort(kind="stable")]
+            return rows.take(order.take(_ascending(turns(owners.take(order)))))
         doubt = ((1 - self.scores(rows)) * STEPS).astype(np.int16)
-        order = doubt.argsort(kind="stable")
-        owners = self._snapshot.owner[rows[order]]
+        order = order.take(doubt.take(order).argsort(kind="stable"))
+        owners = owners.take(order)
         repeated = (np.log2(turns(owners) + 1) * (REPEAT * STEPS) * (owners >= 0)).astype(np.int16)
-        return rows[order[(doubt[order] + repeated).argsort(kind="stable")]]
+        return rows.take(order.take((doubt.take(order) + repeated).argsort(kind="stable")))
 
     def scores(self, rows: Array) -> Array:
         """From 0 to 1: how surely each photo shows all that was asked for."""
@@ -70,11 +71,20 @@ class Ranking:
 
 def turns(owners: Array) -> Array:
     """For each entry, how many earlier ones have the same owner."""
-    order = owners.argsort(kind="stable")
-    grouped = owners[order]
+    order, places = _ascending(owners), np.arange(len(owners))
+    grouped = owners.take(order)
+    firsts = places.copy()
+    firsts[1:][grouped[1:] == grouped[:-1]] = 0
     result = np.empty(len(owners), np.intp)
-    result[order] = np.arange(len(owners)) - grouped.searchsorted(grouped)
+    result[order] = places - np.maximum.accumulate(firsts)
     return result
+
+
+def _ascending(values: Array) -> Array:
+    """A stable `argsort` of 32-bit numbers, by NumPy's vectorised sort, which is several times as fast."""
+    keys = values.astype(np.int64) << 32 | np.arange(len(values))
+    keys.sort()
+    return keys & 0xFFFFFFFF
 
 
 def _descriptions(filters: Iterable[Filter]) -> Iterator[str]:
