@@ -1,6 +1,7 @@
 """The language that a visitor reads labels in. The library's own count too, though the site's text is in four."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -31,11 +32,11 @@ def label_language(request: HttpRequest, of_library: Iterable[str]) -> str:
     return next((code for code in (_CODES.get(code, code) for code in wanted) if code in offered), ENGLISH)
 
 
-def language_choices(request: HttpRequest, of_library: Iterable[str]) -> list[tuple[str, str, bool]]:
+@lru_cache(maxsize=64)
+def language_choices(of_library: tuple[str, ...], current: str) -> list[tuple[str, str, bool]]:
     """For the switch: Django's code, the language's own name, and whether it is the visitor's."""
-    codes, choices = list(dict.fromkeys([*SITE_LANGUAGES, *of_library])), []
-    current = label_language(request, codes)
-    for code in codes:
+    choices = []
+    for code in dict.fromkeys([*SITE_LANGUAGES, *of_library]):
         try:
             info = get_language_info(_DJANGO_CODES.get(code, code))
         except KeyError:

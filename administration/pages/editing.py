@@ -42,9 +42,7 @@ def photo(request: HttpRequest, pk: int) -> HttpResponse:
 
     if submit(form, save):
         return redirect("administration:photo", pk)
-    return render(
-        request, "administration/photo.html", {"photo": shown, "tile": tiles_of([shown])[0], "form": form}
-    )
+    return render(request, "administration/photo.html", {"photo": shown, "tile": tiles_of([shown])[0], "form": form})
 
 
 @admin_required

@@ -33,9 +33,7 @@ def history(request: HttpRequest) -> HttpResponse:
     page = Paginator(actions.edits_and_undos(), _CHANGES_A_PAGE).get_page(request.GET.get("page"))
     examples = {change: keys_in(change.photos[:_EXAMPLES])[:_EXAMPLES].tolist() for change in page}
     photos = Photo.objects.in_bulk([pk for keys in examples.values() for pk in keys])
-    entries = [
-        (change, tiles_of([photos[pk] for pk in keys if pk in photos])) for change, keys in examples.items()
-    ]
+    entries = [(change, tiles_of([photos[pk] for pk in keys if pk in photos])) for change, keys in examples.items()]
     return render(request, "administration/history.html", {"page": page, "entries": entries})
 
 

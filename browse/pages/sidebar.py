@@ -101,13 +101,18 @@ class Sidebar:
         self._widenings = {wider.term: wider for step in steps for wider in step.wider}
 
     def sections(self) -> list[Section]:
-        found, closed = [], Facets(self._visit, 1)
+        found = []
         for panel, (title, icon) in _PANELS.items():
             is_open = self._widths.get((panel, "")) != 0
             branch = self._facets.branch(panel)
-            if branch.values or (not is_open and closed.branch(panel).values):
+            if branch.values or (not is_open and self._has_values(panel)):
                 found.append(Section(icon, self._level((panel, ""), str(title), branch)))
         return found
+
+    def _has_values(self, panel: Panel) -> bool:
+        if panel.attribute:
+            return self._visit.selection.has_values(panel.attribute)
+        return bool(Facets(self._visit, 1).branch(panel).values)
 
     def hidden_fields(self) -> Pairs:
         return self._visit.query.pairs() + self._openings()

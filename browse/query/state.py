@@ -64,6 +64,7 @@ def _filter_string(one: Filter) -> str:
     return "&".join(map(_pair_string, written(one)))
 
 
+@lru_cache(maxsize=1024)
 def _pair_string(pair: tuple[str, str]) -> str:
     """Colons and commas stay as they are, so that an address can be read."""
     return f"{pair[0]}={quote_plus(pair[1], safe=':,')}"

@@ -25,6 +25,10 @@ def _resolved(data: str) -> Path:
     return Path(data or user_data_path("classtag")).expanduser().resolve()
 
 
+# Making and hashing a path anew would take as long as a request's first query.
+_joined = lru_cache(maxsize=16)(Path.joinpath)
+
+
 def without_holders(text: str) -> str:
     """The text with each of our copies of users' files called by the name that it came with."""
     return re.sub(rf"{re.escape(str(data_folder()))}/originals/(?:uploads|unpacked)/[^/\s]+/", "", text)
@@ -35,7 +39,7 @@ class VersionFolder:
     kind: str
 
     def __getitem__(self, name: str) -> Path:
-        return data_folder() / self.kind / name
+        return _joined(data_folder(), self.kind, name)
 
     @staticmethod
     def new_name() -> str:

@@ -189,7 +189,7 @@ class Catalogue:
         row, values = self._row(photo_id), self.outline.snapshot.values[attribute]
         if row is None or not len(values) or attribute in self.outline.withheld:
             return []
-        return list(map(values.texts.text, values.of_codes(values.codes[row : row + 1]).items))
+        return list(map(values.texts.text, values.of_row(row)))
 
     def values_called(self, attribute: Attribute, name: str) -> list[str]:
         """Those with photos that have this name, whatever its case, accents and spaces."""

@@ -54,6 +54,11 @@ class Values(Labelled):
     def of_codes(self, codes: Array) -> Lists:
         return values_of_codes(codes, self.groups)
 
+    def of_row(self, row: int) -> Array:
+        if (code := self.codes.item(row)) < 0:
+            return self.codes[:0]
+        return self.codes[row : row + 1] if self.groups is None else self.groups[code]
+
     def children(self, parent: str) -> Array:
         """Of values that are paths, those one step longer than this one."""
         texts, prefix = self.texts.as_texts(), f"{parent}/" if parent else ""

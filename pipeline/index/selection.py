@@ -91,6 +91,13 @@ class Selection:
         counted = group.top(self._rows, limit + 1)
         return Top([Tally(values.texts.text(value), count) for value, count in counted[:limit]], len(counted) > limit)
 
+    def has_values(self, attribute: Attribute) -> bool:
+        """The first photo nearly always tells."""
+        group = self._outline.values(attribute)
+        if not (self.count and len(group.members)):
+            return False
+        return bool(len(self._snapshot.values[attribute].of_row(self._rows.min())) or group.top(self._rows, 1))
+
     def owner_count(self) -> int:
         group = self._outline.values(Attribute.OWNER)
         return int(np.count_nonzero(group.counts(self._rows))) if len(group.members) else 0

@@ -1,4 +1,7 @@
 import pytest
+from django.template import Context, Template
+from django.test import Client
+from django.utils import translation
 
 from pipeline.core.categories import Category
 from pipeline.models import Photo, SiteSettings
@@ -122,3 +125,30 @@ def test_a_page_takes_few_queries(client, sample, django_assert_max_num_queries)
         client.get(url)  # the first page after a change also asks whose notices the footer needs
         with django_assert_max_num_queries(2):
             assert client.get(url).status_code == 200
+
+
+def test_constant_parts_of_a_template_follow_the_language_and_see_no_variable():
+    template = Template('{% constant %}{% translate "Sign in" %}{{ name }}{% endconstant %} {{ name }}')
+
+    def drawn(language, name):
+        with translation.override(language):
+            return template.render(Context({"name": name}))
+
+    assert [drawn("en", "a"), drawn("de", "b"), drawn("en", "c")] == ["Sign in a", "Anmelden b", "Sign in c"]
+
+
+def test_a_visitor_gets_no_cookie_until_choosing_a_language(library):
+    library([{"tags": ["lake"]}])
+    client = Client(enforce_csrf_checks=True)
+    assert not client.get("/photos/").cookies
+    assert client.post("/accounts/language/", {"language": "fr", "next": "/photos/"}).url == "/photos/"
+    assert document(client.get("/photos/")).findtext(".//title") == "Toutes les photos · ClassTag"
+
+
+def test_a_closed_panel_is_offered_if_any_photo_here_has_a_value(client, library):
+    library([{"tags": ["lake"], "taken": "2020-01-01"}, {"tags": ["lake"], "taken": "2010-01-01", "owner": "ann"}])
+
+    def offered(query):
+        return "owner:" in "".join(document(client.get(f"/photos/?{query}")).xpath("//h2/button/@value"))
+
+    assert [offered(query) for query in ("", "to=2015", "from=2015")] == [True, True, False]

@@ -1,6 +1,6 @@
-"""`{% long_list "tiles.html" tiles=tiles %}` draws a template of browse/jinja2/.
+"""`{% jinja "tiles.html" tiles=tiles %}` draws a template of browse/jinja2/.
 
-Tiles, facet values and bars are most of a selection's page, and Jinja draws them ten times as fast as Django does.
+They are the parts of a selection's page that have many variables, which Jinja draws ten times as fast as Django does.
 """
 
 from functools import cache, lru_cache
@@ -20,7 +20,7 @@ _REMEMBERED = 8192
 
 
 @register.simple_tag
-def long_list(name: str, **values: Any) -> SafeString:
+def jinja(name: str, **values: Any) -> SafeString:
     return mark_safe(_environment(get_language()).get_template(name).render(values))
 
 
@@ -36,6 +36,7 @@ def _environment(language: str) -> Environment:
         auto_reload=False,
     )
     environment.filters |= {each.__name__: lru_cache(_REMEMBERED)(each) for each in (day, number, photo_count, icon)}
-    environment.filters["naming"] = lambda sentence, label: sentence.format(label=label)
-    environment.globals |= {"_": cache(gettext), "path_of": path_of}
+    # Jinja works out a filter of a literal when it compiles the template.
+    environment.filters |= {"path": path_of, "naming": lambda sentence, label: sentence.format(label=label)}
+    environment.globals |= {"_": cache(gettext)}
     return environment
