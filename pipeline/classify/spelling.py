@@ -9,10 +9,12 @@ FAMILIAR = 5.4  # the greatest cost of a word that others are taken as misspelli
 
 
 def near_forms(key: str) -> set[str]:
-    """Words that are one slip apart have one of these in common. First letters are seldom wrong."""
-    if not (SHORTEST <= len(key) <= LONGEST and key.isalpha()):
-        return set()
-    return {key, *[key[:at] + key[at + 1 :] for at in range(1, len(key))]}
+    return set(with_a_letter_less(key)) if SHORTEST <= len(key) <= LONGEST and key.isalpha() else set()
+
+
+def with_a_letter_less(key: str) -> list[str]:
+    """And as it is. Words that are one slip apart have one of these in common. First letters are seldom wrong."""
+    return [key[:at] + key[at + 1 :] for at in range(1, len(key) + 1)]
 
 
 def corrected(key: str) -> str:

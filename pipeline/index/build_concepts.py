@@ -124,22 +124,29 @@ def terms_of(concepts: Sequence[Concept]) -> list[str]:
     return [term for concept in concepts for term in _id_first(concept)]
 
 
-def _id_first(concept: Concept) -> list[str]:
-    return sorted(concept.terms, key=lambda term: term != concept.id)
+def _id_first(concept: Concept) -> Sequence[str]:
+    return concept.terms if concept.terms[0] == concept.id else sorted(concept.terms, key=concept.id.__ne__)
 
 
 def _names(concepts: list[Concept], first: int) -> Iterator[tuple[str, int]]:
     """A name leads to the term that it comes from, so that it stays as private as that term and follows a split."""
     for concept in concepts:
-        tags = {number: tag_of(term) for number, term in enumerate(_id_first(concept), first)}
-        yield from ((tag, number) for number, tag in tags.items() if tag)
-        seed = next((number for number, tag in tags.items() if tag is None), None)
-        sources = {squash(tag): number for number, tag in reversed(tags.items()) if tag} if len(tags) > 1 else {}
-        english = next((at for at, term in enumerate(_id_first(concept), first) if english_of(term)), first)
-        yield concept.label, seed if concept.seeded and seed is not None else sources.get(squash(concept.label), first)
-        for name in concept.aliases:
-            yield name, seed if concept.seeded and seed is not None else sources.get(squash(name), english)
-        first += len(tags)
+        seed, english, sources = None, None, dict[str, int]()
+        for number, term in enumerate(_id_first(concept), first):
+            if tag := tag_of(term):
+                yield tag, number
+                sources.setdefault(squash(tag), number)
+            elif tag is None and seed is None:
+                seed = number
+            if english is None and english_of(term):
+                english = number
+        if concept.seeded and seed is not None:
+            yield from ((name, seed) for name in (concept.label, *concept.aliases))
+        else:
+            yield concept.label, sources.get(squash(concept.label), first) if len(concept.terms) > 1 else first
+            for name in concept.aliases:
+                yield name, sources.get(squash(name), english or first)
+        first += len(concept.terms)
 
 
 def _languages(corpus: Corpus, readings: Iterable[Reading]) -> dict[str, float]:

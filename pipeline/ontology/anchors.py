@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from pipeline.classify.meanings import meanings, nouns
 from pipeline.core.categories import Category, facet_of
 from pipeline.knowledge.wordnet import wordnet
 from pipeline.ontology.dates import named_date
@@ -45,6 +46,8 @@ def anchor_nodes(nodes: list[TermGroup], usage: Usage, uses: csr_array, credits:
 @cache
 def is_common_word(name: str) -> bool:
     """Whether its first sense as a noun or an adjective, or any that is in frequent use, is written in lower case."""
+    if not meanings(name):
+        return False
     senses = wordnet().lookup(name) + wordnet().senses(name, "a")
     return any(sense.lemma[0].islower() and (not rank or sense.count > 1) for rank, sense in enumerate(senses))
 
@@ -87,7 +90,7 @@ def _choices(node: TermGroup) -> tuple[SenseChoice, ...]:
         node.seed = named_date(name)
     node.seed = node.seed or headings().by_label.get(node.name)  # as exported keywords bring them back
     category = node.category or node.guess
-    for form in () if node.seed else (name, *wordnet().base_forms(name)):
+    for form in () if node.seed or not nouns(name) else (name, *wordnet().base_forms(name)):
         path, synset = headings().by_name.get(form, (None, None))
         if path and synset and category:
             fitting = fit(synset, category) and path.facet == facet_of(category)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -25,6 +26,8 @@ from pipeline.usage.shares import Usage, measure_usage
 
 type Column = NDArray[Any]
 
+_CODES = {category: code for code, category in enumerate((None, *Category))}
+
 
 class CandidatePairs(NamedTuple):
     """Pairs of nodes: a parent and a child, or a term and a rarer one that may mean the same."""
@@ -35,8 +38,10 @@ class CandidatePairs(NamedTuple):
 
 
 def as_columns(pairs: Iterable[tuple[int, int]]) -> tuple[Column, Column]:
-    table = np.array(sorted({pair for pair in pairs if pair[0] != pair[1]}), np.int64).reshape(-1, 2)
-    return table[:, 0], table[:, 1]
+    """The distinct pairs of different nodes, in order."""
+    first, second = np.fromiter(chain.from_iterable(pairs), np.int64).reshape(-1, 2).T
+    both = np.unique((first << 32 | second)[first != second])
+    return both >> 32, both & 0xFFFF_FFFF
 
 
 def as_pairs(first: Column, second: Column) -> Iterator[tuple[int, int]]:
@@ -66,10 +71,14 @@ class ConceptFeatures:
         return np.array([fact(node) for node in self.nodes], dtype)
 
     def each(self, fact: Callable[[TermGroup, TermGroup], Any], first: Column, second: Column) -> Column:
-        return np.array([fact(self.nodes[a], self.nodes[b]) for a, b in as_pairs(first, second)], np.float32)
+        return np.fromiter(map(fact, self._table[first], self._table[second], strict=True), np.float32, len(first))
 
     def within(self, *categories: Category | None) -> Column:
-        return self.column(lambda node: node.category in categories)
+        return np.isin(self.category, [_CODES[category] for category in categories])
+
+    @cached_property
+    def _table(self) -> Column:
+        return np.fromiter(self.nodes, object)
 
     @cached_property
     def number(self) -> dict[str, int]:
@@ -77,8 +86,7 @@ class ConceptFeatures:
 
     @cached_property
     def category(self) -> Column:
-        codes = {category: code for code, category in enumerate((None, *Category))}
-        return self.column(lambda node: codes[node.category], int)
+        return self.column(lambda node: _CODES[node.category], int)
 
     @cached_property
     def confidence(self) -> Column:

@@ -1,9 +1,9 @@
 """Merging terms into concepts, each under its natural label (Schmitz 5.2)."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from pipeline.core.terms import tag_of
 from pipeline.ontology.anchors import is_common_word

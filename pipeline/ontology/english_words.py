@@ -16,13 +16,14 @@ from pipeline.languages.translations import CERTAIN
 def with_english_words(vocabulary: Vocabulary) -> Vocabulary:
     """A concept with no English tag gets a term for its English word. A moderator can part the two like any others."""
     readings = {tag_term(reading.tag): reading for reading in vocabulary.readings}
-    if not any(reading.language for reading in readings.values()):
+    if not (foreign_terms := {term for term, reading in readings.items() if reading.language}):
         return vocabulary
     concepts, taken = [], set()
     merges: list[Merge] = []
     for concept in vocabulary.concepts:
-        own = [readings[term] for term in concept.terms if term in readings]
-        if foreign := [reading for reading in own if reading.language]:
+        if not foreign_terms.isdisjoint(concept.terms):
+            own = [readings[term] for term in concept.terms if term in readings]
+            foreign = [reading for reading in own if reading.language]
             english = next((tag_term(reading.tag) for reading in own if not reading.language), "")
             word = next((reading.english for reading in foreign if reading.english), "")
             if word and not english and not concept.seeded and (term := english_term(word)) not in taken:
@@ -41,6 +42,8 @@ def _with_possible_names(concepts: list[Concept], readings: dict[str, Reading]) 
 
     `Cour` is labelled Yard, and a search for `courtyard` is better answered with it than with nothing.
     """
+    if not any(reading.possible for reading in readings.values()):
+        return concepts
     names = (name for concept in concepts for name in (concept.label, *concept.aliases))
     taken = {squash(name).removesuffix("s") for name in (*names, *(reading.tag for reading in readings.values()))}
     offers = [
@@ -64,6 +67,8 @@ def _made_in_doubt(readings: list[Reading], english: str) -> Iterator[Merge]:
 
 def _proposed(concepts: list[Concept], readings: dict[str, Reading]) -> Iterator[Merge]:
     """Translations too doubtful to be used, where the library has a concept of that name."""
+    if not any(reading.doubtful_english for reading in readings.values()):
+        return
     called = {squash(name): concept.id for concept in concepts for name in concept.aliases}
     called |= {squash(concept.label): concept.id for concept in concepts if concept.category}
     for concept in concepts:

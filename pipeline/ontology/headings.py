@@ -1,6 +1,7 @@
 """The WordNet seed (Schmitz 5.4): a short upper tree of everyday headings, read from `data/headings.txt`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -132,9 +133,7 @@ def ascent(synset: Synset) -> tuple[tuple[str, ...], SeedPath | None]:
     if synset.members and any("taxonomic group" in sense.lemmas for sense in line):
         # A genus or a family goes where its members go, by way of the ranks above it.
         ways = [way for member in synset.members if (way := ascent(wordnet().synset(member))[1])]
-        shared = (path for path in reversed(headings().paths) if ways and _most_under(path, ways))
-        heading = next((path for path in shared if len(path.seeds) > 1), None)
-        return (synset.id, *ranks_above(synset)), heading
+        return (synset.id, *ranks_above(synset)), _above_most(ways)
     listed = [(sense, headings().by_sense[sense.id]) for sense in line if sense.id in headings().by_sense]
     if not listed:
         return (), None
@@ -156,8 +155,11 @@ def ranks_above(synset: Synset) -> tuple[str, ...]:
     return next(((rank.id, *ranks_above(rank)) for rank in ranks), ())
 
 
-def _most_under(heading: SeedPath, paths: list[SeedPath]) -> bool:
-    return sum(heading.seeds[0] in path.seeds for path in paths) > 0.75 * len(paths)
+def _above_most(paths: list[SeedPath]) -> SeedPath | None:
+    """The lowest heading that most of these lie under, unless it is a root."""
+    counts = Counter(seed.term for path in paths for seed in path.seeds[:-1])
+    shared = [headings().by_term[term] for term, count in counts.items() if count > 0.75 * len(paths)]
+    return headings().paths[max(shared)] if shared else None
 
 
 def is_catch_all(heading: SeedPath) -> bool:

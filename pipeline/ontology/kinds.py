@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import chain
+from math import log1p
 
 import numpy as np
 
@@ -36,7 +37,7 @@ def propose_kinds(features: ConceptFeatures, placehood: Column, scope: Candidate
     usage = features.usage
     seeded = features.column(lambda node: node.seed is not None)
     gear = features.column(lambda node: node.source == "camera")
-    numbered = features.column(lambda node: any(map(str.isdigit, node.name)))
+    numbered = features.column(lambda node: not node.name.isalpha() and any(map(str.isdigit, node.name)))
     living = features.within(Category.ANIMAL, Category.PLANT)
     whole = features.column(lambda node: bool(node.anchor and node.anchor.certain))
     headed = features.column(lambda node: bool(node.anchor and not node.anchor.certain))
@@ -47,7 +48,8 @@ def propose_kinds(features: ConceptFeatures, placehood: Column, scope: Candidate
     by_words = whole | gear | (headed & (~features.named | scope.covers_places(features)))
     children = (facet != "") & ~seeded & (by_words | scope.covers(features))
     general = (facet != "") & (facet != Facet.WHERE) & (features.place < 0) & (gear | living | ~features.named)
-    general &= ~(living & whole & ~seeded & features.column(_vague))  # Vertebrata would keep birds from Birds
+    vague = features.column(_vague)
+    general &= ~(living & whole & ~seeded & vague)  # Vertebrata would keep birds from Birds
     x, y = usage.companions(scope.least_share)
     alike = (features.category[x] == features.category[y]) & ((gear[x] == gear[y]) | (gear[x] & numbered[y]))
     alike &= usage.contributors[x] > usage.contributors[y]
@@ -86,7 +88,7 @@ def propose_kinds(features: ConceptFeatures, placehood: Column, scope: Candidate
         "wordnet: parent's sense unlikely": above * (1 - likelihood[p]) * whole[p],
         "wordnet: parent is a root": above * root[p],
         "wordnet: parent is a heading": above * seeded[p],
-        "wordnet: parent is vague": features.column(_vague)[p] & headed[c],
+        "wordnet: parent is vague": vague[p] & headed[c],
         "wordnet: not above": bare & whole[p] & whole[c],
         "wordnet: not above the head noun": bare & whole[p] & headed[c],
         "wordnet: below": features.each(_above, c, p),
@@ -97,7 +99,7 @@ def propose_kinds(features: ConceptFeatures, placehood: Column, scope: Candidate
         "words: has a number": numbered[c] & ~gear[c] & ~gear[p],
         "words: names a place": features.column(lambda node: "".join(node.words[:-1]) in toponyms)[c] & headed[c],
         "words: maker and model": both_gear * features.each(lambda a, b: b.name.startswith(a.name), p, c),
-        "words: another maker's model": both_gear * features.each(lambda a, b: b.words[0] in makers - {a.name}, p, c),
+        "words: another maker's model": both_gear * features.each(partial(_of_another_maker, makers), p, c),
         "category: same": features.category[p] == features.category[c],
         "category: child unsure": (1 - features.confidence[c]) * ~stated[c],
         "category: child named": features.named[c] & headed[c] & features.site[c],
@@ -170,6 +172,10 @@ def _makers(features: ConceptFeatures) -> set[str]:
     return {word for word, count in opens.items() if word.isalpha() and len(word) > 3 and count > 2 * follows[word]}
 
 
+def _of_another_maker(makers: set[str], parent: TermGroup, child: TermGroup) -> bool:
+    return child.words[0] in makers and child.words[0] != parent.name
+
+
 def _is_surely_gear(name: str, makers: set[str]) -> bool:
     return name.startswith(tuple(makers)) or has_make_and_model(name) or bool(_FOCAL_LENGTH.search(name))
 
@@ -214,4 +220,4 @@ def _vague(node: TermGroup) -> bool:
 def _breadth(node: TermGroup) -> float:
     """From 0 to 1: how many kinds WordNet lists under it."""
     kinds = len(node.anchor.synset.hyponyms) if node.anchor and not node.anchor.head else 0
-    return min(np.log1p(kinds) / 3, 1)
+    return min(log1p(kinds) / 3, 1)

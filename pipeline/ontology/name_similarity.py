@@ -1,7 +1,7 @@
 """How two names are related as words: by spelling, number, language, sense or abbreviation (Schmitz 5.3)."""
 
 import re
-from functools import cache
+from functools import lru_cache
 
 from rapidfuzz.distance import LCSseq
 
@@ -14,6 +14,7 @@ from pipeline.ontology.nodes import TermGroup
 # Words that a place's name is written with or without.
 _DESIGNATIONS = {"the", "of", "and", "national", "state", "park", "parks"}
 _DESIGNATIONS |= {"nationalpark", "statepark", "monument", "preserve", "mount", "el", "la", "le", "de", "di", "del"}
+_CACHED = 1 << 14
 _DECIMAL = re.compile(r"\d[.,/]\d")
 _SHORT_FORMS = {"mt": "mount", "mtn": "mountain", "mtns": "mountain", "st": "saint", "ft": "fort", "pt": "point"}
 _SHORT_FORMS |= {"nat": "national", "natl": "national"}
@@ -29,17 +30,17 @@ def spelling(node: TermGroup) -> str:
     return node.name if node.name.isascii() and not node.name.isdigit() else tag.replace(" ", "")
 
 
-@cache
+@lru_cache(_CACHED)
 def singulars(name: str) -> frozenset[str]:
     """The name, and what it may be the plural of."""
     regular = [name[:-1]] if len(name) > 4 and name.endswith("s") and not name.endswith("ss") else []
     return frozenset([name, *(wordnet().base_forms(name) or ([] if name in wordnet() else regular))])
 
 
-@cache
+@lru_cache(_CACHED)
 def core_words(words: tuple[str, ...]) -> frozenset[str]:
-    full = (_SHORT_FORMS.get(word, word) for word in words)
-    return frozenset(word.removesuffix("s") for word in full if word not in _DESIGNATIONS)
+    full = [_SHORT_FORMS.get(word, word) for word in words]
+    return frozenset([word.removesuffix("s") for word in full if word not in _DESIGNATIONS])
 
 
 def sense_of(node: TermGroup) -> str | None:
@@ -101,7 +102,7 @@ def both_real(x: TermGroup, y: TermGroup) -> bool:
 
 
 def numbers_differ(x: TermGroup, y: TermGroup) -> bool:
-    return [c for c in x.name if c.isdigit()] != [c for c in y.name if c.isdigit()]
+    return list(filter(str.isdigit, x.name)) != list(filter(str.isdigit, y.name))
 
 
 def abbreviates(x: TermGroup, y: TermGroup) -> bool:

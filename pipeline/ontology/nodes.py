@@ -1,8 +1,7 @@
 """Nodes: a term, or a concept's terms, with all that is known of its meaning."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from scipy.sparse import csr_array
 
 from pipeline.core.categories import Category
@@ -15,8 +14,7 @@ from pipeline.ontology.draft import SeedPath
 from pipeline.usage.arrays import ranges
 
 
-@dataclass(frozen=True, slots=True)
-class Anchor:
+class Anchor(Struct, frozen=True, gc=False):
     """The WordNet sense that a node has, or that its head noun has."""
 
     synset: Synset
@@ -29,8 +27,7 @@ class Anchor:
         return self.stated or not self.head
 
 
-@dataclass(slots=True)
-class TermGroup:
+class TermGroup(Struct, gc=False):
     terms: list[str]
     label: str
     category: Category | None = None
@@ -78,6 +75,8 @@ def term_nodes(corpus: Corpus, readings: list[Reading], senses: Placements) -> t
 def tag_node(reading: Reading) -> TermGroup:
     words = tuple(filter(None, map(squash, reading.words)))
     name = "".join(words) or squash(reading.tag)  # the words of a machine tag are those of its value
+    if words == reading.words and name == reading.tag:  # one copy of each saves memory
+        words, name = reading.words, reading.tag
     return TermGroup(
         terms=[tag_term(reading.tag)],
         label=reading.label,
@@ -85,7 +84,7 @@ def tag_node(reading: Reading) -> TermGroup:
         confidence=reading.confidence,
         name=name,
         words=words or (name,),
-        english="" if reading.source == "camera" else squash(reading.english),
+        english=squash(reading.english) if reading.english and reading.source != "camera" else "",
         language=reading.language,
         base=reading.base,
         sense=reading.sense,

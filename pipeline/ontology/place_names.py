@@ -46,8 +46,8 @@ def mentioned_places(nodes: Sequence[TermGroup], adjectives: bool = False) -> It
     levels = gazetteer().rows["level"]
     for node in nodes:
         words = node.words if len(node.words) > 1 and node.place < 0 else ()
-        runs = (run for start in range(len(words)) for run in accumulate(words[start : start + 3]))
-        yield max((called[run] for run in runs if run in called), key=levels.__getitem__, default=-1)
+        found = [called[run] for at in range(len(words)) for run in accumulate(words[at : at + 3]) if run in called]
+        yield max(found, key=levels.item) if found else -1
 
 
 def _qualified(matches: list[Match], name: str, qualifier: str) -> list[Match]:

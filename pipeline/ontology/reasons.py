@@ -1,6 +1,9 @@
 """The evidence about a pair, in plain words for moderators."""
 
 from collections.abc import Iterator
+from itertools import compress
+
+import numpy as np
 
 from pipeline.core.reasons import Reason, because, because_of_count
 from pipeline.ontology.concept_features import CandidatePairs, ConceptFeatures
@@ -46,17 +49,16 @@ class Explainer:
         self._features, self._proposals = features, proposals
         self._community = community
         self._shares = features.usage.share(proposals.first, proposals.second)
-        self._facts = [
-            (blank, proposals.evidence[name] > 0.5) for name, blank in _SENTENCES.items() if name in proposals.evidence
-        ]
+        names = [name for name in _SENTENCES if name in proposals.evidence]
+        self._blanks = [_SENTENCES[name] for name in names]
+        self._holding = np.column_stack([proposals.evidence[name] > 0.5 for name in names])
 
     def reasons(self, row: int) -> tuple[Reason, ...]:
         a, b = self._features.nodes[self._proposals.first[row]], self._features.nodes[self._proposals.second[row]]
         gaps = {"a": a.label, "b": b.label, "head": b.anchor.head if b.anchor else ""}
         said = (
             Reason(blank.sentence, tuple(gap for gap in gaps.items() if f"{{{gap[0]}}}" in blank.sentence))
-            for blank, holds in self._facts
-            if holds[row]
+            for blank in compress(self._blanks, self._holding[row].tolist())
         )
         return (*said, *self._together(a, b, row))
 

@@ -1,7 +1,8 @@
 """Catalogue terms that say where they lie: `Richmond, Richmond Bridge` is a place in Richmond."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from pipeline.classify import lexicon
 from pipeline.core.categories import Category

@@ -1,13 +1,13 @@
 """Terms that may mean one thing (Schmitz 5.2, 5.3), and the evidence about each pair."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 import numpy as np
 from rapidfuzz.distance import OSA
 
+from pipeline.classify.spelling import with_a_letter_less
 from pipeline.core.categories import Category, facet_of
 from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.places import Level
@@ -117,12 +117,13 @@ def popularity(features: ConceptFeatures) -> Column:
 def _sharing(
     keys: Callable[[TermGroup], Iterable[object]], indices: list[int], nodes: list[TermGroup]
 ) -> Iterator[tuple[int, int]]:
-    targets: dict[object, list[int]] = defaultdict(list)
+    targets: dict[object, tuple[int, ...]] = {}
     for index in indices:
         for key in keys(nodes[index]):
-            yield from ((target, index) for target in targets[key])
-            if len(targets[key]) < TARGETS:
-                targets[key].append(index)
+            for target in (earlier := targets.get(key, ())):
+                yield target, index
+            if len(earlier) < TARGETS:
+                targets[key] = (*earlier, index)
 
 
 def _keys(node: TermGroup) -> set[object]:
@@ -131,25 +132,19 @@ def _keys(node: TermGroup) -> set[object]:
     keys: set[object] = {*singulars(node.name), *singulars(node.english), sense_of(node)}
     if node.named:
         keys.add(core_words(node.words))
-    return keys - {None, "", frozenset()}
+    return set(filter(None, keys))
 
 
 def _misspelt(indices: list[int], features: ConceptFeatures) -> Iterator[tuple[int, int]]:
     """Two names one edit apart are the same with a letter left out of one or both."""
-
-    def shortened(name: str) -> set[str]:
-        return {name, *(name[:at] + name[at + 1 :] for at in range(1, len(name)))}
-
     names = {index: name for index in indices if 6 <= len(name := features.nodes[index].name) <= 40 and name.isascii()}
     contributors = features.usage.contributors.tolist()
     targets: dict[str, int] = {}
     for index, name in names.items():
-        keys = shortened(name)
-        yield from (
-            (targets[key], index)
-            for key in keys
-            if key in targets and contributors[targets[key]] >= 2 * contributors[index]
-        )
+        keys = with_a_letter_less(name)
+        for key in filter(targets.__contains__, keys):
+            if contributors[targets[key]] >= 2 * contributors[index]:
+                yield targets[key], index
         for key in keys if contributors[index] >= 3 else ():
             targets.setdefault(key, index)
 
@@ -170,18 +165,19 @@ def _used_together(features: ConceptFeatures) -> Iterator[tuple[int, int]]:
 
 def _shortened(indices: list[int], features: ConceptFeatures) -> set[tuple[int, int]]:
     """Each name with the most used longer name that starts with it: `anacapa` and Anacapa Island."""
-    names = [index for index in indices if features.site[index] and features.named[index]]
+    places = (features.site & features.named).tolist()
+    names = [index for index in indices if places[index]]
     longest: dict[str, int] = {}
     for index in names:
         words = features.nodes[index].words
         for cut in range(max(len(words) - 3, 1), len(words)):
             longest.setdefault("".join(words[:cut]), index)
-    pairs = ((index, longest.get(features.nodes[index].name)) for index in names if not features.common[index])
+    pairs = ((index, longest.get(features.nodes[index].name)) for index in names)
     contributors = features.usage.contributors
     return {
         (short, long)
         for short, long in pairs
-        if long is not None and contributors[long] * 4 >= contributors[short] >= 2
+        if long is not None and contributors[long] * 4 >= contributors[short] >= 2 and not features.common[short]
     }
 
 

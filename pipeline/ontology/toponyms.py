@@ -8,7 +8,7 @@ import numpy as np
 from pipeline.classify import lexicon
 from pipeline.core.categories import Category
 from pipeline.knowledge.gazetteer import gazetteer
-from pipeline.knowledge.places import Level, Match, Place, unit_vectors
+from pipeline.knowledge.places import Level, Match, Place, centre_of
 from pipeline.ontology.anchors import is_common_word
 from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.place_names import places_called, qualified_places
@@ -85,7 +85,7 @@ def _explicit(node: TermGroup, matches: list[Match]) -> bool:
 
 def _by_position(index: int, matches: list[Match], footprints: Footprints, node: TermGroup) -> Place | None:
     def within(place: Place, margin: float) -> float:
-        return footprints.near(index, unit_vectors(place.lat, place.lon), place.radius + margin)
+        return footprints.near(index, centre_of(place), place.radius + margin)
 
     def margin(match: Match) -> float:
         place = match.place

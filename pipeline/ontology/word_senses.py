@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from pipeline.classify import lexicon
+from pipeline.classify.meanings import nouns
 from pipeline.core.categories import Category, facet_of
 from pipeline.knowledge.wordnet import Synset, WordSense, wordnet
 from pipeline.ontology.headings import ascent, headings, is_catch_all
@@ -86,9 +87,18 @@ def fit(synset: Synset, category: Category) -> float:
     return 1.0 if kind == category else 0.3 if kind in _AKIN.get(category, ()) else 0.0
 
 
-@cache
 def senses_of(name: str, category: Category | None, named: bool, head: str = "") -> tuple[SenseChoice, ...]:
     """With no category, all its senses. `head` is given where the name is the head noun of a longer one."""
+    return _senses_of(name, category, named, head) if _is_known(name) else ()
+
+
+def _is_known(name: str) -> bool:
+    """Most tags are in no dictionary."""
+    return bool(nouns(name)) or name in headings().added
+
+
+@cache
+def _senses_of(name: str, category: Category | None, named: bool, head: str) -> tuple[SenseChoice, ...]:
     senses = wordnet().lookup(name)
     if head and senses and senses[0].synset.instance and senses[0].lemma.lower() == head and category not in _SPECIES:
         # East Berlin is no limousine, but cave tours are tours.
@@ -120,9 +130,10 @@ def senses_of(name: str, category: Category | None, named: bool, head: str = "")
     return tuple(sorted(found, key=lambda choice: -choice.weight))
 
 
-@cache
 def _listed_senses(name: str) -> tuple[SenseChoice, ...]:
     """The sense that the headings give a word, whatever its category: `portrait` and `architecture` have none."""
+    if not _is_known(name):
+        return ()
     forms = (name, *wordnet().base_forms(name))
     named = [_choice(synset, "") for form in forms for synset in headings().named.get(form, ())[:1]]
     added = [_choice(synset, synset.lemmas[0]) for form in forms for synset in headings().added.get(form, ())]
@@ -183,7 +194,7 @@ def _choice(synset: Synset, head: str) -> SenseChoice:
 
 def _heads(node: TermGroup) -> Iterator[str]:
     """The phrases that may say what kind of thing the name is, the most telling first."""
-    words = tuple(word for word in node.words if not _YEAR.fullmatch(word))
+    words = tuple([word for word in node.words if not (word.isdigit() and _YEAR.fullmatch(word))])
     if len(words) == 1 < len(node.words):
         yield words[0]
     if not is_noun_phrase(words):

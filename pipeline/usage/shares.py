@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, diags_array, vstack
+from scipy.sparse import csr_array, vstack
 
 from pipeline.core.progress import Progress
 from pipeline.core.shards import FanOut
@@ -31,9 +31,8 @@ class Usage:
     def likeness(self, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
         """The cosine of two columns' companions, in which rare companions count for more."""
         rarity = np.log(self.contributors.max(initial=1) * 2 / self.contributors.clip(1)) * (self.contributors > 1)
-        weighted = self.shares @ diags_array(rarity)
-        norms = np.sqrt((weighted * weighted).sum(axis=1)).clip(1e-6)
-        return (weighted[a] * weighted[b]).sum(axis=1) / (norms[a] * norms[b])
+        norms = np.sqrt(self.shares.power(2) @ rarity**2).clip(1e-6)
+        return (self.shares[a] * self.shares[b]) @ rarity**2 / (norms[a] * norms[b])
 
     def companions(self, least: float) -> tuple[NDArray[Any], NDArray[Any]]:
         """The pairs (x, y) of different columns with P(x|y) at least this."""
