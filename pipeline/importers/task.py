@@ -15,6 +15,7 @@ class FaultyList(NamedTuple):
     path: Path
     words: set[str]  # all that it holds, folded
     named: set[str]  # the stems of the pictures whose records were read
+    bare: bool  # it gives no extensions, so it may name pictures by their stems
 
 
 class UnfoundPicture(NamedTuple):

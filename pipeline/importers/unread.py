@@ -11,6 +11,7 @@ from pipeline.core.reasons import because
 from pipeline.core.records import MAX_ID, PhotoRecord
 from pipeline.core.source_kinds import SourceKind
 from pipeline.core.statements import Basis, PictureFile, Statement, stem_of
+from pipeline.importers.file_kinds import is_picture
 from pipeline.importers.report import ImportReport
 from pipeline.importers.sources import ImportedSource, sources_in
 from pipeline.importers.streams import lines, plain_suffix
@@ -31,7 +32,7 @@ def note_faults(path: Path, named: set[str] | None, task: ImportTask) -> None:
     held = statement_rows.unread(sources_in(path))
     if named is not None:
         words = {word for text in _texts(path) for word in _WORD.findall(_ESCAPE.sub(" ", text).lower())}
-        task.faulty.append(faulty := FaultyList(path, words, named))
+        task.faulty.append(faulty := FaultyList(path, words, named, bare=not any(map(is_picture, words))))
         known = (stub.path for stub in statement_rows.in_folder(str(path.parent)) if stub.is_file)
         hide_mentioned(faulty, known, task.report)
         held = [stub for stub in held if not _is_mentioned(stub.path, faulty)]
@@ -58,7 +59,7 @@ def release(held: list[StatementStub], report: ImportReport) -> None:
 
 def _is_mentioned(path: str, faulty: FaultyList) -> bool:
     """By the last plain word of its name, which any encoding leaves as it is."""
-    words = _WORD.findall(basename(path).lower())
+    words = _WORD.findall(stem_of(path) if faulty.bare else basename(path).lower())
     return bool(words) and words[-1] in faulty.words and stem_of(path) not in faulty.named
 
 

@@ -171,11 +171,12 @@ def test_what_does_not_withdraw_a_wish_for_privacy(folder, change):
     assert (public(), Photo.objects.count()) == ([["dog"]], 2)
 
 
+@pytest.mark.parametrize("name", ["cat.jpg", "Cat"])
 @pytest.mark.parametrize("imported_before", [False, True])
-def test_pictures_are_private_while_their_sheet_cannot_be_read(folder, imported_before):
+def test_pictures_are_private_while_their_sheet_cannot_be_read(folder, imported_before, name):
     if imported_before:
         run(folder)
-    write(folder / "list.csv", "File,Date,Private\ncat.jpg,01/02/2024,no\n")
+    write(folder / "list.csv", f"File,Date,Private\n{name},01/02/2024,no\n")
     run_all(sorted(folder.iterdir()))
     assert public() == [["dog"]]
     run(folder, date_order="dmy")
