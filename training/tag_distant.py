@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from random import Random
 
 import numpy as np
 
 from pipeline.classify.best import Case
-from pipeline.classify.evidence import CATEGORIES, COLUMN, TagEvidence
+from pipeline.classify.evidence import CATEGORIES, COLUMN, Signal, TagEvidence
 from pipeline.classify.meanings import meanings
 from pipeline.classify.species import LIVING, UNKNOWN_GENUS
 from pipeline.core.categories import Category
@@ -38,7 +37,7 @@ def sure_labels(tags: Sequence[str], case: Case) -> Iterator[TagLabel]:
         elif (
             taken_there
             and not categories
-            and taken_there.votes[row].max() > 0.8
+            and taken_there.table[taken_there.row_of[row]].max() > 0.8
             and case.evidence.facts["trust in positions"][row]
         ):
             yield TagLabel(Category.LOCATION, tag)
@@ -55,7 +54,8 @@ def as_if_unknown(evidence: TagEvidence) -> TagEvidence:
     for name, values in (votes | facts).items():
         if name in _OF_THE_WORDS:
             values[::3] = 0
-    return TagEvidence({name: replace(evidence.signals[name], votes=values) for name, values in votes.items()}, facts)
+    signals = {name: Signal.of(values, evidence.signals[name].explain) for name, values in votes.items()}
+    return TagEvidence(signals, facts)
 
 
 def house_rules(tags: Sequence[str], case: Case) -> tuple[dict[str, Category], list[TagLabel]]:

@@ -17,10 +17,11 @@ from pipeline.classify.library_text import LibraryText
 from pipeline.classify.model import TagClassifier
 from pipeline.classify.patterns import pattern_evidence
 from pipeline.classify.phrases import Phrase, read_phrases
-from pipeline.classify.references import reference_evidence
+from pipeline.classify.references import reference_evidence, title_evidence
 from pipeline.classify.relatives import Beliefs, relative_evidence
 from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
+from pipeline.core.forks import meanwhile
 from pipeline.core.progress import Progress, part, silent
 from pipeline.core.shards import in_turn
 from pipeline.usage.contributors import contributors
@@ -62,11 +63,12 @@ def from_words(
     spellings: Sequence[str], model: TagModel, progress: Progress = silent, text: LibraryText | None = None
 ) -> Case:
     phrases = read_phrases(spellings, model, part(progress, 0, 0.4), text)
-    evidence = dictionary_evidence(phrases)
-    progress(0.6)
-    evidence |= pattern_evidence(phrases)
-    progress(0.8)
-    return Case(phrases, evidence | reference_evidence(phrases, model))
+    with meanwhile(lambda: title_evidence(phrases, model)) as by_titles:
+        evidence = dictionary_evidence(phrases)
+        progress(0.6)
+        evidence |= pattern_evidence(phrases)
+        progress(0.8)
+        return Case(phrases, evidence | reference_evidence(phrases) | by_titles())
 
 
 def with_photos(case: Case, library: LibraryUsage) -> Case:

@@ -88,4 +88,4 @@ def _company(links: csr_array, beliefs: Beliefs, wording: Reason) -> Signal:
         example = others.item((weights * beliefs.by_category[category].take(others) ** 2).argmax())
         return beliefs.clue(wording, example, category)
 
-    return Signal(votes.astype(np.float16), explain, "library")
+    return Signal.of(votes, explain, "library")

@@ -1,10 +1,10 @@
 """The form in which every kind of evidence reaches the model."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,9 +44,24 @@ class Clue(NamedTuple):
 class Signal:
     """One kind of evidence. How far to believe it is the model's business."""
 
-    votes: NDArray[Any]  # tags × categories
+    table: NDArray[np.float16]  # rows of votes, a column for each category
+    row_of: NDArray[np.int32]  # for each tag; those with no vote share a row, which saves most of the memory
     explain: Callable[[int, Category], Clue]  # only asked of a tag and a category that it voted for
     source: str = ""  # of its clues, if they all have the same
+
+    @classmethod
+    def of(cls, votes: NDArray[Any], explain: Callable[[int, Category], Clue], source: str = "") -> Self:
+        """`votes` is tags × categories."""
+        voted = votes.any(axis=1)
+        table = np.pad(votes[voted].astype(np.float16), ((1, 0), (0, 0)))
+        return cls(table, voted.cumsum(dtype=np.int32) * voted, explain, source)
+
+    @property
+    def votes(self) -> NDArray[np.float16]:
+        return self.votes_of(slice(None))
+
+    def votes_of(self, tags: NDArray[Any] | slice) -> NDArray[np.float16]:
+        return self.table.take(self.row_of[tags], axis=0)
 
 
 @dataclass(frozen=True)
@@ -67,20 +82,23 @@ def collect_votes[T](
 
     `rows` are the only ones that may have clues, if that is known.
     """
-    cells, weights, sources = [], [], set()
+    voters, columns, weights, sources = [], [], [], set()
     for row in range(len(subjects)) if rows is None else rows:
         for clue in clues_of(subjects[row]):
-            cells.append(row * len(CATEGORIES) + COLUMN[clue.category])
+            voters.append(row)
+            columns.append(COLUMN[clue.category])
             weights.append(clue.weight)
             sources.add(clue.source)
-    voted, cell = np.unique(np.array(cells, np.intp), return_inverse=True)
-    votes = np.zeros((len(subjects), len(CATEGORIES)), np.float16)
-    votes.flat[voted] = np.bincount(cell, weights).clip(max=1)
+    voted, voter = np.unique(np.array(voters, np.intp), return_inverse=True)
+    table = np.zeros((len(voted) + 1, len(CATEGORIES)))
+    np.add.at(table, (voter, np.array(columns, np.intp)), weights)
+    row_of = np.full(len(subjects), len(voted), np.int32)
+    row_of[voted] = np.arange(len(voted))
 
     def explain(row: int, category: Category) -> Clue:
         return max([clue for clue in clues_of(subjects[row]) if clue.category == category], key=lambda c: c.weight)
 
-    return Signal(votes, explain, sources.pop() if len(sources) == 1 else "")
+    return Signal(table.clip(max=1).astype(np.float16), row_of, explain, sources.pop() if len(sources) == 1 else "")
 
 
 def note[T](subjects: Sequence[T], observe: Callable[[T], dict[str, float]]) -> dict[str, NDArray[Any]]:
@@ -102,7 +120,7 @@ class Distinct[T]:
     def votes(self, clues_of: Callable[[T], Iterable[Clue]]) -> Signal:
         signal, number = collect_votes(self._subjects, clues_of), self._number
         explain = cache(signal.explain)
-        return Signal(signal.votes.take(number, 0), lambda row, kind: explain(number.item(row), kind), signal.source)
+        return replace(signal, row_of=signal.row_of[number], explain=lambda row, kind: explain(number.item(row), kind))
 
     def facts(self, observe: Callable[[T], dict[str, float]]) -> dict[str, NDArray[Any]]:
         return {name: values[self._number] for name, values in note(self._subjects, observe).items()}

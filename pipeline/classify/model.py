@@ -1,6 +1,7 @@
 """The one model that weighs all the evidence: a small network, shared by all categories."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from pipeline.core.stored_arrays import StoredArrays
 
 WEIGHTS = DATA / "weights.npz"
 PREFERENCE = 0.4  # among acceptable categories, how far being the likeliest best one counts
+_THREADS = 2  # gathering the inputs holds the interpreter, so more would wait
 _BATCH = 500  # its hidden units then fit in the processor's cache
 
 
@@ -36,12 +38,12 @@ class Chances(NamedTuple):
 
 def inputs(evidence: TagEvidence, signals: NDArray[Any], facts: NDArray[Any], rows: NDArray[Any] | slice) -> Inputs:
     """In memory the tags come last, where NumPy is quickest at copying and comparing them."""
-    size = len(next(iter(evidence.signals.values())).votes[rows])
+    size = len(next(iter(evidence.signals.values())).row_of[rows])
     votes = np.zeros((len(signals), len(CATEGORIES), size), np.float32)
     known = np.zeros((len(signals) + len(facts), size), np.float32)
     for number, name in enumerate(signals.tolist()):
         if name in evidence.signals:
-            votes[number] = evidence.signals[name].votes[rows].astype(np.float32).T
+            votes[number] = evidence.signals[name].votes_of(rows).astype(np.float32).T
     known[: len(signals)] = votes.max(axis=1)
     for number, name in enumerate(facts.tolist(), len(signals)):
         if name in evidence.facts:
@@ -62,7 +64,11 @@ class TagClassifier(StoredArrays):
     output_biases: NDArray[Any]
 
     def chances(self, evidence: TagEvidence, size: int) -> Chances:
-        return Chances(*np.concatenate([self.score(batch) for _, batch in self._batches(evidence, size)], axis=1))
+        def scored(rows: slice) -> Chances:
+            return self.score(inputs(evidence, self.signals, self.facts, rows))
+
+        with ThreadPoolExecutor(_THREADS) as pool:
+            return Chances(*np.concatenate(list(pool.map(scored, _batches(size))), axis=1))
 
     def score(self, given: Inputs) -> Chances:
         shared = given.facts @ self.fact_weights
@@ -76,15 +82,15 @@ class TagClassifier(StoredArrays):
 
     def influence(self, evidence: TagEvidence, chosen: NDArray[Any]) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
         """In batches of tags × signals: the votes for the chosen category, and what each adds to its log odds."""
-        for rows, batch in self._batches(evidence, len(chosen)):
+        for rows in _batches(len(chosen)):
+            batch = inputs(evidence, self.signals, self.facts, rows)
             votes = batch.votes[np.arange(len(batch.votes)), chosen[rows]]
             hidden = votes @ self.vote_weights + batch.facts @ self.fact_weights + self.category_weights[chosen[rows]]
             yield votes, votes * (((hidden > 0) * self.output_weights[:, 0]) @ self.vote_weights.T)
 
-    def _batches(self, evidence: TagEvidence, size: int) -> Iterator[tuple[slice, Inputs]]:
-        for start in range(0, size or 1, _BATCH):
-            rows = slice(start, start + _BATCH)
-            yield rows, inputs(evidence, self.signals, self.facts, rows)
+
+def _batches(size: int) -> Iterator[slice]:
+    return (slice(start, start + _BATCH) for start in range(0, size or 1, _BATCH))
 
 
 @cache

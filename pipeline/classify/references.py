@@ -24,7 +24,7 @@ from pipeline.knowledge.gazetteer import Level, Match, Place, gazetteer
 from pipeline.wikipedia.model import TagModel
 from pipeline.wikipedia.names import CLASSES
 
-_BATCH = 20_000
+_BATCH = 5000
 _CITY = because("a city")
 _LEVELS = {
     Level.CONTINENT: because("a continent"),
@@ -35,10 +35,9 @@ _LEVELS = {
 }
 
 
-def reference_evidence(phrases: Sequence[Phrase], model: TagModel) -> TagEvidence:
+def reference_evidence(phrases: Sequence[Phrase]) -> TagEvidence:
     signals = {
         "article": collect_votes(phrases, _article, (row for row, one in enumerate(phrases) if one.article)),
-        "title": _titles(phrases, model),
         "place": collect_votes(phrases, _place, (row for row, one in enumerate(phrases) if one.places)),
         "qualified place": Distinct(one.words[1:][-2:] for one in phrases).votes(_qualified_place),
     }
@@ -68,7 +67,7 @@ def _article(phrase: Phrase) -> Iterator[Clue]:
             yield Clue(category, share, reason, "wikipedia")
 
 
-def _titles(phrases: Sequence[Phrase], model: TagModel) -> Signal:
+def title_evidence(phrases: Sequence[Phrase], model: TagModel) -> TagEvidence:
     votes = np.zeros((len(phrases), len(CATEGORIES)), np.float16)
     for start in range(0, len(phrases), _BATCH):
         titles = [
@@ -76,12 +75,12 @@ def _titles(phrases: Sequence[Phrase], model: TagModel) -> Signal:
         ]
         votes[start : start + _BATCH, [COLUMN[category] for category in CLASSES]] = model.score_titles(titles)
     votes[[not phrase.words for phrase in phrases]] = 0
+    return TagEvidence({"title": Signal.of(votes, _by_title, "wikipedia")})
 
-    def explain(row: int, category: Category) -> Clue:
-        reason = because("Wikipedia titles with these words mostly name {kind}.", kind=described(category))
-        return Clue(category, 1, reason, "wikipedia")
 
-    return Signal(votes, explain, "wikipedia")
+def _by_title(row: int, category: Category) -> Clue:
+    reason = because("Wikipedia titles with these words mostly name {kind}.", kind=described(category))
+    return Clue(category, 1, reason, "wikipedia")
 
 
 def _place(phrase: Phrase) -> Iterator[Clue]:

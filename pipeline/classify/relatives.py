@@ -125,7 +125,7 @@ def _pool(beliefs: Beliefs, asks: Keys, offers: Keys, wording: Reason) -> Signal
         _, example = max(others, key=lambda other: other[0] * (other[1] != row))
         return beliefs.clue(wording, example, category)
 
-    return Signal(votes, explain, "library")
+    return Signal.of(votes, explain, "library")
 
 
 def incidence(pairs: list[tuple[int, int]], shape: tuple[int, int]) -> csr_array:

@@ -8,6 +8,7 @@ from pipeline.classify.model import shipped_model
 from pipeline.classify.readings import give_readings
 from pipeline.core.categories import Category, Method
 from pipeline.core.corpus import Corpus
+from pipeline.core.forks import one_blas_thread
 from pipeline.core.progress import Progress, part, silent
 from pipeline.core.terms import normalise, tidy
 from pipeline.core.vocabulary import Reading
@@ -36,8 +37,9 @@ def classify_tags(
     case = best.with_photos(best.from_words(corpus.spellings, model, part(progress, translated, 0.6), text), library)
 
     def read(known: Mapping[str, Category]) -> list[Reading]:
-        second = best.with_other_tags(case, library, shipped_model(), known)
-        return list(give_readings(corpus.tags, second, shipped_model()))
+        with one_blas_thread():
+            second = best.with_other_tags(case, library, shipped_model(), known)
+            return list(give_readings(corpus.tags, second, shipped_model()))
 
     progress(0.65)
     untaught = read({})

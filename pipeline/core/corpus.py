@@ -32,7 +32,7 @@ COLUMNS = pa.schema(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Corpus:
     tags: list[str]  # normalised, sorted, each on at least one photo
     spellings: list[str]  # each tag as it is most often typed

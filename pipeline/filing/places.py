@@ -17,7 +17,7 @@ from pipeline.knowledge.places import Level, distance_km, unit_vectors
 from pipeline.ontology.draft import VocabularyBuilder
 from pipeline.ontology.forest import line
 from pipeline.ontology.place_votes import LANDMARK, Claim, believed, claim_of, narrowest
-from pipeline.ontology.positions import NOWHERE, lineage, locate, place_path
+from pipeline.ontology.positions import NOWHERE, lineage, place_path, places_of
 from pipeline.usage.arrays import rows_by_value
 
 AROUND_TOWN_KM = 25  # beyond its built-up area, a town's name still says where a photo was taken
@@ -40,7 +40,7 @@ class PlaceFiler:
 
         Places that the vocabulary lacks are planted in `added`.
         """
-        positions = locate(corpus.lat, corpus.lon)
+        positions = places_of(corpus)
         claims = [self._claim(term) for term in filings.terms]
         claiming = np.array([claim.place >= 0 for claim in claims], np.bool_)[filings.term]
         located = positions[filings.row] >= 0

@@ -17,9 +17,11 @@ READINGS = VersionFolder("readings")
 TAG_MODELS = VersionFolder("tag-models")
 
 
-def stored_vocabulary(name: str) -> Vocabulary | None:
-    """None if it is missing or damaged: it can be learned again."""
+def stored_vocabulary(name: str, *parts: str) -> Vocabulary | None:
+    """With only these parts, if any are named. None if it is missing or damaged: it can be learned again."""
     try:
+        if parts:
+            return Vocabulary(**{part: Vocabulary.load_part(VOCABULARIES[name], part) for part in parts})
         return Vocabulary.load(VOCABULARIES[name])
     except OSError, ValueError, msgspec.DecodeError:
         return None

@@ -12,7 +12,7 @@ from pipeline.knowledge.places import Level
 from pipeline.ontology.concept_features import Column
 from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.place_votes import LANDMARK, Claim, believed, claim_of, narrowest
-from pipeline.ontology.positions import lineage, locate
+from pipeline.ontology.positions import lineage, places_of
 from pipeline.usage.arrays import offsets, ranges
 from pipeline.usage.shares import Usage
 
@@ -24,7 +24,7 @@ class PhotoPlaces:
 
     @classmethod
     def of(cls, corpus: Corpus, nodes: list[TermGroup], uses: csr_array) -> Self:
-        positions = locate(corpus.lat, corpus.lon)
+        positions = places_of(corpus)
         named = {index: node for index, node in enumerate(nodes) if max(node.place, node.within) >= 0}
         claims = [
             claim_of(node.place, node.name) if node.place >= 0 else Claim(node.within, LANDMARK)

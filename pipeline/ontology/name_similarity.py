@@ -107,7 +107,7 @@ def numbers_differ(x: TermGroup, y: TermGroup) -> bool:
 
 def abbreviates(x: TermGroup, y: TermGroup) -> bool:
     """`jtnp` or `jotr` for Joshua Tree National Park: the first letters of its words, in order."""
-    short, long = sorted((x, y), key=lambda node: len(node.name))
+    short, long = (x, y) if len(x.name) <= len(y.name) else (y, x)
     if (
         len(long.words) < 2
         or not 3 <= len(short.name) <= 6

@@ -160,7 +160,8 @@ def _used_together(features: ConceptFeatures) -> Iterator[tuple[int, int]]:
     )
     x, y = x[kept], y[kept]
     mutual = (features.usage.share(y, x) >= 0.25) & (features.usage.contributors[y] >= 4) & names[y]
-    return as_pairs(*(side[mutual | (features.each(abbreviates, x, y) > 0)] for side in (x, y)))
+    kept = mutual | (features.each(abbreviates, x, y) > 0)
+    return as_pairs(x[kept], y[kept])
 
 
 def _shortened(indices: list[int], features: ConceptFeatures) -> set[tuple[int, int]]:

@@ -11,6 +11,7 @@ from pipeline.classify.tags import classify_tags
 from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
 from pipeline.core.folders import atomic, data_folder
+from pipeline.core.forks import one_blas_thread
 from pipeline.core.vocabulary import Reading, Vocabulary
 from pipeline.filing.learning import learn_scoring, with_plain_subjects
 from pipeline.filing.lessons import learn_corrections
@@ -78,7 +79,7 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
         job.stage(gettext_noop("Learning categories and trees"), end, end)
         job.log(UNCHANGED)
     else:
-        previous = _earlier_concepts(job)
+        previous = stored_vocabulary(job.site.vocabulary, "concepts")  # they keep their ids
         lessons = category_lessons(rulings, previous.concepts if previous else ())
         passes = _passes(corpus)
         span = (end - start) / len(passes)
@@ -89,10 +90,11 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
             readings_name, readings = _classify(job, photos, titles, options, lessons, title, at, at + span * 0.45)
             progress = job.stage(gettext_noop("Growing the trees"), at + span * 0.45, at + span, title)
             senses = assign_senses(photos, readings)
-            trees = build_vocabulary(
-                photos, readings, senses, options.method, thresholds, rulings, previous, job.fan_out, progress
-            )
-            learned.append(trees if learned else learn_corrections(photos, learn_scoring(photos, trees), rulings))
+            with one_blas_thread():
+                trees = build_vocabulary(
+                    photos, readings, senses, options.method, thresholds, rulings, previous, job.fan_out, progress
+                )
+                learned.append(trees if learned else learn_corrections(photos, learn_scoring(photos, trees), rulings))
             readings_used.append(readings_name)
         READINGS.keep_only(readings_used)
         vocabulary = with_plain_subjects(add_private_tags(*learned)) if len(learned) > 1 else learned[0]
@@ -102,12 +104,6 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
             note_private_tags(corpus, folder)
     job.site.vocabulary = name
     return vocabulary
-
-
-def _earlier_concepts(job: Job) -> Vocabulary | None:
-    """They keep their ids. The rest of that vocabulary would only take up memory."""
-    served = stored_vocabulary(job.site.vocabulary)
-    return Vocabulary(concepts=served.concepts) if served else None
 
 
 def _passes(corpus: Corpus) -> list[tuple[str, Corpus]]:

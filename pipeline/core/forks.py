@@ -1,0 +1,97 @@
+"""Sharing a training's work among the cores, in forked processes that start with all that it holds in memory.
+
+A task that is forked must only compute: it may not use the database or report progress, and nothing that it changes
+is kept but its result.
+"""
+
+import gc
+import multiprocessing
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextvars import ContextVar
+from functools import partial
+from itertools import batched
+from multiprocessing.connection import Connection
+
+from threadpoolctl import threadpool_limits
+
+from pipeline.core.processes import follow_parent
+from pipeline.core.progress import Progress, silent
+
+LEAST_TAGS = 10_000  # for each process; with fewer, forking costs more than it saves
+MOST_PROCESSES = 4  # each copies the memory that it touches
+_BETWEEN_REPORTS = 5000
+_processes = ContextVar("processes", default=1)
+
+
+@contextmanager
+def forking(tags: int) -> Iterator[None]:
+    """Let the work within fork, if it has enough tags. Only for a process that does nothing else, as a run's does."""
+    cores = (os.process_cpu_count() or 1) if sys.platform == "linux" else 1  # macOS's libraries do not survive a fork
+    with _processes.set(max(min(cores, MOST_PROCESSES, tags // LEAST_TAGS), 1)):
+        yield
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """For work with many small matrix products, between which NumPy's other threads would only spin."""
+    return threadpool_limits(1, "blas")
+
+
+@contextmanager
+def meanwhile[T](task: Callable[[], T]) -> Iterator[Callable[[], T]]:
+    """Start the task, and yield a function that waits for its result. Call that once.
+
+    Where there is no other process, or that one fails, the function does the task itself, and raises its errors.
+    """
+    if _processes.get() == 1:
+        yield task
+        return
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    child = context.Process(target=_answer, args=(task, sender))
+    # The warning is about other threads' locks. A run's only draw its progress bar and wait.
+    with sender, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        child.start()
+
+    def result() -> T:
+        with suppress(EOFError, OSError):
+            return receiver.recv()
+        return task()
+
+    try:
+        yield result
+    finally:
+        child.kill()
+        child.join()
+        receiver.close()
+
+
+def in_parts[T](each: Callable[[int], T], size: int, progress: Progress = silent) -> list[T]:
+    """`each` of the numbers below `size`, with a range of them for every process."""
+    step = size // _processes.get() + 1
+    own, *others = (range(start, min(start + step, size)) for start in range(0, size or 1, step))
+    with ExitStack() as stack:
+        results = [stack.enter_context(meanwhile(partial(_in_turn, each, numbers))) for numbers in others]
+        found = _in_turn(each, own, progress)
+        for result in results:
+            found += result()
+    return found
+
+
+def _in_turn[T](each: Callable[[int], T], numbers: range, progress: Progress = silent) -> list[T]:
+    found: list[T] = []
+    for part in batched(numbers, _BETWEEN_REPORTS, strict=False):
+        found += map(each, part)
+        progress(len(found) / len(numbers))
+    return found
+
+
+def _answer(task: Callable[[], object], sender: Connection) -> None:
+    follow_parent()
+    gc.disable()  # a collection would touch every object, and so copy all the memory
+    _processes.set(1)
+    with suppress(Exception):
+        sender.send(task())
