@@ -15,7 +15,7 @@ from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, TagEvidence
 from pipeline.classify.habits import settled_by_habit
 from pipeline.classify.library_text import LibraryText
 from pipeline.classify.model import TagClassifier
-from pipeline.classify.patterns import pattern_evidence
+from pipeline.classify.patterns import pattern_evidence, shape_evidence
 from pipeline.classify.phrases import Phrase, read_phrases
 from pipeline.classify.references import reference_evidence, title_evidence
 from pipeline.classify.relatives import Beliefs, relative_evidence
@@ -63,12 +63,12 @@ def from_words(
     spellings: Sequence[str], model: TagModel, progress: Progress = silent, text: LibraryText | None = None
 ) -> Case:
     phrases = read_phrases(spellings, model, part(progress, 0, 0.4), text)
-    with meanwhile(lambda: title_evidence(phrases, model)) as by_titles:
+    with meanwhile(lambda: title_evidence(phrases, model) | shape_evidence(phrases)) as others:
         evidence = dictionary_evidence(phrases)
         progress(0.6)
         evidence |= pattern_evidence(phrases)
         progress(0.8)
-        return Case(phrases, evidence | reference_evidence(phrases) | by_titles())
+        return Case(phrases, evidence | reference_evidence(phrases) | others())
 
 
 def with_photos(case: Case, library: LibraryUsage) -> Case:

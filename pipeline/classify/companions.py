@@ -21,8 +21,8 @@ def companion_evidence(phrases: Sequence[Phrase], usage: Usage, beliefs: Beliefs
     shares.setdiag(0)
     shares.eliminate_zeros()
     # A companion says more the more of its own uses it spends with this tag.
-    contributors, tag = usage.contributors.clip(1), np.repeat(np.arange(shares.shape[0]), np.diff(shares.indptr))
-    loyalty = (shares.data * contributors[tag] / contributors[shares.indices]).clip(max=1)
+    contributors = usage.contributors.clip(1).astype(np.float32)
+    loyalty = (shares.data * contributors.repeat(np.diff(shares.indptr)) / contributors[shares.indices]).clip(max=1)
     signals = {}
     for name, weights in {"companions": shares.data, "close companions": shares.data * np.sqrt(loyalty)}.items():
         links = csr_array((weights, shares.indices, shares.indptr), shape=shares.shape)
@@ -44,7 +44,7 @@ def _initials(phrases: Sequence[Phrase], shares: csr_array) -> csr_array:
         if key in short and key[0] == phrase.key[0]
         for row in short[key]
     ]
-    return incidence(pairs, shares.shape).multiply(shares > 0)
+    return _shares_of(pairs, shares).sign()
 
 
 def _abbreviations(phrase: Phrase) -> set[str]:
@@ -58,8 +58,7 @@ def _fragments(phrases: Sequence[Phrase], shares: csr_array) -> Signal:
     names = {pair: phrase.typed for phrase in phrases if phrase.written for pair in pairwise(phrase.words)}
     halves = _rows_by_key(phrases, {word for pair in names for word in pair}.__contains__)
     pairs = [pair for first, second in names for pair in product(halves[first], halves[second])]
-    named = incidence(pairs, shares.shape)
-    together = shares.multiply((named + named.T) > 0)
+    together = _shares_of([*pairs, *(pair[::-1] for pair in pairs)], shares)
 
     def clues_of(row: int) -> Iterator[Clue]:
         word = phrases[row].key
@@ -70,6 +69,10 @@ def _fragments(phrases: Sequence[Phrase], shares: csr_array) -> Signal:
             yield Clue(Category.NOISE, share, reason, "library")
 
     return collect_votes(range(len(phrases)), clues_of, np.flatnonzero(np.diff(together.indptr)).tolist())
+
+
+def _shares_of(pairs: list[tuple[int, int]], shares: csr_array) -> csr_array:
+    return shares.multiply(incidence(pairs, shares.shape) > 0)
 
 
 def _rows_by_key(phrases: Sequence[Phrase], wanted: Callable[[str], bool]) -> dict[str, list[int]]:

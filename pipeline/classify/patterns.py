@@ -53,7 +53,11 @@ def pattern_evidence(phrases: Sequence[Phrase]) -> TagEvidence:
         "listed opener": collect_votes(phrases, partial(_listed, "opener"), several),
         "listed anywhere": collect_votes(phrases, partial(_listed, "anywhere"), several),
     }
-    return TagEvidence(signals, note(phrases, _shape))
+    return TagEvidence(signals)
+
+
+def shape_evidence(phrases: Sequence[Phrase]) -> TagEvidence:
+    return TagEvidence(facts=note(phrases, _shape))
 
 
 def _date(phrase: Phrase) -> Iterator[Clue]:

@@ -1,7 +1,7 @@
 """What Wikipedia and GeoNames say of a tag."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import log10
 
 import numpy as np
@@ -79,6 +79,11 @@ def title_evidence(phrases: Sequence[Phrase], model: TagModel) -> TagEvidence:
 
 
 def _by_title(row: int, category: Category) -> Clue:
+    return _title_clue(category)
+
+
+@cache
+def _title_clue(category: Category) -> Clue:
     reason = because("Wikipedia titles with these words mostly name {kind}.", kind=described(category))
     return Clue(category, 1, reason, "wikipedia")
 

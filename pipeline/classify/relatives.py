@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate, chain
 from typing import Any
 
@@ -41,8 +41,12 @@ class Beliefs:
 
     def clue(self, wording: Reason, example: int, category: Category) -> Clue:
         """`wording` has gaps for the example's `tag` and its `kind`."""
-        values = ("tag", self.tags[example]), ("kind", described(category))
-        return Clue(category, 1, Reason(wording.sentence, values), "library")
+        return _clue(wording.sentence, self.tags[example], category)
+
+
+@lru_cache(1 << 14)  # the readings that give the same reason then share it
+def _clue(sentence: str, tag: str, category: Category) -> Clue:
+    return Clue(category, 1, Reason(sentence, (("tag", tag), ("kind", described(category)))), "library")
 
 
 def relative_evidence(phrases: Sequence[Phrase], beliefs: Beliefs) -> TagEvidence:

@@ -1,6 +1,7 @@
 """Folding text, so that names compare alike however they were typed."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -32,6 +33,11 @@ def squash(text: str) -> str:
     """The same for `São Paulo` and `saopaulo`. Emoji and other bare signs stand for themselves."""
     if text.isascii() and text.isalnum():
         return text.lower()
+    return _squash_any(text)
+
+
+@lru_cache(1024)  # a name is looked up in several places, one after another
+def _squash_any(text: str) -> str:
     return "".join(words(text)) or normalise(text)
 
 

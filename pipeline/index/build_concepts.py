@@ -8,6 +8,7 @@ import numpy as np
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.filings import Filings
+from pipeline.core.forks import meanwhile
 from pipeline.core.terms import english_of, tag_of, tag_term
 from pipeline.core.text import squash
 from pipeline.core.vocabulary import Concept, Reading, Relation, Vocabulary
@@ -30,29 +31,34 @@ class ConceptArrays:
     ) -> None:
         self._earlier = earlier
         first_term, first = (0, 0) if earlier is None else (len(earlier.terms), len(earlier.labels))
-        terms = terms_of(concepts)
+        with meanwhile(lambda: Names.of(_names(concepts, first_term))) as names:
+            terms = terms_of(concepts)
+            self._add_concepts(concepts, terms, first_term, first)
+            self._add_terms(terms, readings, corpus)
+            self._add_relations(relations)
+            self.names = names()
+
+    def _add_concepts(self, concepts: list[Concept], terms: list[str], first_term: int, first: int) -> None:
         self.number_of = {term: number for number, term in enumerate(terms, first_term)}
         self.concept_of = {term: number for number, concept in enumerate(concepts, first) for term in concept.terms}
-        self.names = Names.of(_names(concepts, first_term))
         starts = np.cumsum([first_term, *(len(concept.terms) for concept in concepts)], dtype=np.int32)
         self.arrays: dict[str, Array] = {
-            "first_term": starts if earlier is None else starts[1:],
+            "first_term": starts if self._earlier is None else starts[1:],
             "category": np.array([CATEGORIES.index(concept.category) for concept in concepts], np.int8),
             "shelved": np.array([concept.shelved for concept in concepts], np.bool_),
             "seeded": np.array([concept.seeded for concept in concepts], np.bool_),
         }
         self.lists = {"labels": Lists.of_texts([concept.label for concept in concepts])}
-        self._add_terms(terms, readings, corpus)
-        self._add_relations(relations)
 
     def _add_terms(self, terms: list[str], readings: Iterable[Reading], corpus: Corpus) -> None:
         tags = [tag_of(term) for term in terms]
         spellings = dict(zip(corpus.tags, corpus.spellings, strict=True))
-        encoded = {reading.tag: msgspec.msgpack.encode(reading) for reading in readings}
+        reading_of = {reading.tag: reading for reading in readings}
         self.arrays["of_tag"] = np.array([tag is not None for tag in tags], np.bool_)
         self.arrays["tag_term"] = np.array([self._term(tag_term(tag)) if tag else -1 for tag in tags], np.int32)
         self.lists["spellings"] = Lists.of_texts([spellings.get(tag, tag) if tag else "" for tag in tags])
-        self.lists["readings"] = Lists.of_bytes([encoded.get(tag or "", b"") for tag in tags])
+        found = (reading_of.get(tag or "") for tag in tags)
+        self.lists["readings"] = Lists.of_bytes([msgspec.msgpack.encode(one) if one else b"" for one in found])
 
     def _add_relations(self, given: Iterable[Relation]) -> None:
         found = [(self.concept_of.get(one.child, -1), self._concept(one.parent), one) for one in given]

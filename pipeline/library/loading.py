@@ -23,7 +23,9 @@ _EMPTY = dict.fromkeys(_TEXTS, "") | {"rating": 0, "favourite": False}
 
 
 def load_corpus(progress: Progress = silent) -> Corpus:
-    return Corpus.from_batches(_batches(_indexed(), COLUMNS, progress))
+    corpus = Corpus.from_batches(_batches(_indexed(), COLUMNS, progress))
+    pa.default_memory_pool().release_unused()
+    return corpus
 
 
 def detail_batches() -> Iterator[pa.RecordBatch]:

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from pipeline.core.categories import Category, Method
+from pipeline.core.categories import Category, Facet, Method
+from pipeline.core.forks import meanwhile
 from pipeline.core.progress import Progress, part, silent
 from pipeline.core.rulings import Ruling
 from pipeline.core.shards import FanOut, in_turn
@@ -49,14 +50,20 @@ def best_vocabulary(
     features, homes = library_features.concepts(groups, fan_out, part(progress, 0.2, 0.5))
     scope = CandidateLimits.of(thresholds, len(library_features.corpus), library_features.community)
     places = placehood(features, propose_places(features, homes), model.place)
-    within = propose_containment(features, homes, places, scope)
     progress(0.6)
-    kinds = propose_kinds(features, places, scope)
-    progress(0.75)
 
     earlier = {concept.id for concept in previous.concepts} if previous else set()
-    ids = [next((term for term in node.terms if term in earlier), node.terms[0]) for node in features.nodes]
-    relations = Relater(features, scope, ids, rulings, library_features.community).relations(model, within, kinds)
+    ids = [next(filter(earlier.__contains__, node.terms), node.terms[0]) for node in features.nodes]
+    relater = Relater(features, scope, ids, rulings, library_features.community)
+
+    def locate_all() -> tuple[list[Relation], list[tuple[int, str]]]:
+        within = propose_containment(features, homes, places, scope)
+        return list(relater.grow(model.within, within, [Facet.WHERE])), list(mentions(features, homes))
+
+    with meanwhile(locate_all) as located:
+        kinds = list(relater.grow(model.kind, propose_kinds(features, places, scope), [Facet.WHAT, Facet.WHEN]))
+        where, mentioned = located()
+    relations = where + kinds
     progress(0.95)
 
     for concept, term in compound_terms(library_features.terms, features):
@@ -68,7 +75,7 @@ def best_vocabulary(
         concepts[ids[index]] = replace(concepts[ids[index]], shelved=False)
     for index, extent in extents(features, ids, relations):
         concepts[ids[index]] = replace(concepts[ids[index]], extent=extent)
-    for index, term in mentions(features, homes):
+    for index, term in mentioned:
         concepts[ids[index]] = replace(concepts[ids[index]], mentions=term)
     wanted = _with_ancestors({id for id, node in zip(ids, features.nodes, strict=True) if _has_photos(node)}, relations)
     shelves = dict(_shelves(features, ids, {relation.parent for relation in relations if relation.child in wanted}))

@@ -12,7 +12,7 @@ from pipeline.ontology.concept_features import CandidatePairs, ConceptFeatures, 
 from pipeline.ontology.draft import seeded_relation
 from pipeline.ontology.kinds import kind_facet
 from pipeline.ontology.lessons import imported_pairs, relation_lessons
-from pipeline.ontology.model import Judge, RelationModel
+from pipeline.ontology.model import Judge
 from pipeline.ontology.placehood import placelike
 from pipeline.ontology.reasons import Explainer
 from pipeline.ontology.thresholds import CandidateLimits
@@ -38,13 +38,7 @@ class Relater:
             if features.place[child] >= 0 and not places[parent]
         }
 
-    def relations(self, model: RelationModel, within: CandidatePairs, kinds: CandidatePairs) -> list[Relation]:
-        return [
-            *self._grow(model.within, within, [Facet.WHERE]),
-            *self._grow(model.kind, kinds, [Facet.WHAT, Facet.WHEN]),
-        ]
-
-    def _grow(self, judge: Judge, proposals: CandidatePairs, facets: list[Facet]) -> Iterator[Relation]:
+    def grow(self, judge: Judge, proposals: CandidatePairs, facets: list[Facet]) -> Iterator[Relation]:
         nodes, ids = self._features.nodes, self._ids
         row_of = {pair: row for row, pair in enumerate(as_pairs(proposals.first, proposals.second))}
         lessons = relation_lessons(self._rulings, self._features.number, proposals, facets)

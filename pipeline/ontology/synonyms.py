@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 
 import numpy as np
 from rapidfuzz.distance import OSA
 
 from pipeline.classify.spelling import with_a_letter_less
 from pipeline.core.categories import Category, facet_of
+from pipeline.core.forks import meanwhile
 from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.places import Level
 from pipeline.knowledge.wordnet import wordnet
@@ -31,28 +31,29 @@ from pipeline.ontology.nodes import TermGroup
 TARGETS = 3  # of the terms that share a key, the most used ones that the others may join
 _MODEL = re.compile(r"[a-z]{1,3}\d{2,4}[a-z]?|\d{1,4}d\w*")
 
+type Pairs = set[tuple[int, int]]
+
 
 def propose_synonyms(features: ConceptFeatures) -> CandidatePairs:
     nodes, usage = features.nodes, features.usage
     rank = popularity(features)
     usable = [index for index in np.argsort(rank).tolist() if nodes[index].name]
     meaningful = [index for index in usable if nodes[index].category != Category.NOISE]
-    shortened = _shortened(meaningful, features)
-    qualified = set(_qualified(meaningful, features))
-    pairs = chain(
-        qualified,
-        shortened,
-        _sharing(lambda node: [spelling(node)], usable, nodes),
-        _sharing(_keys, meaningful, nodes),
-        _misspelt(meaningful, features),
-        _used_together(features),
-    )
+
+    def by_other_words() -> tuple[Pairs, Pairs, Pairs]:
+        rest = {*_misspelt(meaningful, features), *_used_together(features)}
+        return _shortened(meaningful, features), set(_qualified(meaningful, features)), rest
+
+    with meanwhile(by_other_words) as others:
+        alike = [*_sharing(lambda node: [spelling(node)], usable, nodes), *_sharing(_keys, meaningful, nodes)]
+        shortened, qualified, rest = others()
+    pairs = {*qualified, *shortened, *alike, *rest}
     a, b = as_columns((x, y) if rank[x] < rank[y] else (y, x) for x, y in pairs if not distinct(nodes[x], nodes[y]))
 
     def each(fact: Callable[[TermGroup, TermGroup], object]) -> Column:
         return features.each(fact, a, b)
 
-    def among(found: set[tuple[int, int]]) -> Column:
+    def among(found: Pairs) -> Column:
         return np.array([pair in found or pair[::-1] in found for pair in as_pairs(a, b)])
 
     spelt = each(lambda x, y: spelling(x) == spelling(y))
@@ -164,7 +165,7 @@ def _used_together(features: ConceptFeatures) -> Iterator[tuple[int, int]]:
     return as_pairs(x[kept], y[kept])
 
 
-def _shortened(indices: list[int], features: ConceptFeatures) -> set[tuple[int, int]]:
+def _shortened(indices: list[int], features: ConceptFeatures) -> Pairs:
     """Each name with the most used longer name that starts with it: `anacapa` and Anacapa Island."""
     places = (features.site & features.named).tolist()
     names = [index for index in indices if places[index]]

@@ -5,10 +5,10 @@ from collections import Counter
 
 from msgspec import Struct
 
+from pipeline.classify.meanings import nouns
 from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
 from pipeline.core.vocabulary import Vocabulary
-from pipeline.knowledge.wordnet import wordnet
 from pipeline.models import Decision
 from pipeline.runs.vocabulary_diff import Difference, changes_between
 
@@ -98,7 +98,8 @@ def _by_wordnet(tag: str) -> Category | None:
     """The ClassTag paper's baseline: the first sense, with plurals. Years are granted to it, to be fair."""
     if YEAR.fullmatch(tag):
         return Category.TIME
-    return next((sense.synset.category for sense in wordnet().lookup(tag)), None)
+    senses = nouns(tag)
+    return senses[0].synset.category if senses else None
 
 
 def _bands(vocabulary: Vocabulary, answers: list[tuple[str, float | None]]) -> list[Band]:
