@@ -68,20 +68,30 @@ def _examples(dictionary: Dictionary) -> dict[Text, set[str]]:
 
 def _with_words(words: list[str], texts: list[Text], work: Path) -> Translator:
     none = np.empty(0)
-    translator = Translator(work, TranslatorWeights(np.array(words), none, none, none, none, none))
-    seen = translator.siglip.of([prompt(Text(ENGLISH, word)) for word in words])
+    translator = Translator(work, TranslatorWeights(np.array(words), *[none] * 6))
+    prompts = [prompt(Text(ENGLISH, word)) for word in words]
+    read = translator.labse.of(prompts)
+    seen = translator.siglip.of(prompts)
     seen = unit(seen - seen.mean(axis=0))
     spreads, axes = (part[..., ::-1][..., :AXES] for part in np.linalg.eigh(seen.T @ seen))
     # The few largest directions tell broad kinds apart, and would drown those that tell a cupola from a roof.
     axes = (axes * (spreads / spreads[-1]) ** -0.25).astype(np.float16)
-    packed = seen @ axes
-    packed = np.rint(31 * packed / np.abs(packed).max(axis=1, keepdims=True)).astype(np.int8)
-    translator.weights = replace(translator.weights, siglip_axes=axes, siglip_words=packed)
+    translator.weights = replace(
+        translator.weights,
+        labse_words=rounded(read - read.mean(axis=0), 10),
+        siglip_axes=axes,
+        siglip_words=rounded(seen @ axes, 31),
+    )
     tables = np.concatenate([tables for _, tables in translator.nearness(texts, len(texts), silent)], axis=1)
     # Half the mean of the nearest texts, as in CSLS (Conneau et al., 2018); the very nearest are its translations.
     hubs = np.partition(tables, (-40, -10), axis=1)[:, -40:-10].mean(axis=1) / 2
     translator.weights = replace(translator.weights, hubs=hubs.astype(np.float16))
     return translator
+
+
+def rounded(vectors: Array, most: int) -> Array:
+    """Their directions in small whole numbers, which pack well."""
+    return np.rint(most * vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.int8)
 
 
 def _right(translator: Translator, candidates: EnglishCandidates, answers: list[set[str]]) -> Array:

@@ -18,6 +18,7 @@ from pipeline.usage.shares import Usage
 
 NEARBY_KM = 25  # beyond a place's own radius
 LOCAL_KM = 150
+SPOT_KM = 0.1
 BRIEF_DAYS = 45
 
 
@@ -36,6 +37,8 @@ def popularity_evidence(usage: Usage, by_owner: bool) -> TagEvidence:
 def space_evidence(corpus: Corpus, usage: Usage, phrases: Sequence[Phrase]) -> TagEvidence:
     prints = measure_footprints(corpus, usage)
     trust = 1 - 1 / prints.contributors.clip(1)  # one contributor's photos always gather
+    several = prints.contributors >= 3
+    spot_km = min(SPOT_KM, np.median(prints.core[several]) / 3) if several.any() else 0
     # In a library of one town everything gathers, which says nothing.
     widest = np.quantile(prints.radius[trust > 0], 0.9) if trust.any() else 0
     trust *= min(widest / (3 * LOCAL_KM), 1)
@@ -54,6 +57,7 @@ def space_evidence(corpus: Corpus, usage: Usage, phrases: Sequence[Phrase]) -> T
     rows = range(len(phrases))
     facts = {
         "has positions": prints.contributors > 0,
+        "at one spot": several & (prints.core < spot_km),
         "trust in positions": trust,
         "spread": trust * np.log10(prints.radius + 1) / 3,
         "spread of the core": trust * np.log10(prints.core + 1) / 3,

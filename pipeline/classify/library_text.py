@@ -49,7 +49,12 @@ class LibraryText:
         if translator:
             rest = {typed: foreign[typed] for typed in sorted(foreign.keys() - english, key=lambda t: (-photos[t], t))}
             english |= translate_tags(
-                rest, _english_companions(corpus, usage, foreign), lexicon.translations(), translator, progress
+                rest,
+                _english_companions(corpus, usage, foreign),
+                lexicon.translations(),
+                lexicon.first_names() | lexicon.surnames(),
+                translator,
+                progress,
             )
         return cls(photos, *_written_apart(texts, {tag for tag in corpus.tags if tag.isalnum()}), foreign, english)
 

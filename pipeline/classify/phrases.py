@@ -97,10 +97,12 @@ def _read_foreign(
 ) -> Phrase:
     """What has a translation is read as those English words would be, so the classifier needs no other language."""
     whole = translation.whole if translation else None
-    listed = "" if whole and overrules(whole, as_english.english) else as_english.english
+    listed = "" if whole and (whole.listed or overrules(whole, as_english.english)) else as_english.english
     if listed and not (whole and whole.english == listed):
         whole = Translation(listed, 1.0)
     if whole and squash(whole.english) == as_english.key and _is_proper_name(whole.english):
+        return as_english
+    if tag.shared and (not whole or whole.chance < SURE or _is_camera(as_english.key)):
         return as_english
     possible = translation.possible if translation else ()
     name = any(match.primary for match in tag.places) or (whole is not None and whole.chance < CERTAIN and tag.places)
@@ -123,6 +125,11 @@ def _read_foreign(
     return replace(as_english, **own, translation=doubtful)
 
 
+def _is_camera(key: str) -> bool:
+    """On a French photo too, `canon` is seldom a cannon."""
+    return any(kind.source == "camera" for kind in lexicon.listed()["anywhere"].get(key, ()))
+
+
 def _is_proper_name(word: str) -> bool:
     """The Seine is no fishing net."""
     return any(sense.synset.instance for sense in wordnet().senses(word))
@@ -132,7 +139,8 @@ def _is_personal_name(typed: str, tag: ForeignTag) -> bool:
     """Jean Moulin is no mill."""
     first = tag.pieces[0]
     apart = len(tag.pieces) > 1 and (" " in typed or not language(tag.language).compounds)
-    return apart and squash(first) in lexicon.first_names() and word_list(tag.language).cost(first) > 3.6
+    usual = squash(first) in lexicon.usual_first_names() and all(piece[:1].isupper() for piece in tag.pieces)
+    return apart and (usual or (squash(first) in lexicon.first_names() and word_list(tag.language).cost(first) > 3.6))
 
 
 def _read(typed: str, splitter: Splitter, model: TagModel, spaced: str = "") -> Phrase:

@@ -28,6 +28,7 @@ def give_readings(tags: Sequence[str], case: Case, model: TagClassifier) -> Iter
     gathering = case.evidence.signals.get("gathers in space")
     gathered = (gathering.votes.max(axis=1) > 0.4).tolist() if gathering else [False] * len(tags)
     strongest = _strongest_signals(case, model, chosen)
+    at_one_spot = (case.evidence.facts.get("at one spot", np.zeros(len(tags))) > 0).tolist()
     for row, (tag, phrase) in enumerate(zip(tags, case.phrases, strict=True)):
         guess, confidence = CATEGORIES[chosen.item(row)], round(confidences.item(row), 3)
         category = guess if confidence >= THRESHOLD else None
@@ -52,7 +53,7 @@ def give_readings(tags: Sequence[str], case: Case, model: TagClassifier) -> Iter
             if category and row in case.candidates
             else (),
         )
-        yield in_its_language(reading, phrase, gathered[row])
+        yield in_its_language(reading, phrase, gathered[row], at_one_spot[row])
 
 
 def _choose(case: Case, model: TagClassifier) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -5,6 +5,7 @@ from functools import cache
 import regex
 
 from pipeline.languages.detection import COMMONEST
+from pipeline.languages.glossary import entries
 from pipeline.languages.grammar import ENGLISH, Language, language
 from pipeline.languages.segmenting import Segmenter
 from pipeline.languages.word_lists import word_list
@@ -19,11 +20,12 @@ def compound_parts(word: str, spoken: Language) -> tuple[str, str] | None:
     if not spoken.compounds or len(word) < 3:
         return None
     if _UNSPACED.match(word):
-        cuts = (cut for cut in range(max(len(word) - 3, 2), len(word)) if words.cost(word[cut:]) <= SOLID)
+        cuts = (cut for cut in range(max(len(word) - 3, 1), len(word)) if words.cost(word[cut:]) <= SOLID)
         return next(((word[:cut], word[cut:]) for cut in cuts), None)
     options = []
-    for cut in range(3, len(word) - 3):
-        if (cost := words.cost(head := word[cut:])) <= SOLID:
+    for cut in range(3, len(word) - 2):
+        head = word[cut:]
+        if (cost := words.cost(head)) <= SOLID and (len(head) > 3 or entries(spoken.code, head)):
             stem = word[:cut]
             forms = [stem, *(bare + ending for bare in (stem, stem.removesuffix("s")) for ending in ("", "e", "en"))]
             first = min(forms, key=lambda form: words.cost(form) + (form != stem) + 3 * (len(form) < 4))

@@ -16,7 +16,6 @@ import numpy as np
 from msgspec import Struct
 from scipy.special import softmax
 
-from pipeline.core.folders import cache_folder
 from pipeline.core.progress import Progress, part, silent
 from pipeline.core.stored_arrays import StoredArrays
 from pipeline.knowledge.labse import LABSE, PhraseEncoder
@@ -32,7 +31,9 @@ WEIGHTS = DATA / "translator.npz"
 SECOND_OPINIONS = 1000  # texts that SigLIP reads too
 POSSIBLE = 0.025  # the least chance of a word that is kept for searches
 HINT = 30  # how many times likelier an English word is for always being used with the text
+RIVAL = 0.1  # the least chance of a second sense
 KIND = 0.35  # the least chance, over all its senses, that a word is a kind of something
+SYNONYM = 0.5  # how far a search for another name of a sense is taken to mean it
 _LEAST_DEPTH = 6  # in WordNet; `structure` and `device` say too little
 _BATCH = 500
 
@@ -49,6 +50,8 @@ class Translation(Struct, frozen=True):
     possible: tuple[tuple[str, float], ...] = ()  # the words that it may mean, with their chances
     near: frozenset[str] = frozenset()  # all the English words that were weighed
     kind: Translation | None = None  # what it is surely a kind of, though the word is in doubt
+    listed: bool = False  # the glossary has it
+    rivals: tuple[str, ...] = ()  # other senses of `english` that the text has too, the likeliest first
 
 
 @dataclass(frozen=True)
@@ -56,8 +59,9 @@ class TranslatorWeights(StoredArrays):
     """Made by `training/translation.py`."""
 
     words: Array
+    labse_words: Array  # their vectors, in int8; embedding them would take minutes
     siglip_axes: Array  # the directions in which SigLIP's vectors of the words differ most
-    siglip_words: Array  # the words along those, in int8; embedding them would take minutes
+    siglip_words: Array  # the words along those
     hubs: Array  # models × words: how near each word tends to be to any foreign text
     alone: Array  # the scorer's weights with LaBSE only
     together: Array
@@ -67,8 +71,7 @@ class Translator:
     def __init__(self, folder: Path, weights: TranslatorWeights | None = None) -> None:
         """The vectors of a library's texts are kept in `folder`."""
         self.weights = weights or TranslatorWeights.load(WEIGHTS)
-        self._load_labse = cache(PhraseEncoder)
-        self.labse = TextVectors(folder / f"{LABSE.name}.msgpack", self._load_labse)
+        self.labse = TextVectors(folder / f"{LABSE.name}.msgpack", cache(PhraseEncoder))
         self.siglip = TextVectors(folder / f"{SIGLIP.name}.msgpack", cache(TextEncoder))
 
     @cached_property
@@ -101,31 +104,38 @@ class Translator:
             yield self.english.candidates([text for _, text in texts[rows]], costs[rows], tables), len(tables)
 
     def nearness(self, texts: Sequence[Text], second: int, progress: Progress) -> Iterator[tuple[slice, list[Array]]]:
-        prompts = [prompt(Text(ENGLISH, word)) for word in self.weights.words.tolist()]
-        kept = TextVectors(cache_folder() / f"{LABSE.name}-english.msgpack", self._load_labse)
-        english = kept.of(prompts, part(progress, 0, 0.3))
-        english, seen = unit(english - english.mean(axis=0)), unit(self.weights.siglip_words.astype(np.float32))
-        first = _centred(self.labse, texts, part(progress, 0.3, 0.6))
-        other = unit(_centred(self.siglip, texts[:second], part(progress, 0.6, 1)) @ self.weights.siglip_axes)
+        english, seen = unit(self.weights.labse_words), unit(self.weights.siglip_words)
+        first = _centred(self.labse, texts, part(progress, 0, 0.5))
+        other = unit(_centred(self.siglip, texts[:second], part(progress, 0.5, 1)) @ self.weights.siglip_axes)
         for start in (*range(0, len(other), _BATCH), *range(len(other), len(texts), _BATCH)):
             rows = slice(start, min(start + _BATCH, len(other) if start < len(other) else len(texts)))
             yield rows, [first[rows] @ english.T] + ([other[rows] @ seen.T] if start < len(other) else [])
 
     def likeliest(self, words: Array, shares: Array) -> Translation:
         """A word is as right as all the senses that it has, by whichever of their names they were found."""
-        by_sense: dict[str, dict[str, float]] = defaultdict(dict)
-        lemmas: dict[str, tuple[str, ...]] = {}
+        totals: dict[str, float] = defaultdict(float)
         for at, rank in np.argwhere(shares >= shares.max() / 100).tolist():
-            synset = self.english.senses[words[at]][rank].synset
-            by_sense[synset.id][self.english.words[words[at]]], lemmas[synset.id] = shares.item(at, rank), synset.lemmas
-        totals = {sense: sum(names.values()) for sense, names in by_sense.items()}
-        sense = max(totals, key=totals.__getitem__)
-        word = max(by_sense[sense], key=by_sense[sense].__getitem__)
-        chance = sum(total for other, total in totals.items() if word in lemmas[other])
+            totals[self.english.senses[words[at]][rank].synset.id] += shares.item(at, rank)
+        lemmas = {sense: wordnet().synset(sense).lemmas for sense in totals}
+
         near = dict(zip((self.english.words[number] for number in words), shares.sum(axis=1).tolist(), strict=True))
-        possible = tuple((other, round(share, 3)) for other, share in near.items() if share >= POSSIBLE)
+
+        def name_of(sense: str) -> str:
+            return max(lemmas[sense], key=lambda name: near.get(name, 0))
+
+        word = name_of(sense := max(totals, key=totals.__getitem__))
+        chance = sum(total for other, total in totals.items() if word in lemmas[other])
+        meanings: dict[str, float] = defaultdict(float)
+        for other, total in totals.items():
+            for name in lemmas[other] if other == sense else (name_of(other),):
+                meanings[name] += total if name == name_of(other) else total * SYNONYM
+        for above in wordnet().synset(sense).hypernyms[:1]:  # a plaza is a square
+            meanings |= {name: POSSIBLE for name in wordnet().synset(above).lemmas if name not in meanings}
+        possible = tuple((other, round(share, 3)) for other, share in meanings.items() if share >= POSSIBLE)
         kind = _common_kind(totals) if chance < KIND else None
-        return Translation(word, round(chance, 3), sense, possible, frozenset(near), kind)
+        ranked = sorted(totals, key=totals.__getitem__, reverse=True)[1:]
+        rivals = tuple(other for other in ranked if totals[other] >= RIVAL and word in lemmas[other])
+        return Translation(word, round(chance, 3), sense, possible, frozenset(near), kind, rivals=rivals)
 
 
 def _common_kind(senses: Mapping[str, float]) -> Translation | None:

@@ -34,12 +34,17 @@ class WordList:
         self.costs = {} if code == UNDETERMINED else read_costs(code)
         self._code = code
 
-    def spelling(self, word: str) -> str:
-        """The listed word that was meant: `église` for `eglise`, but `schon` for `schon`. Empty if there is none."""
+    def spelling(self, word: str, unaccented: bool = False) -> str:
+        """The listed word that was meant: `église` for `eglise`, but `schon` for `schon`. Empty if there is none.
+
+        Of an `unaccented` word it is known that any accents were left out, so the commoner spelling is meant.
+        """
         word = listed_form(word) if self._code == "zh" else word.casefold()
         meant = self._fuller.get(word)
         # Capitals often go without their accents, so `Eglise` is common and still no word of its own.
-        if meant and self.costs.get(word, 99) - self.costs[meant] >= (0 if word[1:] == meant[1:] else self._lazy):
+        if meant and self.costs.get(word, 99) - self.costs[meant] >= (
+            0 if unaccented or word[1:] == meant[1:] else self._lazy
+        ):
             return meant
         return word if word in self.costs else ""
 

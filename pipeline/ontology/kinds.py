@@ -154,7 +154,7 @@ def _by_wordnet(features: ConceptFeatures, children: list[int]) -> Iterator[tupl
 
 def _by_words(features: ConceptFeatures, children: list[int]) -> Iterator[tuple[int, int]]:
     """A name under its last words, and a camera under its first."""
-    called = {node.name: index for index, node in reversed(list(enumerate(features.nodes)))}
+    called = {_spoken(node): index for index, node in reversed(list(enumerate(features.nodes)))}
     for index in children:
         node = features.nodes[index]
         phrase = node.source == "camera" or is_noun_phrase(node.words)
@@ -205,7 +205,12 @@ def _ancestry(synset: Synset) -> frozenset[str]:
 
 def _ends_with(parent: TermGroup, child: TermGroup) -> bool:
     longer = len(child.words) > len(parent.words) and is_noun_phrase(child.words)
-    return longer and child.words[-1].removesuffix("s") == parent.name.removesuffix("s")
+    return longer and child.words[-1].removesuffix("s") == _spoken(parent).removesuffix("s")
+
+
+def _spoken(node: TermGroup) -> str:
+    """Its name in the language of its `words`."""
+    return node.english if node.language and node.english else node.name
 
 
 def _is_root(synset: Synset) -> bool:

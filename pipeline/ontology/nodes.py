@@ -69,6 +69,7 @@ def term_nodes(corpus: Corpus, readings: list[Reading], senses: Placements) -> t
                 TermGroup([term], sense.label, sense.category, sense.confidence, tag.name, tag.words, named=named)
             )
             nodes[-1].guess = sense.category
+            nodes[-1].english = tag.english if tag.language else ""
     return nodes, csr_array((corpus.uses.data, columns, indptr), shape=(len(corpus), len(nodes)))
 
 
@@ -77,6 +78,8 @@ def tag_node(reading: Reading) -> TermGroup:
     name = "".join(words) or squash(reading.tag)  # the words of a machine tag are those of its value
     if words == reading.words and name == reading.tag:  # one copy of each saves memory
         words, name = reading.words, reading.tag
+    if reading.language and reading.english:  # so that a front door is a door in any language
+        words = tuple(map(squash, reading.english.split()))
     return TermGroup(
         terms=[tag_term(reading.tag)],
         label=reading.label,

@@ -108,7 +108,7 @@ def test_translation_links_tags_to_english_and_is_remembered(library, client, mo
 
 @with_models
 def test_a_moderator_is_asked_about_a_doubtful_link_and_can_undo_it(library):
-    train(FRENCH, translate=True)
+    train([*FRENCH, ["Tonnelle"]], translate=True)
     served = current()
     table = QuestionTable(served.folder)
     asked = [table[row] for row in range(len(table))]
@@ -134,3 +134,32 @@ def test_a_compound_is_read_by_its_head_only_where_that_fits(library, client):
     train([*GERMAN, ["Marienbrücke"], ["Bahnsteig"], ["Baustelle"], ["Riesenrad"]], translate=True)
     searches = {"bridge": 6, "dough": 0, "star": 0, "bicycle": 6}
     assert {word: found(client, word) for word in searches} == searches
+
+
+CATALOGUE = [
+    ["LYON", *terms.split(";")]
+    for terms in (
+        "MARCHE;HALLE;ESCALIER A VIS",
+        "PORTE;VOUTE;FENETRE",
+        "PORTE COCHERE;CASERNE",
+        "PORTE D'ENTREE;METRO",
+        "CHANTIER;GRUE;ECHAFAUDAGE",
+        "PENICHE;ECLUSE;PIERRE",
+        "STATUE;JEAN MOULIN;EGLISE",
+    )
+]
+
+
+@pytest.mark.parametrize("translate", [False, pytest.param(True, marks=with_models)])
+def test_a_catalogues_terms_in_capitals_are_no_places(library, translate):
+    catalogue = train(CATALOGUE, translate=translate)
+    places = {node.id for _, node, facet in catalogue.links() if facet == Facet.WHERE and catalogue.spellings(node.id)}
+    assert places == {catalogue.concept("tag:lyon").id}
+
+
+@with_models
+def test_a_catalogues_terms_are_found_in_english(library, client):
+    catalogue = train(CATALOGUE, translate=True)
+    searches = {"market": 6, "door": 18, "subway": 6, "crane": 6, "barge": 6, "statue": 6, "mill": 0, "bird": 0}
+    assert {word: found(client, word) for word in searches} == searches
+    assert catalogue.concept("tag:porte cochere") != catalogue.concept("tag:porte")
