@@ -5,16 +5,17 @@ is kept but its result.
 """
 
 import gc
+import mmap
 import multiprocessing
 import os
+import pickle
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import partial
 from itertools import batched
-from multiprocessing.connection import Connection
 
 from threadpoolctl import threadpool_limits
 
@@ -23,6 +24,7 @@ from pipeline.core.progress import Progress, silent
 
 LEAST_TAGS = 10_000  # for each process; with fewer, forking costs more than it saves
 MOST_PROCESSES = 4  # each copies the memory that it touches
+_LARGEST_RESULT = 1 << 28  # bytes; only those that are written take up memory
 _BETWEEN_REPORTS = 5000
 _processes = ContextVar("processes", default=1)
 
@@ -42,31 +44,28 @@ def one_blas_thread() -> AbstractContextManager[object]:
 
 @contextmanager
 def meanwhile[T](task: Callable[[], T]) -> Iterator[Callable[[], T]]:
-    """Start the task, and yield a function that waits for its result. Call that once.
+    """Start the task, and yield a function that waits for its result.
 
     Where there is no other process, or that one fails, the function does the task itself, and raises its errors.
     """
     if _processes.get() == 1:
         yield task
         return
-    context = multiprocessing.get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
-    child = context.Process(target=_answer, args=(task, sender))
-    # The warning is about other threads' locks. A run's only draw its progress bar and wait.
-    with sender, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        child.start()
+    with mmap.mmap(-1, _LARGEST_RESULT) as answer:
+        child = multiprocessing.get_context("fork").Process(target=_answer, args=(task, answer))
+        # The warning is about other threads' locks. A run's only draw its progress bar and wait.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            child.start()
 
-    def result() -> T:
-        with suppress(EOFError, OSError):
-            return receiver.recv()
-        return task()
+        def result() -> T:
+            child.join()
+            return task() if child.exitcode else pickle.load(answer)
 
-    try:
-        yield result
-    finally:
-        child.kill()
-        child.join()
-        receiver.close()
+        try:
+            yield result
+        finally:
+            child.kill()
+            child.join()
 
 
 def in_parts[T](each: Callable[[int], T], size: int, progress: Progress = silent) -> list[T]:
@@ -89,9 +88,11 @@ def _in_turn[T](each: Callable[[int], T], numbers: range, progress: Progress = s
     return found
 
 
-def _answer(task: Callable[[], object], sender: Connection) -> None:
+def _answer(task: Callable[[], object], answer: mmap.mmap) -> None:
     follow_parent()
     gc.disable()  # a collection would touch every object, and so copy all the memory
     _processes.set(1)
-    with suppress(Exception):
-        sender.send(task())
+    try:
+        pickle.dump(task(), answer)
+    except Exception:
+        sys.exit(1)

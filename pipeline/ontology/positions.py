@@ -1,13 +1,17 @@
 """The GeoNames seed (Schmitz 5.4): the town, or else the region, that a position lies in."""
 
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.core.categories import Category, Facet
 from pipeline.core.corpus import Corpus
+from pipeline.core.forks import meanwhile
 from pipeline.knowledge.borders import area_terms, areas_at
 from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.places import Level, Place, distance_km, unit_vectors
@@ -20,12 +24,22 @@ TOWN_CENTRE_KM = 1.5  # this near to a town, it is surer than a border which is 
 OFFSHORE_DEGREES = 1.0
 CITY_STATE = 0.6  # a town with this share of the people of a region of the same name is that region
 _BATCH = 200_000
+_located = WeakKeyDictionary[Corpus, NDArray[np.int32]]()
 
 
-@lru_cache(1)
 def places_of(corpus: Corpus) -> NDArray[np.int32]:
     """A training asks twice: for the trees, and to file the photos. Callers must not change the answer."""
-    return locate(corpus.lat, corpus.lon)
+    if corpus not in _located:
+        _located[corpus] = locate(corpus.lat, corpus.lon)
+    return _located[corpus]
+
+
+@contextmanager
+def locating(corpus: Corpus) -> Iterator[None]:
+    """Work out `places_of` beside the block."""
+    with meanwhile(lambda: places_of(corpus)) as places:
+        yield
+        _located[corpus] = places()
 
 
 def locate(lat: NDArray[Any], lon: NDArray[Any]) -> NDArray[np.int32]:

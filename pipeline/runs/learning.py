@@ -1,6 +1,7 @@
 """The stages of a training: Wikipedia, then categories, then concepts and relations."""
 
 import shutil
+from contextlib import nullcontext
 
 import msgspec
 from django.utils.translation import gettext_noop
@@ -8,7 +9,7 @@ from django.utils.translation import gettext_noop
 from pipeline.classify.lessons import category_lessons
 from pipeline.classify.senses import assign_senses
 from pipeline.classify.tags import classify_tags
-from pipeline.core.categories import Category
+from pipeline.core.categories import Category, Method
 from pipeline.core.corpus import Corpus
 from pipeline.core.folders import atomic, data_folder
 from pipeline.core.forks import one_blas_thread
@@ -20,6 +21,7 @@ from pipeline.library.loading import public_titles
 from pipeline.library.serving import current_rulings
 from pipeline.library.stores import READINGS, TAG_MODELS, VOCABULARIES, stored_vocabulary, tag_model
 from pipeline.ontology.build import Thresholds, build_vocabulary
+from pipeline.ontology.positions import locating
 from pipeline.runs import fingerprints
 from pipeline.runs.job import Job
 from pipeline.runs.model_switches import switch_model
@@ -87,7 +89,8 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
         readings_used = []
         for number, (title, photos) in enumerate(passes):
             at = start + number * span
-            readings_name, readings = _classify(job, photos, titles, options, lessons, title, at, at + span * 0.45)
+            with locating(photos) if options.method == Method.BEST else nullcontext():
+                readings_name, readings = _classify(job, photos, titles, options, lessons, title, at, at + span * 0.45)
             progress = job.stage(gettext_noop("Growing the trees"), at + span * 0.45, at + span, title)
             senses = assign_senses(photos, readings)
             with one_blas_thread():
