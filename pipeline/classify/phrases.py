@@ -12,6 +12,7 @@ from pipeline.classify.catalogue import subject_term
 from pipeline.classify.library_text import LibraryText
 from pipeline.classify.spelling import corrected
 from pipeline.classify.splitting import Splitter, cut_like
+from pipeline.core.forks import in_parts
 from pipeline.core.progress import Progress, silent
 from pipeline.core.text import squash, words
 from pipeline.knowledge.gazetteer import Match, gazetteer
@@ -77,17 +78,18 @@ def read_phrases(
 ) -> list[Phrase]:
     library = library or LibraryText(dict.fromkeys(spellings, 1))
     own = {typed.lower(): photos for typed, photos in library.photos.items() if typed not in library.foreign}
-    splitter, phrases = Splitter(own, library.words), []
-    for number, typed in enumerate(spellings):
-        if term := subject_term(typed):
+    splitter = Splitter(own, library.words)
+
+    def read(number: int) -> Phrase:
+        if term := subject_term(typed := spellings[number]):
             phrase = replace(_read(term.spoken, splitter, model), typed=term.label, broader=term.broader)
         else:
             phrase = _read(typed, splitter, model, library.spaced.get(typed.lower(), ""))
         if foreign := library.foreign.get(typed):
             phrase = _read_foreign(phrase, foreign, library.english.get(typed), splitter, model)
-        phrases.append(phrase)
-        if number % 5000 == 0:
-            progress(number / len(spellings))
+        return phrase
+
+    phrases = in_parts(read, len(spellings), progress)
     model.names.clear_cache()
     return phrases
 

@@ -1,6 +1,6 @@
 """Turns the model's chances into readings, each with its label and its reason."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from pipeline.classify.labels import is_named, label_of
 from pipeline.classify.model import TagClassifier
 from pipeline.classify.senses import other_senses, prevailing_sense
 from pipeline.core.categories import Category
+from pipeline.core.forks import in_parts
 from pipeline.core.reasons import Reason, because, sentences
 from pipeline.core.vocabulary import Reading
 
@@ -22,14 +23,16 @@ MOST_CLUES, TOLD = 4, 2  # that are looked at, and that a reason gives
 _TELLING_SOURCES = ("camera", "species", "date")  # the trees treat these tags apart, so they outrank other sources
 
 
-def give_readings(tags: Sequence[str], case: Case, model: TagClassifier) -> Iterator[Reading]:
+def give_readings(tags: Sequence[str], case: Case, model: TagClassifier) -> list[Reading]:
     chosen, confidences = _choose(case, model)
     signals = [case.evidence.signals.get(name) for name in model.signals.tolist()]
     gathering = case.evidence.signals.get("gathers in space")
     gathered = (gathering.votes.max(axis=1) > 0.4).tolist() if gathering else [False] * len(tags)
     strongest = _strongest_signals(case, model, chosen)
     at_one_spot = (case.evidence.facts.get("at one spot", np.zeros(len(tags))) > 0).tolist()
-    for row, (tag, phrase) in enumerate(zip(tags, case.phrases, strict=True)):
+
+    def read(row: int) -> Reading:
+        tag, phrase = tags[row], case.phrases[row]
         guess, confidence = CATEGORIES[chosen.item(row)], round(confidences.item(row), 3)
         category = guess if confidence >= THRESHOLD else None
         heard = [signal for column in strongest[row].tolist() if column >= 0 and (signal := signals[column])]
@@ -53,7 +56,9 @@ def give_readings(tags: Sequence[str], case: Case, model: TagClassifier) -> Iter
             if category and row in case.candidates
             else (),
         )
-        yield in_its_language(reading, phrase, gathered[row], at_one_spot[row])
+        return in_its_language(reading, phrase, gathered[row], at_one_spot[row])
+
+    return in_parts(read, len(tags))
 
 
 def _choose(case: Case, model: TagClassifier) -> tuple[NDArray[Any], NDArray[Any]]:

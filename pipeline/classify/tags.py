@@ -39,7 +39,7 @@ def classify_tags(
     def read(known: Mapping[str, Category]) -> list[Reading]:
         with one_blas_thread():
             second = best.with_other_tags(case, library, shipped_model(), known)
-            return list(give_readings(corpus.tags, second, shipped_model()))
+            return give_readings(corpus.tags, second, shipped_model())
 
     progress(0.65)
     untaught = read({})
@@ -55,4 +55,4 @@ def classify_texts(texts: Sequence[str], model: TagModel, method: Method) -> lis
     if method == Method.PAPER:
         return [paper.read(typed, model) for typed in spellings]
     tags = [normalise(typed) for typed in spellings]
-    return list(give_readings(tags, best.from_words(spellings, model), shipped_model()))
+    return give_readings(tags, best.from_words(spellings, model), shipped_model())

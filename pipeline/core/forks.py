@@ -5,6 +5,7 @@ is kept but its result.
 """
 
 import gc
+import logging
 import mmap
 import multiprocessing
 import os
@@ -22,6 +23,7 @@ from threadpoolctl import threadpool_limits
 from pipeline.core.processes import follow_parent
 from pipeline.core.progress import Progress, silent
 
+logger = logging.getLogger(__name__)
 LEAST_TAGS = 10_000  # for each process; with fewer, forking costs more than it saves
 MOST_PROCESSES = 4  # each copies the memory that it touches
 _LARGEST_RESULT = 1 << 28  # bytes; only those that are written take up memory
@@ -59,7 +61,10 @@ def meanwhile[T](task: Callable[[], T]) -> Iterator[Callable[[], T]]:
 
         def result() -> T:
             child.join()
-            return task() if child.exitcode else pickle.load(answer)
+            if not child.exitcode:
+                return pickle.load(answer)
+            logger.warning("A forked process ended with %s, so its task is done again.", child.exitcode)
+            return task()
 
         try:
             yield result
