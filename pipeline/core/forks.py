@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 LEAST_TAGS = 10_000  # for each process; with fewer, forking costs more than it saves
 MOST_PROCESSES = 4  # each copies the memory that it touches
 _LARGEST_RESULT = 1 << 28  # bytes; only those that are written take up memory
-_BETWEEN_REPORTS = 5000
+_BATCH = 2000
 _processes = ContextVar("processes", default=1)
 
 
@@ -74,23 +74,21 @@ def meanwhile[T](task: Callable[[], T]) -> Iterator[Callable[[], T]]:
 
 
 def in_parts[T](each: Callable[[int], T], size: int, progress: Progress = silent) -> list[T]:
-    """`each` of the numbers below `size`, with a range of them for every process."""
-    step = size // _processes.get() + 1
-    own, *others = (range(start, min(start + step, size)) for start in range(0, size or 1, step))
+    """`each` of the numbers below `size`. Processes take batches in turn, as some stretches are slower than others."""
+    count = _processes.get()
+    batches = list(batched(range(size), min(_BATCH, size // count + 1), strict=False))
+
+    def share(first: int, progress: Progress = silent) -> list[list[T]]:
+        found = []
+        for batch in batches[first::count]:
+            found.append(list(map(each, batch)))
+            progress(batch[-1] / size)
+        return found
+
     with ExitStack() as stack:
-        results = [stack.enter_context(meanwhile(partial(_in_turn, each, numbers))) for numbers in others]
-        found = _in_turn(each, own, progress)
-        for result in results:
-            found += result()
-    return found
-
-
-def _in_turn[T](each: Callable[[int], T], numbers: range, progress: Progress = silent) -> list[T]:
-    found: list[T] = []
-    for part in batched(numbers, _BETWEEN_REPORTS, strict=False):
-        found += map(each, part)
-        progress(len(found) / len(numbers))
-    return found
+        others = [stack.enter_context(meanwhile(partial(share, first))) for first in range(1, count)]
+        shares = [share(0, progress), *(result() for result in others)]
+    return [item for number in range(len(batches)) for item in shares[number % count][number // count]]
 
 
 def _answer(task: Callable[[], object], answer: mmap.mmap) -> None:

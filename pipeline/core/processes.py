@@ -8,7 +8,7 @@ from importlib import import_module
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-# Forking would copy the locks and database connections that the parent's threads hold.
+# Forking would copy the locks and database connections that a server's threads hold. Only `forks` does it.
 CONTEXT = multiprocessing.get_context("spawn")
 
 

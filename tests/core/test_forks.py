@@ -16,7 +16,7 @@ def three_cores(monkeypatch):
     monkeypatch.setattr(os, "process_cpu_count", lambda: 3)
 
 
-@pytest.mark.parametrize("size", [0, 1, 2, 3, 7, 100])
+@pytest.mark.parametrize("size", [0, 1, 2, 3, 7, 100, 20_001])
 def test_parts_come_back_in_order(size):
     with forking(10 * LEAST_TAGS):
         assert in_parts(str, size) == [str(number) for number in range(size)]
