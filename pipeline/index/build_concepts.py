@@ -8,7 +8,6 @@ import numpy as np
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.filings import Filings
-from pipeline.core.forks import meanwhile
 from pipeline.core.terms import english_of, tag_of, tag_term
 from pipeline.core.text import squash
 from pipeline.core.vocabulary import Concept, Reading, Relation, Vocabulary
@@ -31,24 +30,20 @@ class ConceptArrays:
     ) -> None:
         self._earlier = earlier
         first_term, first = (0, 0) if earlier is None else (len(earlier.terms), len(earlier.labels))
-        with meanwhile(lambda: Names.of(_names(concepts, first_term))) as names:
-            terms = terms_of(concepts)
-            self._add_concepts(concepts, terms, first_term, first)
-            self._add_terms(terms, readings, corpus)
-            self._add_relations(relations)
-            self.names = names()
-
-    def _add_concepts(self, concepts: list[Concept], terms: list[str], first_term: int, first: int) -> None:
+        self.names = Names.of(_names(concepts, first_term))
+        terms = terms_of(concepts)
         self.number_of = {term: number for number, term in enumerate(terms, first_term)}
         self.concept_of = {term: number for number, concept in enumerate(concepts, first) for term in concept.terms}
         starts = np.cumsum([first_term, *(len(concept.terms) for concept in concepts)], dtype=np.int32)
         self.arrays: dict[str, Array] = {
-            "first_term": starts if self._earlier is None else starts[1:],
+            "first_term": starts if earlier is None else starts[1:],
             "category": np.array([CATEGORIES.index(concept.category) for concept in concepts], np.int8),
             "shelved": np.array([concept.shelved for concept in concepts], np.bool_),
             "seeded": np.array([concept.seeded for concept in concepts], np.bool_),
         }
         self.lists = {"labels": Lists.of_texts([concept.label for concept in concepts])}
+        self._add_terms(terms, readings, corpus)
+        self._add_relations(relations)
 
     def _add_terms(self, terms: list[str], readings: Iterable[Reading], corpus: Corpus) -> None:
         tags = [tag_of(term) for term in terms]

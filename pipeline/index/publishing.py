@@ -8,7 +8,6 @@ import pyarrow as pa
 from pipeline.core.corpus import Corpus
 from pipeline.core.filings import Filings
 from pipeline.core.folders import atomic
-from pipeline.core.forks import meanwhile
 from pipeline.core.progress import Progress, silent
 from pipeline.core.rulings import Ruling
 from pipeline.core.vocabulary import Vocabulary
@@ -27,12 +26,6 @@ def write_snapshot(
 ) -> None:
     with atomic(target) as folder:
         whole = filings.added_to(vocabulary)
-        folder.mkdir()
-
-        def write_vocabulary() -> None:
-            whole.save(folder / "vocabulary")
-            write_questions(folder, whole, filings)
-
-        with meanwhile(write_vocabulary) as finish:
-            build_snapshot(folder / "index", corpus, vocabulary, filings, details, progress, rulings=rulings)
-            finish()
+        whole.save(folder / "vocabulary")
+        write_questions(folder, whole, filings)
+        build_snapshot(folder / "index", corpus, vocabulary, filings, details, progress, rulings=rulings)

@@ -7,7 +7,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from pipeline.core.categories import Category, Facet, Method
-from pipeline.core.forks import meanwhile
 from pipeline.core.progress import Progress, part, silent
 from pipeline.core.rulings import Ruling
 from pipeline.core.shards import FanOut, in_turn
@@ -55,15 +54,9 @@ def best_vocabulary(
     earlier = {concept.id for concept in previous.concepts} if previous else set()
     ids = [next(filter(earlier.__contains__, node.terms), node.terms[0]) for node in features.nodes]
     relater = Relater(features, scope, ids, rulings, library_features.community)
-
-    def locate_all() -> tuple[list[Relation], list[tuple[int, str]]]:
-        within = propose_containment(features, homes, places, scope)
-        return list(relater.grow(model.within, within, [Facet.WHERE])), list(mentions(features, homes))
-
-    with meanwhile(locate_all) as located:
-        kinds = list(relater.grow(model.kind, propose_kinds(features, places, scope), [Facet.WHAT, Facet.WHEN]))
-        where, mentioned = located()
-    relations = where + kinds
+    relations = [*relater.grow(model.within, propose_containment(features, homes, places, scope), [Facet.WHERE])]
+    progress(0.7)
+    relations += relater.grow(model.kind, propose_kinds(features, places, scope), [Facet.WHAT, Facet.WHEN])
     progress(0.95)
 
     for concept, term in compound_terms(library_features.terms, features):
@@ -75,7 +68,7 @@ def best_vocabulary(
         concepts[ids[index]] = replace(concepts[ids[index]], shelved=False)
     for index, extent in extents(features, ids, relations):
         concepts[ids[index]] = replace(concepts[ids[index]], extent=extent)
-    for index, term in mentioned:
+    for index, term in mentions(features, homes):
         concepts[ids[index]] = replace(concepts[ids[index]], mentions=term)
     wanted = _with_ancestors({id for id, node in zip(ids, features.nodes, strict=True) if _has_photos(node)}, relations)
     shelves = dict(_shelves(features, ids, {relation.parent for relation in relations if relation.child in wanted}))

@@ -8,7 +8,6 @@ from rapidfuzz.distance import OSA
 
 from pipeline.classify.spelling import with_a_letter_less
 from pipeline.core.categories import Category, facet_of
-from pipeline.core.forks import meanwhile
 from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.places import Level
 from pipeline.knowledge.wordnet import wordnet
@@ -39,15 +38,16 @@ def propose_synonyms(features: ConceptFeatures) -> CandidatePairs:
     rank = popularity(features)
     usable = [index for index in np.argsort(rank).tolist() if nodes[index].name]
     meaningful = [index for index in usable if nodes[index].category != Category.NOISE]
-
-    def by_other_words() -> tuple[Pairs, Pairs, Pairs]:
-        rest = {*_misspelt(meaningful, features), *_used_together(features)}
-        return _shortened(meaningful, features), set(_qualified(meaningful, features)), rest
-
-    with meanwhile(by_other_words) as others:
-        alike = [*_sharing(lambda node: [spelling(node)], usable, nodes), *_sharing(_keys, meaningful, nodes)]
-        shortened, qualified, rest = others()
-    pairs = {*qualified, *shortened, *alike, *rest}
+    shortened = _shortened(meaningful, features)
+    qualified = set(_qualified(meaningful, features))
+    pairs = {
+        *qualified,
+        *shortened,
+        *_sharing(lambda node: [spelling(node)], usable, nodes),
+        *_sharing(_keys, meaningful, nodes),
+        *_misspelt(meaningful, features),
+        *_used_together(features),
+    }
     a, b = as_columns((x, y) if rank[x] < rank[y] else (y, x) for x, y in pairs if not distinct(nodes[x], nodes[y]))
 
     def each(fact: Callable[[TermGroup, TermGroup], object]) -> Column:

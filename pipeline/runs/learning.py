@@ -12,7 +12,7 @@ from pipeline.classify.tags import classify_tags
 from pipeline.core.categories import Category, Method
 from pipeline.core.corpus import Corpus
 from pipeline.core.folders import atomic, data_folder
-from pipeline.core.forks import one_blas_thread
+from pipeline.core.forks import forking, one_blas_thread
 from pipeline.core.vocabulary import Reading, Vocabulary
 from pipeline.filing.learning import learn_scoring, with_plain_subjects
 from pipeline.filing.lessons import learn_corrections
@@ -89,7 +89,8 @@ def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: flo
         readings_used = []
         for number, (title, photos) in enumerate(passes):
             at = start + number * span
-            with locating(photos) if options.method == Method.BEST else nullcontext():
+            # Later stages touch so much memory that copying it would cost a fork all that it saves.
+            with forking(len(photos.tags)), locating(photos) if options.method == Method.BEST else nullcontext():
                 readings_name, readings = _classify(job, photos, titles, options, lessons, title, at, at + span * 0.45)
             progress = job.stage(gettext_noop("Growing the trees"), at + span * 0.45, at + span, title)
             senses = assign_senses(photos, readings)

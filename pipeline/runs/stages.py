@@ -7,7 +7,6 @@ from django.utils.translation import gettext_noop
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.errors import ClassTagError
-from pipeline.core.forks import forking
 from pipeline.core.reasons import sentences
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.library.loading import detail_batches, load_corpus
@@ -35,13 +34,12 @@ def train(job: Job) -> None:
     read, learned = start + (1 - start) * 0.1, start + (1 - start) * 0.8
     corpus = _read_photos(job, start, read)
     served = job.site.vocabulary
-    with forking(len(corpus.tags)):
-        vocabulary = learn_vocabulary(job, corpus, options, read, learned)
-        job.run.vocabulary = job.site.vocabulary
-        report = training_report(corpus, vocabulary, stored_vocabulary(served, "concepts", "relations"))
-        job.run.report |= msgspec.to_builtins(report)
-        if job.site.vocabulary != served or needs_publishing(job.site):
-            _index(job, corpus, vocabulary, learned)
+    vocabulary = learn_vocabulary(job, corpus, options, read, learned)
+    job.run.vocabulary = job.site.vocabulary
+    report = training_report(corpus, vocabulary, stored_vocabulary(served, "concepts", "relations"))
+    job.run.report |= msgspec.to_builtins(report)
+    if job.site.vocabulary != served or needs_publishing(job.site):
+        _index(job, corpus, vocabulary, learned)
 
 
 def import_photos(job: Job) -> None:
