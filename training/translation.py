@@ -38,8 +38,8 @@ def main(dictionary_folder: Path, work: Path) -> None:
     texts = list(examples)
     translator = _with_words(english_words(dictionary), texts, work)
     fitted = {}
-    for name, second in (("alone", 0), ("together", len(texts))):
-        batches = [candidates for candidates, _ in translator.candidates(texts, second, silent)]
+    for name, both in (("alone", False), ("together", True)):
+        batches = [candidates for _, candidates in translator.candidates(texts, both, silent)]
         candidates = EnglishCandidates(*map(np.concatenate, zip(*batches, strict=True)))
         right = _right(translator, candidates, list(examples.values()))
         _report(name, translator, candidates, right, examples)
@@ -82,7 +82,7 @@ def _with_words(words: list[str], texts: list[Text], work: Path) -> Translator:
         siglip_axes=axes,
         siglip_words=rounded(seen @ axes, 31),
     )
-    tables = np.concatenate([tables for _, tables in translator.nearness(texts, len(texts), silent)], axis=1)
+    tables = np.concatenate([tables for _, tables in translator.nearness(texts, True, silent)], axis=1)
     # Half the mean of the nearest texts, as in CSLS (Conneau et al., 2018); the very nearest are its translations.
     hubs = np.partition(tables, (-40, -10), axis=1)[:, -40:-10].mean(axis=1) / 2
     translator.weights = replace(translator.weights, hubs=hubs.astype(np.float16))

@@ -10,7 +10,7 @@ from pipeline.core.progress import Progress, silent
 from pipeline.core.text import squash
 from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.wordnet import wordnet
-from pipeline.languages.compounds import compound_parts
+from pipeline.languages.compounds import SOLID, compound_parts
 from pipeline.languages.foreign_tags import ForeignTag
 from pipeline.languages.glossary import entries
 from pipeline.languages.grammar import language
@@ -60,7 +60,8 @@ def translate_tags(
     tags = {typed: tag for typed, tag in tags.items() if len(tag.pieces) <= MOST_WORDS}
     texts = list(dict.fromkeys(text for typed, tag in tags.items() for text in _texts(tag)))
     hints = {_whole(tag): companions.get(typed, {}) for typed, tag in reversed(tags.items())}
-    guesses = zip(texts, translator.translate(texts, hints, progress), strict=True)
+    settled = {text for text in texts if entries(*text)}
+    guesses = zip(texts, translator.translate(texts, hints, progress, settled), strict=True)
     known = {
         text: _in_glossary(text, guess) or _listed(listed.get(squash(text.text), ""), guess) or guess
         for text, guess in guesses
@@ -192,7 +193,7 @@ def _is_name(tag: ForeignTag, word: str, found: Translation | None, names: Conta
     if (found and found.chance >= CERTAIN) or word_list(tag.language).cost(word) < _COMMONER_THAN_NAMES:
         return False
     if language(tag.language).head == "last" and not found:
-        return True
+        return word_list(tag.language).cost("".join(tag.pieces)) > SOLID  # a common compound is a kind of thing
     # After the head, an unknown word is more often a rare adjective.
     capital = tag.language != "de" and word.title() in tag.pieces[1:]
     return capital or squash(word) in names or any(match.primary for match in gazetteer().find(word)[:3])

@@ -6,7 +6,7 @@ scorer weighs both with what WordNet says of each sense.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -28,10 +28,10 @@ from pipeline.languages.word_lists import word_list
 
 MODELS = (LABSE, SIGLIP)
 WEIGHTS = DATA / "translator.npz"
-SECOND_OPINIONS = 1000  # texts that SigLIP reads too
+SECOND_OPINIONS = 400  # texts that SigLIP reads too
+SURE_ALONE = 0.85  # the chance of a word from which LaBSE needs no second opinion
 POSSIBLE = 0.025  # the least chance of a word that is kept for searches
 HINT = 30  # how many times likelier an English word is for always being used with the text
-RIVAL = 0.1  # the least chance of a second sense
 KIND = 0.35  # the least chance, over all its senses, that a word is a kind of something
 SYNONYM = 0.5  # how far a search for another name of a sense is taken to mean it
 _LEAST_DEPTH = 6  # in WordNet; `structure` and `device` say too little
@@ -51,7 +51,7 @@ class Translation(Struct, frozen=True):
     near: frozenset[str] = frozenset()  # all the English words that were weighed
     kind: Translation | None = None  # what it is surely a kind of, though the word is in doubt
     listed: bool = False  # the glossary has it
-    rivals: tuple[str, ...] = ()  # other senses of `english` that the text has too, the likeliest first
+    rivals: tuple[str, ...] = ()  # the other senses of `english` that the glossary allows
 
 
 @dataclass(frozen=True)
@@ -79,37 +79,53 @@ class Translator:
         return EnglishWords(self.weights.words.tolist())
 
     def translate(
-        self, texts: Sequence[Text], hints: Mapping[Text, Mapping[str, float]], progress: Progress = silent
+        self,
+        texts: Sequence[Text],
+        hints: Mapping[Text, Mapping[str, float]],
+        progress: Progress = silent,
+        settled: Container[Text] = (),
     ) -> list[Translation]:
-        """The most used come first, since only they get SigLIP's opinion.
+        """The most used come first: SigLIP reads the first of those that LaBSE is unsure of and that are not `settled`.
 
         A text's hints are the squashed English tags that it is used with, each with how closely, from 0 to 1.
         """
-        found: list[Translation] = []
-        for candidates, models in self.candidates(texts, SECOND_OPINIONS, progress):
-            batch = zip(texts[len(found) :], self.english.squashed[candidates.word].tolist(), strict=False)
-            closeness = np.array([[hints.get(text, {}).get(word, 0) for word in words] for text, words in batch])
-            weights = self.weights.together if models == 2 else self.weights.alone
-            shares = _with_hints(chances(candidates, weights), closeness)
-            found += list(map(self.likeliest, candidates.word, shares, strict=False))
-        return found
+        found: dict[Text, Translation] = {}
+        unhinted: dict[Text, float] = {}
+
+        def read(some: Sequence[Text], both: bool, progress: Progress) -> None:
+            for batch, candidates in self.candidates(some, both, progress):
+                shares = chances(candidates, self.weights.together if both else self.weights.alone)
+                words = zip(batch, self.english.squashed[candidates.word].tolist(), strict=True)
+                closeness = np.array([[hints.get(text, {}).get(word, 0) for word in near] for text, near in words])
+                best = map(self.likeliest, candidates.word, _with_hints(shares, closeness), strict=True)
+                found.update(zip(batch, best, strict=True))
+                unhinted.update(zip(batch, shares.sum(axis=2).max(axis=1).tolist(), strict=True))
+
+        read(texts, False, part(progress, 0, 0.6))
+        unsure = [text for text in texts if unhinted[text] < SURE_ALONE and text not in settled]
+        read(unsure[:SECOND_OPINIONS], True, part(progress, 0.6, 1))
+        return [found[text] for text in texts]
 
     def candidates(
-        self, texts: Sequence[Text], second: int, progress: Progress
-    ) -> Iterator[tuple[EnglishCandidates, int]]:
-        """In batches, each with the number of models that read it."""
-        costs = np.array([word_list(code).cost(text) for code, text in texts])
-        for rows, tables in self.nearness(texts, second, progress):
+        self, texts: Sequence[Text], both: bool, progress: Progress
+    ) -> Iterator[tuple[Sequence[Text], EnglishCandidates]]:
+        """In batches, by LaBSE or by `both` models."""
+        for batch, tables in self.nearness(texts, both, progress):
+            costs = np.array([word_list(code).cost(text) for code, text in batch])
             tables = [table - hubs for table, hubs in zip(tables, self.weights.hubs, strict=False)]
-            yield self.english.candidates([text for _, text in texts[rows]], costs[rows], tables), len(tables)
+            yield batch, self.english.candidates([text for _, text in batch], costs, tables)
 
-    def nearness(self, texts: Sequence[Text], second: int, progress: Progress) -> Iterator[tuple[slice, list[Array]]]:
-        english, seen = unit(self.weights.labse_words), unit(self.weights.siglip_words)
-        first = _centred(self.labse, texts, part(progress, 0, 0.5))
-        other = unit(_centred(self.siglip, texts[:second], part(progress, 0.5, 1)) @ self.weights.siglip_axes)
-        for start in (*range(0, len(other), _BATCH), *range(len(other), len(texts), _BATCH)):
-            rows = slice(start, min(start + _BATCH, len(other) if start < len(other) else len(texts)))
-            yield rows, [first[rows] @ english.T] + ([other[rows] @ seen.T] if start < len(other) else [])
+    def nearness(
+        self, texts: Sequence[Text], both: bool, progress: Progress
+    ) -> Iterator[tuple[Sequence[Text], list[Array]]]:
+        """For each model, a table of the batch's texts × the English words."""
+        pairs = [(_centred(self.labse, texts, silent if both else progress), unit(self.weights.labse_words))]
+        if both:
+            seen = unit(_centred(self.siglip, texts, progress) @ self.weights.siglip_axes)
+            pairs.append((seen, unit(self.weights.siglip_words)))
+        for start in range(0, len(texts), _BATCH):
+            rows = slice(start, start + _BATCH)
+            yield texts[rows], [foreign[rows] @ english.T for foreign, english in pairs]
 
     def likeliest(self, words: Array, shares: Array) -> Translation:
         """A word is as right as all the senses that it has, by whichever of their names they were found."""
@@ -133,9 +149,7 @@ class Translator:
             meanings |= {name: POSSIBLE for name in wordnet().synset(above).lemmas if name not in meanings}
         possible = tuple((other, round(share, 3)) for other, share in meanings.items() if share >= POSSIBLE)
         kind = _common_kind(totals) if chance < KIND else None
-        ranked = sorted(totals, key=totals.__getitem__, reverse=True)[1:]
-        rivals = tuple(other for other in ranked if totals[other] >= RIVAL and word in lemmas[other])
-        return Translation(word, round(chance, 3), sense, possible, frozenset(near), kind, rivals=rivals)
+        return Translation(word, round(chance, 3), sense, possible, frozenset(near), kind)
 
 
 def _common_kind(senses: Mapping[str, float]) -> Translation | None:
