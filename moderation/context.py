@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from moderation.refusals import Unknown
@@ -11,8 +12,11 @@ from pipeline.core.categories import Facet
 from pipeline.core.rulings import Action, Ruling
 from pipeline.core.terms import ADDED, tag_of
 from pipeline.index.editing_catalogue import EditingCatalogue
+from pipeline.index.local_catalogue import with_local_headings
 from pipeline.index.questions import QuestionTable
 from pipeline.index.results import Node, Status
+from pipeline.index.tree import Tree
+from pipeline.languages.grammar import ENGLISH
 from pipeline.library import serving
 from pipeline.models import Decision, User
 
@@ -22,7 +26,7 @@ class Context:
         self.user = user
         self.served = serving.current()
         # The checks read this view too, so that not even a refusal can depend on a private photo.
-        self.catalogue = EditingCatalogue(self.served.tree.catalogue(user.is_admin).outline)
+        self.catalogue = self._as_seen(self.served.tree)
         self.decisions = self.served.decisions
         self.branches: list[str] = [] if user.is_admin else user.branches
 
@@ -36,9 +40,17 @@ class Context:
             raise Unknown(_("There is no such concept."))
         return concept
 
+    def stored_label(self, concept: Node) -> str:
+        """A heading's is English, whatever the moderator reads."""
+        return (self.served.tree.catalogue(self.user.is_admin).concept(concept.id) or concept).label
+
     def supposing(self, rulings: list[Ruling]) -> EditingCatalogue:
         """The library if these were the rulings of the standing decisions."""
-        return EditingCatalogue(self.served.tree.with_rulings(rulings).catalogue(self.user.is_admin).outline)
+        return self._as_seen(self.served.tree.with_rulings(rulings))
+
+    def _as_seen(self, tree: Tree) -> EditingCatalogue:
+        outline = tree.catalogue(self.user.is_admin).outline
+        return EditingCatalogue(with_local_headings(outline, get_language() or ENGLISH))
 
     def may_read(self, decision: Decision) -> bool:
         """A decision whose summary speaks of private photos, or of a tag that only they carry, is for admins."""

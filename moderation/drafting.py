@@ -37,7 +37,7 @@ def approvals(context: Context, child: Node, parent: Node, facet: Facet) -> list
     parents = [parent.id] if tag_of(parent.id) else spellings(context, parent, 2)
     # Another training may not have a heading that is no tag, so the decision brings it along.
     headings = [
-        Ruling(Action.ADD, end.id, category=end.category, label=end.label)
+        Ruling(Action.ADD, end.id, category=end.category, label=context.stored_label(end))
         for end, terms in ((child, children), (parent, parents))
         if not any(map(tag_of, terms)) and not end.id.startswith(ADDED)
     ]

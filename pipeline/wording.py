@@ -4,7 +4,7 @@ from string import Formatter
 from typing import Any
 
 from django.utils.formats import number_format
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext, ngettext, pgettext
 
 from pipeline.core.reasons import Reason, cause_of
 
@@ -25,6 +25,8 @@ def worded(reason: Reason | Exception | str) -> str:
     if isinstance(reason, str):
         return reason
     reason = cause_of(reason)
+    if reason.context:
+        return pgettext(reason.context, reason.sentence)
     values: dict[str, Any] = dict(reason.values)
     sentence = ngettext(reason.sentence, reason.plural, values["count"]) if reason.plural else gettext(reason.sentence)
     return _LocalFormatter().vformat(sentence, (), values)

@@ -20,9 +20,9 @@ from jinja2.ext import extract_from_ast
 
 from pipeline.classify.lexicon import listed
 from pipeline.core.locales import CATALOGUES, SITE_LANGUAGES
+from pipeline.core.reasons import HEADING
 from pipeline.knowledge.calendar import MONTHS, SEASONS
 from pipeline.languages.grammar import ENGLISH
-from pipeline.languages.seed_labels import HEADING
 from pipeline.ontology.headings import headings
 from pipeline.sight.things import things
 

@@ -12,10 +12,12 @@ from administration.actions.errors import blamed_on
 from browse.query.parameters import Filters, sentences_of
 from browse.visit import Visit
 from pipeline.core.errors import ClassTagError
+from pipeline.core.reasons import because
 from pipeline.index.selection import Selection
 from pipeline.library import editing
 from pipeline.library.edits import Edit
 from pipeline.models import Change, Photo, User
+from pipeline.wording import worded
 
 # An edit is one transaction, for which other writers wait.
 MOST_EDITED = 100_000
@@ -81,4 +83,4 @@ def _check_size(photos: int) -> None:
 
 
 def _too_many() -> str:
-    return _("One edit can change at most {count:,} photos. Narrow the selection.").format(count=MOST_EDITED)
+    return worded(because("One edit can change at most {count:,} photos. Narrow the selection.", count=MOST_EDITED))

@@ -3,14 +3,20 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from django.utils.translation import override
+
 from browse.query.addresses import check_size
 from browse.query.grammar import Operator, Parse, Role, parse
 from browse.query.logic import leaves
 from browse.query.phrases import SearchPhrase, named, tokens
+from browse.query.search_language import search_languages
 from browse.query.typed_values import mentioning_values
+from pipeline.core.locales import SITE_LANGUAGES
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import Filter, Looks, Not, Under, Words
+from pipeline.index.local_catalogue import in_language
 from pipeline.knowledge.wordnet import wordnet
+from pipeline.languages.detection import language_among
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,7 @@ def interpret(catalogue: Catalogue, text: str) -> Interpretation:
     """Raises `ValueError` with a sentence for the user if the search is past a limit."""
     if not text:
         return Interpretation()
-    read = list(tokens(catalogue, text))
+    read = _read_in_any_language(catalogue, text)
     likeliest = {token: token.namesakes[0] for token in read if isinstance(token, SearchPhrase)}
     if not likeliest:
         # It has only joining words, and those may be a tag.
@@ -65,6 +71,26 @@ def interpret(catalogue: Catalogue, text: str) -> Interpretation:
             others.insert(0, OtherReading(text, Looks(text), [Looks(text)]))
     corrections = {phrase.text: meaning for phrase, meaning in chosen.items() if phrase.corrected}
     return Interpretation(text, parsed.filters, parsed.skipped, corrections, others)
+
+
+def _read_in_any_language(catalogue: Catalogue, text: str) -> list[Operator | SearchPhrase]:
+    """Words that find nothing may be labels in another of the site's languages than the visitor's."""
+    read = list(tokens(catalogue, text))
+    if not _has_unknown_words(catalogue, read):
+        return read
+    if (code := language_among(text.split(), list(SITE_LANGUAGES))) in search_languages(catalogue):
+        return read
+    with override(code):
+        other = list(tokens(in_language(catalogue, code), text))
+    return read if _has_unknown_words(catalogue, other) else other
+
+
+def _has_unknown_words(catalogue: Catalogue, read: list[Operator | SearchPhrase]) -> bool:
+    return any(
+        token.corrected or (isinstance(token.namesakes[0], Words) and not catalogue.select(token.namesakes[:1]).count)
+        for token in read
+        if isinstance(token, SearchPhrase)
+    )
 
 
 def _could_describe(catalogue: Catalogue, read: list[Operator | SearchPhrase]) -> bool:

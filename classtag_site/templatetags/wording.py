@@ -4,6 +4,7 @@ from django import template
 from django.utils.translation import gettext
 
 from pipeline.core.names import NAMES
+from pipeline.core.reasons import heading_label
 from pipeline.wording import worded
 
 register = template.Library()
@@ -18,5 +19,5 @@ def translated(stored: str) -> str:
 
 @register.filter
 def named(value: str) -> str:
-    """A facet or a category."""
-    return worded(NAMES.get(value, value or ""))
+    """A facet, a category or a built-in heading."""
+    return worded(NAMES.get(value) or (heading_label(value) if value else ""))

@@ -3,6 +3,9 @@
 from pipeline.core.categories import Category, Facet
 from pipeline.core.reasons import Reason, because
 
+UNCLASSIFIED = "unclassified"
+NO_PARENT = {facet: f"none in {facet.title()}" for facet in Facet}
+
 NAMES: dict[str, Reason] = {
     Facet.WHAT: because("What"),
     Facet.WHERE: because("Where"),
@@ -21,4 +24,8 @@ NAMES: dict[str, Reason] = {
     Category.PHENOMENON: because("phenomenon"),
     Category.OTHER: because("other"),
     Category.NOISE: because("noise"),
+    UNCLASSIFIED: because("unclassified"),
+    NO_PARENT[Facet.WHAT]: because("none in What"),
+    NO_PARENT[Facet.WHERE]: because("none in Where"),
+    NO_PARENT[Facet.WHEN]: because("none in When"),
 }

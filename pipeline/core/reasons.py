@@ -3,6 +3,9 @@
 from collections.abc import Callable
 
 from msgspec import Struct
+from msgspec.structs import replace
+
+HEADING = "heading"  # the context of the built-in labels in the catalogues
 
 
 class Reason(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -15,6 +18,7 @@ class Reason(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     sentence: str
     values: tuple[tuple[str, str | int | float | Reason], ...] = ()
     plural: str = ""  # the sentence for a `count` other than one
+    context: str = ""
 
     def __str__(self) -> str:
         values = dict(self.values)
@@ -28,7 +32,7 @@ class Reason(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
                 return value.with_texts(change)
             return change(value) if isinstance(value, str) else value
 
-        return Reason(self.sentence, tuple((name, changed(value)) for name, value in self.values), self.plural)
+        return replace(self, values=tuple((name, changed(value)) for name, value in self.values))
 
 
 def because(sentence: str, /, **values: str | float | Reason) -> Reason:
@@ -38,6 +42,11 @@ def because(sentence: str, /, **values: str | float | Reason) -> Reason:
 
 def because_of_count(singular: str, plural: str, /, count: int, **values: str | float | Reason) -> Reason:
     return Reason(singular, (("count", count), *values.items()), plural)
+
+
+def heading_label(label: str) -> Reason:
+    """The English label of a built-in concept. One that the catalogues lack stays as it is."""
+    return Reason(label, context=HEADING)
 
 
 def verbatim(text: str) -> Reason:

@@ -5,13 +5,12 @@ from enum import StrEnum
 from functools import cached_property
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from msgspec import Struct
 from pyroaring import BitMap64
 
 from pipeline.core.cleaning import one_line
 from pipeline.core.folders import without_holders
-from pipeline.core.reasons import Reason, because, cause_of
+from pipeline.core.reasons import Reason, because, because_of_count, cause_of
 from pipeline.core.statements import Outcome, Outcomes
 from pipeline.wording import worded
 
@@ -38,15 +37,19 @@ class LeftOut(StrEnum):
 
     def counted(self, count: int) -> str:
         phrases = {
-            self.VIDEO: ngettext("{count:,} video", "{count:,} videos", count),
-            self.PICTURE: ngettext("{count:,} picture in another format", "{count:,} pictures in other formats", count),
-            self.ARCHIVE: ngettext("{count:,} archive", "{count:,} archives", count),
-            self.PREVIEWS: ngettext("{count:,} item of another program's", "{count:,} items of other programs'", count),
-            self.HIDDEN: ngettext("{count:,} hidden item", "{count:,} hidden items", count),
-            self.SIDECAR: ngettext("{count:,} unused sidecar", "{count:,} unused sidecars", count),
-            self.OTHER: ngettext("{count:,} other file", "{count:,} other files", count),
+            self.VIDEO: because_of_count("{count:,} video", "{count:,} videos", count),
+            self.PICTURE: because_of_count(
+                "{count:,} picture in another format", "{count:,} pictures in other formats", count
+            ),
+            self.ARCHIVE: because_of_count("{count:,} archive", "{count:,} archives", count),
+            self.PREVIEWS: because_of_count(
+                "{count:,} item of another program's", "{count:,} items of other programs'", count
+            ),
+            self.HIDDEN: because_of_count("{count:,} hidden item", "{count:,} hidden items", count),
+            self.SIDECAR: because_of_count("{count:,} unused sidecar", "{count:,} unused sidecars", count),
+            self.OTHER: because_of_count("{count:,} other file", "{count:,} other files", count),
         }
-        return phrases[self].format(count=count)
+        return worded(phrases[self])
 
 
 class Problem(Struct, frozen=True):
@@ -111,18 +114,18 @@ class ImportReport(Struct, dict=True):
     @property
     def summary(self) -> str:
         counts = [
-            (self.added, ngettext("{count:,} added", "{count:,} added", self.added)),
-            (self.updated, ngettext("{count:,} updated", "{count:,} updated", self.updated)),
-            (self.moved, ngettext("{count:,} moved", "{count:,} moved", self.moved)),
-            (self.unchanged, ngettext("{count:,} unchanged", "{count:,} unchanged", self.unchanged)),
-            (self.joined, ngettext("{count:,} joined to its twin", "{count:,} joined to their twins", self.joined)),
-            (self.dropped, ngettext("{count:,} dropped", "{count:,} dropped", self.dropped)),
-            (self.missing, _("{count:,} out of reach and kept")),
-            (self.terms, ngettext("{count:,} term", "{count:,} terms", self.terms)),
-            (self.skipped, ngettext("{count:,} skipped", "{count:,} skipped", self.skipped)),
-            (self.warnings, ngettext("{count:,} warning", "{count:,} warnings", self.warnings)),
+            because_of_count("{count:,} added", "{count:,} added", self.added),
+            because_of_count("{count:,} updated", "{count:,} updated", self.updated),
+            because_of_count("{count:,} moved", "{count:,} moved", self.moved),
+            because_of_count("{count:,} unchanged", "{count:,} unchanged", self.unchanged),
+            because_of_count("{count:,} joined to its twin", "{count:,} joined to their twins", self.joined),
+            because_of_count("{count:,} dropped", "{count:,} dropped", self.dropped),
+            because("{count:,} out of reach and kept", count=self.missing),
+            because_of_count("{count:,} term", "{count:,} terms", self.terms),
+            because_of_count("{count:,} skipped", "{count:,} skipped", self.skipped),
+            because_of_count("{count:,} warning", "{count:,} warnings", self.warnings),
         ]
-        return ", ".join(phrase.format(count=count) for count, phrase in counts if count) or _("no photos")
+        return ", ".join(worded(phrase) for phrase in counts if dict(phrase.values)["count"]) or _("no photos")
 
     @property
     def left_out_summary(self) -> str:

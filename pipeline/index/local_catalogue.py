@@ -30,6 +30,11 @@ def in_language(catalogue: Catalogue, code: str) -> Catalogue:
     return known[code]
 
 
+def with_local_headings(tree: VisibleTree, code: str) -> VisibleTree:
+    """For moderators, who judge the library's own tags and must see those as they are."""
+    return tree if code == ENGLISH else LocalHeadings(tree, code)
+
+
 def all_labels(catalogue: Catalogue, term: str) -> dict[str, str]:
     """By language, in those of the site and the library in which it has one."""
     outline = catalogue.outline
@@ -56,6 +61,11 @@ class LocalTree(VisibleTree):
 
     def _label(self, concept: int, terms: list[int]) -> str:
         return local_label(self.concepts, concept, terms, self.carried, self._code) or super()._label(concept, terms)
+
+
+class LocalHeadings(LocalTree):
+    def _label(self, concept: int, terms: list[int]) -> str:
+        return super()._label(concept, terms) if self.concepts.seeded(concept) else self._tree._label(concept, terms)
 
 
 class LocalCatalogue(Catalogue):

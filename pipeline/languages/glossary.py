@@ -9,10 +9,10 @@ import polib
 import regex
 
 from pipeline.core.locales import CATALOGUES, SITE_LANGUAGES
+from pipeline.core.reasons import HEADING
 from pipeline.core.text import squash
 from pipeline.knowledge.wordnet import Synset, wordnet
 from pipeline.languages.grammar import DATA, ENGLISH, language
-from pipeline.languages.seed_labels import HEADING
 from pipeline.languages.word_lists import listed_form
 
 WORD = regex.compile(r"[\p{L}\p{M}]+|\d+")

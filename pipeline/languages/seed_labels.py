@@ -7,11 +7,10 @@ from functools import cache
 import msgspec
 
 from pipeline.core.locales import SITE_LANGUAGES, compiled_catalogues
-from pipeline.core.reasons import Reason, because
+from pipeline.core.reasons import HEADING, Reason, because
 from pipeline.languages.grammar import DATA, language
 
 PLACE_LABELS = DATA / "place-labels.json.xz"
-HEADING = "heading"  # the context of these labels in the catalogues
 
 
 def seed_label(term: str, label: str, code: str) -> str:

@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from pipeline.core.reasons import Reason, because, because_of_count
+from pipeline.core.reasons import Reason, because, because_of_count, heading_label
 from pipeline.ontology.concept_features import CandidatePairs, ConceptFeatures
 from pipeline.ontology.nodes import TermGroup
 
@@ -55,7 +55,7 @@ class Explainer:
 
     def reasons(self, row: int) -> tuple[Reason, ...]:
         a, b = self._features.nodes[self._proposals.first[row]], self._features.nodes[self._proposals.second[row]]
-        gaps = {"a": a.label, "b": b.label, "head": b.anchor.head if b.anchor else ""}
+        gaps = {"a": _label(a), "b": _label(b), "head": b.anchor.head if b.anchor else ""}
         said = (
             Reason(blank.sentence, tuple(gap for gap in gaps.items() if f"{{{gap[0]}}}" in blank.sentence))
             for blank in compress(self._blanks, self._holding[row].tolist())
@@ -73,7 +73,11 @@ class Explainer:
             yield because(
                 "{share:.0%} of the photos of {b} also have {a} ({counted})",
                 share=share,
-                b=b.label,
-                a=a.label,
+                b=_label(b),
+                a=_label(a),
                 counted=counted,
             )
+
+
+def _label(node: TermGroup) -> Reason | str:
+    return heading_label(node.label) if node.seed and node.place < 0 else node.label

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_noop
 from msgspec import Struct
 
 from pipeline.core.categories import Facet
+from pipeline.core.names import NO_PARENT, UNCLASSIFIED
 from pipeline.core.terms import tag_of
 from pipeline.core.vocabulary import Concept, Vocabulary
 
@@ -75,7 +76,7 @@ class _Side:
 def _recategorised(old: _Side, new: _Side) -> Iterator[ChangedConcept]:
     for concept in new.concepts:
         if (was := old.counterpart(concept)) and was.category != concept.category:
-            yield new.example(concept, was.category or "unclassified", concept.category or "unclassified")
+            yield new.example(concept, was.category or UNCLASSIFIED, concept.category or UNCLASSIFIED)
 
 
 def _moved(old: _Side, new: _Side) -> Iterator[ChangedConcept]:
@@ -90,4 +91,4 @@ def _moved(old: _Side, new: _Side) -> Iterator[ChangedConcept]:
 
 
 def _label(parent: Concept | None, facet: Facet) -> str:
-    return parent.label if parent else f"none in {facet.title()}"
+    return parent.label if parent else NO_PARENT[facet]

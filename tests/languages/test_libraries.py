@@ -81,6 +81,7 @@ def test_visitors_read_and_search_labels_in_their_language(library, client):
 
     assert labels("birds germany") == ["Birds", "Germany"]
     assert labels("oiseaux en Allemagne", accept_language="it, fr-CH;q=0.9") == ["Oiseaux", "Allemagne"]
+    assert labels("oiseaux en Allemagne") == labels("Vögel in Deutschland") == ["Birds", "Germany"]
     client.post("/accounts/language/", {"language": "de"})
     assert labels("birds germany", accept_language="fr") == ["Vögel", "Deutschland"]
     assert "Anmelden" in client.get("/").text
@@ -163,3 +164,12 @@ def test_a_catalogues_terms_are_found_in_english(library, client):
     searches = {"market": 6, "door": 18, "subway": 6, "crane": 6, "barge": 6, "statue": 6, "mill": 0, "bird": 0}
     assert {word: found(client, word) for word in searches} == searches
     assert catalogue.concept("tag:porte cochere") != catalogue.concept("tag:porte")
+
+
+def test_moderators_read_the_headings_in_their_language(library, client, admin):
+    train([["heron", "germany"], ["sparrow", "germany"], ["birds"], ["dog"]])
+    client.force_login(admin)
+    page = client.get("/moderate/tree/", headers={"Accept-Language": "de"}).text
+    assert "Tiere" in page and ">Animals<" not in page
+    said = client.get("/concept/?term=tag:sparrow", headers={"Accept-Language": "de"}).text
+    assert "WordNet führt Sparrow unter " in said and "unter Birds" not in said and "unter Songbirds" not in said

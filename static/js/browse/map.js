@@ -18,9 +18,11 @@ const map = L.map(element, {
   maxBounds: L.latLngBounds([-85, -900], [85, 900]),
   worldCopyJump: true,
   attributionControl: false,
+  zoomControl: false,
   // The built-in tiles are translucent, and would darken the old ones while fading in.
   fadeAnimation: false,
 });
+L.control.zoom({ zoomInTitle: element.dataset.zoomIn, zoomOutTitle: element.dataset.zoomOut }).addTo(map);
 const markers = L.layerGroup().addTo(map);
 let request;
 
