@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from pipeline.classify import lexicon
-from pipeline.classify.meanings import is_kind_of, nouns
+from pipeline.classify.meanings import is_kind_of, meanings, nouns
 from pipeline.core.categories import Category
 from pipeline.core.text import squash, words
 from pipeline.knowledge.gazetteer import gazetteer
@@ -54,10 +54,11 @@ def _inverted(text: str, first: str, second: str) -> SubjectTerm:
         return SubjectTerm(text, f"{first} {second}", squash(second))
     if _lies_in(second, first):
         return SubjectTerm(second if whole else text, second, squash(first))
-    if _is_common(first) and (first[:1].islower() or not _is_place(first)) and not _is_person(first, second):
+    if _is_kind(first, second):
         rest = text.removeprefix(f"{first}, ")
         spoken = f"{second} {first.lower()}" if whole else f"{second} {first.lower()} of {rest}"
-        return SubjectTerm(spoken if whole and rest == second and second.islower() else text, spoken, squash(first))
+        label = second if is_kind_of(second, first) else spoken  # nobody says `grape fruit` for a grape
+        return SubjectTerm(label if whole and rest == second and second.islower() else text, spoken, squash(first))
     if _TITLE.search(text):
         return SubjectTerm(text, squash(text))
     if _SIDES.fullmatch(second.lower()) or _is_person(first, second):
@@ -66,6 +67,12 @@ def _inverted(text: str, first: str, second: str) -> SubjectTerm:
     if squash(first) in squash(second):
         return SubjectTerm(second if whole else text, second, squash(first))
     return SubjectTerm(text, f"{second} of {first}", squash(first))
+
+
+def _is_kind(first: str, second: str) -> bool:
+    """The first part is an everyday noun, and not the name in `Raglan, Raglan Castle` or `Gosling, Maud`."""
+    named = not first[:1].islower() and (_is_place(first) or first in second.split())
+    return _is_common(first) and not named and not _is_person(first, second)
 
 
 def _is_rarer_sense(name: str, kind: str) -> bool:
@@ -91,7 +98,7 @@ def _is_person(surname: str, given: str) -> bool:
         return False
     if squash(surname) in names:  # `Richmond, Richmond Hill`
         return False
-    if _is_common(surname) and names[0] not in lexicon.usual_first_names():
+    if _is_common(surname) and meanings(names[0]) and names[0] not in lexicon.usual_first_names():  # `Art, Roman`
         return False
     return not _is_place(surname) or all(name in lexicon.first_names() for name in names)
 

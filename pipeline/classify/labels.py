@@ -15,7 +15,7 @@ from pipeline.languages.grammar import language
 
 _NAMEABLE = {Category.LOCATION, Category.PERSON, Category.GROUP, Category.OBJECT, Category.ARTIFACT}
 _EVERYDAY = 4.0  # the cost of a word that is surely no initials
-_INITIALS = re.compile(r"[bcdfghjklmnpqrstvwxz]{1,5}|[ivx]{2,4}|np|us[as]?|uk|nyc|iso|dof|[23]d")
+_INITIALS = re.compile(r"[bcdfghjklmnpqrstvwxz]{1,5}|[ivx]{2,4}|us[as]?|uk|nyc|iso|dof|[23]d")
 _ABBREVIATIONS = frozenset({"mt", "mtn", "mts", "mtns", "st", "ft", "rd", "dr", "mr", "mrs", "blvd", "pt", "mm", "vs"})
 
 
@@ -36,7 +36,7 @@ def is_named(phrase: Phrase, category: Category | None, gathered: bool) -> bool:
 
 def label_of(phrase: Phrase, category: Category | None, named: bool, gear: bool) -> str:
     """Capitals, accents and spaces that the user typed are kept."""
-    typed, squashed = phrase.typed, phrase.typed.isalnum()
+    typed, squashed = phrase.typed, phrase.typed.isalnum() and not phrase.broader
     if phrase.opaque or not phrase.words or category == Category.NOISE:
         return typed
     if phrase.foreign:

@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.classify.best import Case
+from pipeline.classify.cues import Candidate
 from pipeline.classify.evidence import CATEGORIES, COLUMN, Clue, Signal, described
 from pipeline.classify.foreign_readings import in_its_language
 from pipeline.classify.labels import is_named, label_of
+from pipeline.classify.meanings import nouns
 from pipeline.classify.model import TagClassifier
 from pipeline.classify.senses import other_senses, prevailing_sense
 from pipeline.core.categories import Category
@@ -18,6 +20,7 @@ from pipeline.core.reasons import Reason, because, sentences
 from pipeline.core.vocabulary import Reading
 
 THRESHOLD = 0.5  # below it the model abstains
+LIKELY_PLACE = 0.85
 CLEAR_VOTE = 0.2  # a fainter one is not given as a reason
 MOST_CLUES, TOLD = 4, 2  # that are looked at, and that a reason gives
 _TELLING_SOURCES = ("camera", "species", "date")  # the trees treat these tags apart, so they outrank other sources
@@ -64,15 +67,23 @@ def give_readings(tags: Sequence[str], case: Case, model: TagClassifier) -> list
 def _choose(case: Case, model: TagClassifier) -> tuple[NDArray[Any], NDArray[Any]]:
     """Each tag's column, and the confidence in it."""
     chances = model.chances(case.evidence, len(case.phrases))
-    chosen = chances.choice
+    chosen, place = chances.choice, COLUMN[Category.LOCATION]
     confidences = chances.right[np.arange(len(chosen)), chosen]
     for row, candidates in case.candidates.items():
         if sense := prevailing_sense(CATEGORIES[chosen[row]], candidates):
             chosen[row] = COLUMN[sense.homonym.category]
             confidences[row] = max(chances.right[row, chosen[row]], min(sense.support, sense.confidence))
+        elif chances.right[row, place] >= LIKELY_PLACE and _is_first_a_place(case.phrases[row].name, candidates):
+            chosen[row], confidences[row] = place, chances.right[row, place]
     for row, clue in case.settled.items():
         chosen[row], confidences[row] = COLUMN[clue.category], clue.weight
     return chosen, confidences
+
+
+def _is_first_a_place(name: str, candidates: Sequence[Candidate]) -> bool:
+    """Pasta beside `bologna` is no cue for the sausage, however much it is food."""
+    first = [meaning.category for meaning in nouns(name)[:1]]
+    return first == [Category.LOCATION] and not any(candidate.support for candidate in candidates)
 
 
 def _strongest_signals(case: Case, model: TagClassifier, chosen: NDArray[Any]) -> NDArray[Any]:

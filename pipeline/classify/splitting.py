@@ -7,6 +7,7 @@ from itertools import accumulate, chain, pairwise, product
 from math import log10
 
 from pipeline.classify import lexicon
+from pipeline.classify.added_initials import added_initials
 from pipeline.core.text import words
 from pipeline.knowledge.wordnet import wordnet
 from pipeline.languages.segmenting import Segmenter
@@ -26,13 +27,14 @@ SCRAP = {1: 4.5, 2: 3.5, 3: 1.0}  # by length: nearly any few letters are some a
 PLAUSIBLE = {1: 0, 2: 0, 3: 6.8, 4: 6.9}  # the greatest cost of a short word, by length
 SOLID = 6.3  # a rarer word is as likely a chance piece of a name
 MARGIN = 0.3  # by which a split must beat the next, to be shown
+SHORT_WORD = 5.0  # the most that one of `_SHORT_WORDS` costs
 PRIOR_USES = 50_000  # a library's own frequencies count once it has about this many tag uses
 
 PARTICLES = frozenset(
     {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to", "with"}
     | {"da", "de", "dei", "del", "della", "des", "di", "do", "du", "el", "et", "la", "le", "und", "van", "von", "y"}
 )
-_SHORT_WORDS = PARTICLES | {"i", "is", "it", "me", "mt", "my", "no", "not", "np", "st", "up", "us", "we"}
+_SHORT_WORDS = PARTICLES | {"i", "is", "it", "me", "mt", "my", "no", "not", "st", "up", "us", "we"}
 _PROSE = frozenset({"a", "i", "is", "it", "me", "us", "we", "he", "her", "him", "his", "she", "them", "was", "are"})
 _RUNS = re.compile(r"\d*(?:1st|2nd|3rd|[04-9]th|1\dth)(?!a)|\d+|\D+")
 
@@ -46,7 +48,10 @@ class Splitter:
         Words are likelier for being tags: `star trails`, not `start rails`. Names that titles have, and tags that split
         badly, such as `haleakala`, become words.
         """
-        self._segmenter = _english_segmenter()
+        self._segmenter, self._short = _english_segmenter(), _SHORT_WORDS
+        if initials := added_initials(tags):
+            self._segmenter = self._segmenter.with_costs(dict.fromkeys(initials, SHORT_WORD))
+            self._short |= initials
         known, uses = self._segmenter.costs, sum(tags.values()) + PRIOR_USES
         costs = {word: RARE_WORD + PER_WORD for word in written if len(word) > 4 and word not in known}
         costs = {word: cost for word, cost in costs.items() if word.isalpha() and not self.sound(self._letters(word))}
@@ -99,7 +104,7 @@ class Splitter:
         return not any(map(self._has_rival, words, words[1:], strict=False))
 
     def _solid(self, word: str) -> bool:
-        if word in _SHORT_WORDS or not word.isalpha():
+        if word in self._short or not word.isalpha():
             return True
         cost = self._segmenter.costs.get(word, 99) - SCRAP.get(len(word), 0)
         if len(word) <= 4:
@@ -142,7 +147,7 @@ class Splitter:
         return not self.sound(pieces) and not any(len(piece) > 4 and self._plausible(piece) for piece in pieces)
 
     def _plausible(self, word: str) -> bool:
-        return word in _SHORT_WORDS or self._segmenter.costs.get(word, 99) <= PLAUSIBLE.get(len(word), 9.0)
+        return word in self._short or self._segmenter.costs.get(word, 99) <= PLAUSIBLE.get(len(word), 9.0)
 
     def _letters(self, run: str) -> list[str]:
         text = run.lower()
@@ -218,7 +223,7 @@ def _english_segmenter() -> Segmenter:
             costs.pop(slip, None)
     jargon = [word for position in ("anywhere", "opener") for word in lexicon.listed()[position]]
     costs |= {word: min(costs.get(word, 99), COMMON + 0.2) for word in jargon}
-    return Segmenter(costs | {word: min(costs[word] - SCRAP.get(len(word), 0), 5.0) for word in _SHORT_WORDS})
+    return Segmenter(costs | {word: min(costs[word] - SCRAP.get(len(word), 0), SHORT_WORD) for word in _SHORT_WORDS})
 
 
 def _join_codes(pieces: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ from pipeline.classify import best
 from pipeline.classify.lessons import category_lessons
 from pipeline.classify.model import shipped_model
 from pipeline.classify.senses import assign_senses
+from pipeline.classify.splitting import Splitter
 from pipeline.classify.tags import classify_tags
 from pipeline.core.categories import Category, Method
 from pipeline.core.corpus import Corpus
@@ -139,3 +140,11 @@ def test_the_shipped_weights_are_those_of_the_evidence_that_is_gathered():
     evidence = best.with_other_tags(case, library, model, {}).evidence
     assert sorted(evidence.signals) == list(model.signals)
     assert np.isin(list(evidence.facts), model.facts).all()
+
+
+def test_initials_are_split_off_only_in_a_library_that_spells_them_out():
+    names = ["zion", "acadia", "yosemite"]
+    tags = [*names, *(f"{name}np" for name in names)]
+    assert Splitter(dict.fromkeys(tags, 1)).split("zionnp") == ["zionnp"]
+    tags += [f"{name}nationalpark" for name in names]
+    assert Splitter(dict.fromkeys(tags, 1)).split("zionnp") == ["zion", "np"]
