@@ -21,6 +21,7 @@ class Subject(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False
     doubtful: bool = False  # it may mean something else, so a photo needs company that speaks for it
     ambiguous: bool = False  # its word has several senses, so a photo whose company speaks against it is left out
     others: tuple[str, ...] = ()  # the terms of its tag's other senses, which are subjects too
+    also_said_of: int = -1  # the root, as a heading's number, whose things borrow its word: a kitten is a `baby`
 
 
 PLAIN = Subject(-1, 1.0)  # for a term whose company has not been learned
@@ -40,6 +41,7 @@ class Scoring(Struct, frozen=True):
     subjects: dict[str, Subject] = {}
     corrections: Corrections = Corrections()
     scenes: dict[str, dict[str, Subject]] = {}  # for a scene's term, the terms of the headings that it holds
+    against: float = 1  # companions that point away from a subject count this many times
 
 
 def packed(rows: NDArray[Any]) -> bytes:

@@ -11,7 +11,7 @@ from pipeline.core.sightings import Sightings
 from pipeline.core.terms import tag_of, tag_term
 from pipeline.core.vocabulary import Reading, Vocabulary
 from pipeline.filing.corrections import corrected
-from pipeline.filing.new_tags import add_new_tag, plain_concept
+from pipeline.filing.new_tags import LIKELY, add_new_tag, heading_called, plain_concept
 from pipeline.filing.places import PlaceFiler
 from pipeline.filing.scores import Scorer
 from pipeline.filing.sight import file_by_sight, weigh_tags
@@ -55,15 +55,9 @@ class Filer:
         """
         unmet = {reading.tag: reading for reading in readings}
         added = VocabularyBuilder(known=self._concept_of)
-        for tag, spelling in zip(corpus.tags, corpus.spellings, strict=True):
-            if self.knows(tag):
-                continue
-            if tag in unmet and self._method == Method.BEST:
-                add_new_tag(unmet[tag], added)
-            else:
-                added.add(plain_concept(unmet.get(tag) or Reading(tag, spelling)))
+        parts = self._add_new_tags(corpus, unmet, added)
         senses = assign_senses(corpus, self._ambiguous).items()
-        parts = [Filings.under(term, rows, Ground.TAG) for term, rows in senses if term in self._concept_of]
+        parts += [Filings.under(term, rows, Ground.TAG) for term, rows in senses if term in self._concept_of]
         if self._method == Method.BEST:
             compounds = compound_photos(corpus, self._compounds, elsewhere)
             parts += [Filings.under(term, rows, Ground.TAG) for term, rows in compounds]
@@ -83,3 +77,18 @@ class Filer:
         if sightings:
             filings = file_by_sight(corpus, filings, sightings)
         return replace(filings, concepts=list(added.concepts.values()), relations=added.relations)
+
+    def _add_new_tags(self, corpus: Corpus, unmet: Mapping[str, Reading], added: VocabularyBuilder) -> list[Filings]:
+        """Gives each a concept. One that is a heading's label gets no branch, and its photos go to that heading."""
+        filings = []
+        for column, (tag, spelling) in enumerate(zip(corpus.tags, corpus.spellings, strict=True)):
+            if self.knows(tag):
+                continue
+            if tag not in unmet or self._method != Method.BEST:
+                added.add(plain_concept(unmet.get(tag) or Reading(tag, spelling)))
+            elif heading := heading_called(unmet[tag], self._concept_of):
+                added.add(plain_concept(Reading(tag, spelling)))
+                filings.append(Filings.under(heading, corpus.uses[:, [column]].nonzero()[0], Ground.TAG, LIKELY))
+            else:
+                add_new_tag(unmet[tag], added)
+        return filings

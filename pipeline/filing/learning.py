@@ -23,6 +23,8 @@ LEAST_SENSE, LEAST_LISTED_SENSE = 0.06, 0.02  # the share of a word's senses tha
 LISTED = 0.2  # further confidence in a second sense that the headings name
 IDLE_TAGS = (0.02, 0.06)  # the share of tag uses spent on noise and gear: in a catalogue, and among photo-sharers
 CATALOGUE = 0.5  # the care from which a thing that is not tagged is taken to be absent
+SAID_OF_ANIMALS = ("wn:portraits", "wn:children", "wn:familyandfriends", "wn:facesandbodies", "wn:posesandmovement")
+AGAINST = 1.0  # further weight of companions that point away, where tags are casual
 FAR_SENSES = 0.1  # the share of unrelated senses that puts a word in doubt
 
 
@@ -46,6 +48,8 @@ def learn_scoring(corpus: Corpus, vocabulary: Vocabulary) -> Vocabulary:
         if care >= CATALOGUE:  # its terms are meant, so each word is doubted one step less
             doubtful, ambiguous = False, doubtful
         subjects[one.term] = topics.subject(one.tag, one.heading, one.confidence, doubtful, ambiguous)
+        if care < CATALOGUE and word and _is_said_of_animals(one):
+            subjects[one.term] = replace(subjects[one.term], also_said_of=headings().by_term["wn:animals"])
         if one.is_usual_sense and care < CATALOGUE:
             contents += defined_contents(one, choices)
         if one.is_usual_sense and not reading.english:
@@ -53,7 +57,8 @@ def learn_scoring(corpus: Corpus, vocabulary: Vocabulary) -> Vocabulary:
                 subject = topics.subject(one.tag, choice.heading, choice.weight**0.25 + LISTED * choice.stated, True)
                 seconds.append(SecondSense(reading, choice, subject))
     scenes = usual_contents(corpus, contents, standing, topics)
-    scoring = Scoring(list(topics.row_of), packed(found.vectors), packed(topics.directions), subjects, scenes=scenes)
+    scoring = Scoring(list(topics.row_of), packed(found.vectors), packed(topics.directions), subjects)
+    scoring = replace(scoring, scenes=scenes, against=round(1 + AGAINST * (1 - care), 2))
     return with_used_senses(corpus, replace(vocabulary, scoring=scoring), seconds)
 
 
@@ -77,15 +82,22 @@ def _tells_subject(reading: Reading) -> bool:
     return not place and reading.category != Category.NOISE and reading.source not in ("camera", "date")
 
 
+def _is_said_of_animals(standing: SubjectStanding) -> bool:
+    return any(seed.term in SAID_OF_ANIMALS for seed in headings().paths[standing.heading].seeds)
+
+
 def _topics(choice: SenseChoice) -> tuple[int, int]:
     return tuple(headings().topics[choice.heading]) if choice.heading >= 0 else (-1, -1)
 
 
 def _is_doubtful(standing: SubjectStanding, choices: tuple[SenseChoice, ...]) -> bool:
-    """Its word has other senses that are neither under the same root nor of the same category."""
+    """Its word has other senses that are neither under the same root nor of the same category.
+
+    A heading's own name is believed.
+    """
     root, category = headings().topics[standing.heading, 1], standing.concept.category
     far = (choice for choice in choices if _topics(choice)[1] != root and choice.synset.category != category)
-    return sum(choice.weight for choice in far) >= FAR_SENSES
+    return not standing.concept.seeded and sum(choice.weight for choice in far) >= FAR_SENSES
 
 
 def _other_topics(choices: tuple[SenseChoice, ...], heading: int, reading: Reading) -> Iterator[SenseChoice]:

@@ -1,14 +1,18 @@
 """Where a tag that the training did not meet stands until the next one, going by its words alone."""
 
+from collections.abc import Container
+
 from msgspec.structs import replace
 
-from pipeline.core.categories import Category, Facet
+from pipeline.core.categories import Category, Facet, facet_of
 from pipeline.core.reasons import because
 from pipeline.core.terms import tag_term
+from pipeline.core.text import squash
 from pipeline.core.vocabulary import Concept, Reading, Relation
 from pipeline.knowledge.places import Level
 from pipeline.ontology.draft import VocabularyBuilder
 from pipeline.ontology.headings import headings, is_catch_all
+from pipeline.ontology.name_similarity import singulars
 from pipeline.ontology.nodes import TermGroup, tag_node
 from pipeline.ontology.place_names import places_called
 from pipeline.ontology.toponyms import is_famous
@@ -31,6 +35,14 @@ def add_new_tag(reading: Reading, added: VocabularyBuilder) -> None:
     elif relation := _under_heading(node, added):
         added.relations.append(relation)
     added.add(concept)
+
+
+def heading_called(reading: Reading, known: Container[str]) -> str:
+    """The term of the known heading that the tag is the label of, as `bird` is of Birds. Empty if there is none."""
+    forms = singulars(squash(reading.tag))
+    paths = (headings().by_name[form][0] for form in forms if form in headings().by_name)
+    seeds = (path.seeds[0] for path in paths if path.facet == facet_of(reading.category))
+    return next((seed.term for seed in seeds if seed.term in known and forms & singulars(squash(seed.label))), "")
 
 
 def _famous_place(node: TermGroup) -> str:

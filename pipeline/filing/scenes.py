@@ -23,10 +23,10 @@ from pipeline.ontology.word_senses import SenseChoice
 from pipeline.usage.contributors import contributors
 from pipeline.usage.shares import sample_photos
 
-SCENERY = ("wn:landandwater", "wn:buildingsandplaces")
+SCENERY = ("wn:landandwater", "wn:buildingsandplaces", "wn:transport")
 LEAST_CONTRIBUTORS = 8
 LEAST_SHARE, LEAST_LIFT = 0.25, 4  # of a scene's photos that are under the heading; and against all photos
-CONFIDENCE = 0.6  # in the step from a scene to what it holds
+CONFIDENCE = 0.8  # in the step from a scene to what it holds
 
 
 class SceneContent(NamedTuple):

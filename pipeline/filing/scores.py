@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
-from msgspec.structs import astuple
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import expit
@@ -19,10 +19,12 @@ CROWDING = 0.7  # log odds lost for each e-fold of a photo's subjects under othe
 MOST_KIN = 2  # companions under the same topic that count
 DISTANT_KIN = 0.4  # what one that only shares the root counts for
 DILUTION = 0.4  # of kin, by each subject under another root
+BORROWED = 1.5  # log odds lost by a word for people on a photo of an animal
 LEAD = 0.75  # the log odds by which another sense must beat the usual one
 LIKELY = 0.5  # a filing that has a reason to be doubted needs this score
 USUAL_COMPANY = 0.5  # about the median likeness of a tag and the others on its photo
 _BATCH = 100_000
+_NUMBERS = attrgetter("direction", "topic", "root", "also_said_of", "odds", "kinship", "doubtful", "ambiguous")
 
 
 class Scorer:
@@ -31,7 +33,7 @@ class Scorer:
         # The last row of each is for what has no vector or no direction.
         self._vectors = np.pad(unpacked(scoring.vectors), ((0, 1), (0, 0)))
         self._directions = np.pad(unpacked(scoring.directions), ((0, 1), (0, 0)))
-        self._subjects, self._scenes = scoring.subjects, scoring.scenes
+        self._subjects, self._scenes, self._against = scoring.subjects, scoring.scenes, scoring.against
 
     def scored(self, corpus: Corpus, filings: Filings, unmet: Iterable[str] = ()) -> Filings:
         """Each filing of a subject gets its score, and moves to another sense of its tag where that fits better.
@@ -44,7 +46,7 @@ class Scorer:
         subjects = [self._subjects.get(term) or plain.get(term) for term in filings.terms]
         vector_rows = np.array([self._row_of.get(tag, -1) for tag in corpus.tags], np.intp)
         tags = _Subjects([self._subjects.get(tag_term(tag)) for tag in corpus.tags])
-        company = _Company(corpus, filings, tags, self._vectors[vector_rows], self._directions)
+        company = _Company(corpus, filings, tags, self._vectors[vector_rows], self._directions, self._against)
         scored = self._in_their_senses(filings, subjects, company)
         contents = list(self._held_by_scenes(filings, scored, company))
         return Filings.join([scored, *contents]) if contents else scored
@@ -52,9 +54,11 @@ class Scorer:
     def _in_their_senses(self, filings: Filings, subjects: list[Subject | None], company: _Company) -> Filings:
         terms, term, score = list(filings.terms), filings.term.copy(), filings.score.copy()
         entries, odds, said = company.judge(usual := _Subjects(subjects))
+        odds -= BORROWED * (borrowed := company.is_borrowed(entries, usual))
         chances, doubtful = expit(odds), usual.doubtful[term[entries]]
         thin = (chances < LIKELY) & (doubtful | (usual.ambiguous[term[entries]] & (said < 0)))
         thin[thin] = company.is_unusual(entries[thin])
+        thin |= borrowed & (chances < LIKELY)
         chances = np.where(thin, chances * (SHOWN / LIKELY), chances.clip(SHOWN * ~doubtful))
         score[entries] = chances.clip(max=score[entries])
         to_beat = np.zeros(len(filings))
@@ -85,21 +89,27 @@ class _Subjects:
 
     def __init__(self, subjects: list[Subject | None]) -> None:
         self.present = np.array([subject is not None for subject in subjects], np.bool_)
-        table = np.tile(np.array(astuple(PLAIN)[:-1], np.float64), (len(subjects), 1))
-        table[self.present] = np.reshape([astuple(one)[:-1] for one in subjects if one], (-1, table.shape[1]))
-        self.direction, self.topic, self.root = table[:, [0, 2, 3]].T.astype(np.intp)
-        self.odds, self.kinship = table[:, 1], table[:, 4]
-        self.doubtful, self.ambiguous = table[:, 5:].T > 0
+        table = np.tile(np.array(_NUMBERS(PLAIN), np.float64), (len(subjects), 1))
+        table[self.present] = np.reshape([_NUMBERS(one) for one in subjects if one], (-1, table.shape[1]))
+        self.direction, self.topic, self.root, self.also_said_of = table[:, :4].T.astype(np.intp)
+        self.odds, self.kinship = table[:, 4:6].T
+        self.doubtful, self.ambiguous = table[:, 6:].T > 0
 
 
 class _Company:
     """What each photo's tags say for a subject. `tags` and `vectors` have a row for each of the corpus's tags."""
 
     def __init__(
-        self, corpus: Corpus, filings: Filings, tags: _Subjects, vectors: NDArray[Any], directions: NDArray[Any]
+        self,
+        corpus: Corpus,
+        filings: Filings,
+        tags: _Subjects,
+        vectors: NDArray[Any],
+        directions: NDArray[Any],
+        against: float,
     ) -> None:
         self._uses, self._tags, self._vectors, self._directions = corpus.uses, tags, vectors, directions
-        self._filings = filings
+        self._filings, self._against = filings, against
         self._own = np.array([corpus.tag_index.get(tag_of(term) or "", -1) for term in filings.terms], np.intp)
         self._has_vector = np.count_nonzero(vectors, axis=1) > 0
         self._telling = corpus.uses @ self._has_vector.astype(np.float32)
@@ -110,7 +120,18 @@ class _Company:
         entries = np.flatnonzero(by_term.present[self._filings.term])
         rows, at = self._filings.row[entries], self._filings.term[entries]
         said, rivals = self._said(rows, self._own[at], by_term, at)
+        said[said < 0] *= self._against
         return entries, by_term.odds[at] - CROWDING * np.log1p(rivals) + said, said
+
+    def is_borrowed(self, entries: NDArray[Any], by_term: _Subjects) -> NDArray[np.bool_]:
+        """Whether each of these filings' photos has a subject that its word may be said of."""
+        rows, at = self._filings.row[entries], self._filings.term[entries]
+        found = by_term.also_said_of[at] >= 0
+        rows, at = rows[found], at[found]
+        found[found] = (
+            _alike(self._uses[rows], np.arange(len(rows)), self._own[at], self._tags.root, by_term.also_said_of[at]) > 0
+        )
+        return found
 
     def is_unusual(self, entries: NDArray[Any]) -> NDArray[np.bool_]:
         """Whether these filings' other tags are unlike those that their own tag comes with, if that is known."""

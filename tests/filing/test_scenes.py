@@ -50,3 +50,14 @@ def test_a_casual_tag_in_the_wrong_company_is_left_out_but_a_catalogue_s_term_st
     assert ODD not in shared.found("animals")
     assert ODD in shared.selected(Tagged("rabbit"))
     assert ODD in catalogue.found("animals")
+
+
+def test_a_word_for_people_beside_an_animal_is_said_of_the_animal(train):
+    library = train([*photos("nikon", "abigfave"), kitten := "baby; kitten; fur", child := "baby; smile"])
+    assert child in library.found("people")
+    assert kitten not in library.found("people")
+    assert kitten in library.selected(Tagged("baby"))
+
+
+def test_in_a_catalogue_a_baby_beside_an_animal_is_a_baby(train):
+    assert "baby; kitten" in train([*photos(), "baby; kitten"]).found("people")
