@@ -17,19 +17,22 @@ from pipeline.ontology.word_senses import SenseChoice, fit, sense_choices
 from pipeline.usage.shares import Usage
 
 FAR_FETCHED = 0.3  # a sense that is less likely than this is not used
+SURE_CATEGORY = 0.7
 HEARD = 20  # contributors; more say little that is new about a tag's company
 IDLE_COMPANY, PEOPLE_COMPANY = 0.3, 0.5  # such tags on the average photo of a name
 USUAL_LIFT = 1.5  # that of a sense of which the library can say nothing, beside those that it can
 
 
-def anchor_nodes(nodes: list[TermGroup], usage: Usage, uses: csr_array, credits: NDArray[np.bool_]) -> None:
+def anchor_nodes(
+    nodes: list[TermGroup], usage: Usage, uses: csr_array, credits: NDArray[np.bool_], community: bool
+) -> None:
     """Give each node its sense, and the date or the heading that it means, if any.
 
     `uses` is photos × nodes. `credits` marks the nodes that, if they are people, took the photos.
     """
     choices = list(map(_choices, nodes))
-    names = np.array([node.named and node.category == Category.PERSON for node in nodes], np.bool_)
-    for row in np.flatnonzero(names & (credits | _far_from_people(nodes, choices, usage, names))).tolist():
+    names = np.array(list(map(_is_personal_name, nodes)), np.bool_)
+    for row in np.flatnonzero((names & credits) | _far_from_people(nodes, choices, usage, names, community)).tolist():
         choices[row] = ()
     rows = [row for row, found in enumerate(choices) if found and not nodes[row].seed]
     lifts, trust = _lifts(choices, rows, usage, uses)
@@ -52,15 +55,36 @@ def is_common_word(name: str) -> bool:
     return any(sense.lemma[0].islower() and (not rank or sense.count > 1) for rank, sense in enumerate(senses))
 
 
+def _is_personal_name(node: TermGroup) -> bool:
+    return node.named and node.category == Category.PERSON and node.name not in headings().named  # `couple`
+
+
 def _far_from_people(
-    nodes: list[TermGroup], choices: list[tuple[SenseChoice, ...]], usage: Usage, names: NDArray[np.bool_]
+    nodes: list[TermGroup],
+    choices: list[tuple[SenseChoice, ...]],
+    usage: Usage,
+    names: NDArray[np.bool_],
+    community: bool,
 ) -> NDArray[np.bool_]:
-    """A name that comes with cameras and awards, and seldom with a word for people, is a credit or a brand."""
+    """A name that comes with cameras and awards, and seldom with a word for people, is a credit or a brand.
+
+    In a community it needs no cameras: there a name is as often an architect's or a collector's as a sitter's. Nor does
+    a word that only may be for a person, such as `epicure`.
+    """
     root = headings().topic_terms.index("wn:people")
     first = np.array([found[0].heading if found else -1 for found in choices], np.intp)
     people = (first >= 0) & (headings().topics[first, 1] == root) & ~names
+    unsure = people.copy()
+    unsure[people] = [_is_unsure(nodes[row], choices[row][0]) for row in np.flatnonzero(people).tolist()]
+    people &= ~unsure
+    people &= first != headings().by_term["wn:artistsandperformers"]  # `photographer` comes with a credit
     idle = np.array([node.source == "camera" or node.category == Category.NOISE for node in nodes], np.bool_)
-    return (usage.shares @ idle >= IDLE_COMPANY) & (usage.shares @ people < PEOPLE_COMPANY)
+    doubted = unsure | (names & (community | (usage.shares @ idle >= IDLE_COMPANY)))
+    return doubted & (usage.shares @ people < PEOPLE_COMPANY)
+
+
+def _is_unsure(node: TermGroup, sense: SenseChoice) -> bool:
+    return node.confidence < SURE_CATEGORY and not (sense.stated or node.seed)
 
 
 def _lifts(

@@ -7,10 +7,19 @@ from pipeline.core.text import squash
 from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.places import Level
 from pipeline.knowledge.wordnet import wordnet
+from pipeline.ontology.anchors import is_common_word
 from pipeline.ontology.concept_features import Column, ConceptFeatures, as_pairs
 from pipeline.ontology.homes import Homes
 from pipeline.ontology.nodes import TermGroup
-from pipeline.ontology.place_words import is_a_side, is_expanse, is_line
+from pipeline.ontology.place_words import (
+    is_a_side,
+    is_expanse,
+    is_island,
+    is_line,
+    is_one_word,
+    is_protected,
+    place_noun,
+)
 from pipeline.ontology.positions import lineage
 
 
@@ -22,6 +31,7 @@ def name_evidence(
     listed = place >= 0
     level, region = np.where(listed, levels[place], -1), gazetteer().above(place, Level.REGION).clip(0)
     line, expanse, side = map(features.column, (is_line, is_expanse, is_a_side))
+    island, protected = features.column(is_island), features.column(is_protected)
     stated = features.column(lambda node: node.within >= 0)[c]
     names_parent, names_within = (mention == place) & listed, _lies_in(mention, place)
     names_wider = ~names_within & (mention >= 0) & (levels[mention] <= Level.REGION)
@@ -33,6 +43,18 @@ def name_evidence(
         "words: child says that it lies there": features.each(says_so, p, c),
         "words: child says that it lies elsewhere": stated * ~listed,
         "words: parent is a road or a river": line[p],
+        "words: parent is an island": island[p] * ~island[c] * ~listed,
+        "words: protected land on an island": island[p] * protected[c],
+        "words: parent is protected land": protected[p] * ~protected[c] * ~expanse[c] * ~listed,
+        "words: child is protected land": protected[c] * narrow * ~island[p],
+        "words: child is the parent's valley or the like": features.each(_is_called_after, p, c)
+        * ~listed
+        * ~expanse[c],
+        "words: child is a road or a river": line[c] * narrow,
+        "words: child is everyday words": features.column(_is_everyday)[c],
+        "words: child is a word in the dictionary": features.common[c],
+        "words: child is one word": features.column(is_one_word)[c],
+        "words: child is one word, parent a landmark": features.column(is_one_word)[c] * ~listed,
         "words: child is an expanse": expanse[c] * ~names_parent * (level != Level.COUNTRY),
         "words: child is a side of something else": side[c] * (mention >= 0) * ~names_within,
         "words: child names a wider place": names_wider,
@@ -44,6 +66,17 @@ def name_evidence(
         "words: parent repeats child": features.each(lambda a, b: b.name in a.name, p, c),
         "words: names overlap": features.each(_overlap, p, c) * narrow * ~listed,
     }
+
+
+def _is_called_after(whole: TermGroup, part: TermGroup) -> bool:
+    """Yosemite Valley is in Yosemite, but Yosemite Park is Yosemite."""
+    noun = part.words[-1]
+    return part.name == whole.name + noun and noun != "park" and place_noun(noun, "head") is not None
+
+
+def _is_everyday(node: TermGroup) -> bool:
+    """`frozen waterfall` may only describe a place."""
+    return len(node.words) == 2 and node.place < 0 and all(map(is_common_word, node.words))
 
 
 def says_so(whole: TermGroup, part: TermGroup) -> bool:

@@ -137,9 +137,9 @@ def ascent(synset: Synset) -> tuple[tuple[str, ...], SeedPath | None]:
     listed = [(sense, headings().by_sense[sense.id]) for sense in line if sense.id in headings().by_sense]
     if not listed:
         return (), None
-    # A sense can have several ways up: the first heading met wins, unless one below that heading is met too.
+    # Of the ways up from an unlisted sense, the first heading met wins, unless one below that heading is met too.
     top, path = listed[0]
-    for sense, other in listed:
+    for sense, other in () if top is synset else listed:
         if path.seeds[0] in other.seeds[1:]:
             top, path = sense, other
     return tuple(sense.id for sense in line if sense is top or top in wordnet().ancestors(sense)), path

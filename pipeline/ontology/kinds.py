@@ -1,27 +1,21 @@
 """Things that may be kinds or instances of one another, and the evidence about each pair."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import chain
 from math import log1p
 
 import numpy as np
 
-from pipeline.classify.gear import has_make_and_model
 from pipeline.core.categories import Category, Facet, facet_of
 from pipeline.knowledge.wordnet import Synset, wordnet
 from pipeline.ontology.concept_features import CandidatePairs, Column, ConceptFeatures, as_columns, as_pairs
+from pipeline.ontology.gear_signs import GearNames, gear_evidence
 from pipeline.ontology.headings import ascent, headings, is_catch_all, ranks_above
 from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.phrase_signs import phrase_evidence
 from pipeline.ontology.thresholds import CandidateLimits
 from pipeline.ontology.word_senses import is_noun_phrase
-
-WITH_GEAR = 0.6  # cameras and lenses on the average photo of a code
-_MEASURE = re.compile(r"\d+(mm|$)|f\d\d")
-_FOCAL_LENGTH = re.compile(r"\dmm")
 
 
 def kind_facet(node: TermGroup) -> Facet | None:
@@ -36,8 +30,8 @@ def propose_kinds(features: ConceptFeatures, placehood: Column, scope: Candidate
     """`placehood` has the probability that each node is one particular place."""
     usage = features.usage
     seeded = features.column(lambda node: node.seed is not None)
-    gear = features.column(lambda node: node.source == "camera")
-    numbered = features.column(lambda node: not node.name.isalpha() and any(map(str.isdigit, node.name)))
+    gear_names = GearNames.of(features)
+    gear, numbered = gear_names.gear, gear_names.numbered
     living = features.within(Category.ANIMAL, Category.PLANT)
     whole = features.column(lambda node: bool(node.anchor and node.anchor.certain))
     headed = features.column(lambda node: bool(node.anchor and not node.anchor.certain))
@@ -50,11 +44,12 @@ def propose_kinds(features: ConceptFeatures, placehood: Column, scope: Candidate
     general = (facet != "") & (facet != Facet.WHERE) & (features.place < 0) & (gear | living | ~features.named)
     vague = features.column(_vague)
     general &= ~(living & whole & ~seeded & vague)  # Vertebrata would keep birds from Birds
+    general &= seeded | ~features.column(_means_a_heading)  # as `soul` would keep people from People
     x, y = usage.companions(scope.least_share)
     alike = (features.category[x] == features.category[y]) & ((gear[x] == gear[y]) | (gear[x] & numbered[y]))
     alike &= usage.contributors[x] > usage.contributors[y]
     # `wild animal` says all that it is, whichever animals it comes with.
-    generic = features.column(lambda node: bool(node.anchor and node.anchor.head and _is_root(node.anchor.synset)))
+    generic = features.column(lambda node: bool(node.anchor and node.anchor.head and is_root(node.anchor.synset)))
     adoptable = children & scope.covers(features) & ((usage.contributors > 1) | gear | living) & ~generic
     together = general[x] & adoptable[y] & alike
     wanted = np.flatnonzero(children).tolist()
@@ -65,19 +60,16 @@ def propose_kinds(features: ConceptFeatures, placehood: Column, scope: Candidate
     # The second level is read by everyone, so a phrase is never filed directly under a root for its last word.
     kept &= ~(root[p] & headed[c])
     # Nor is a code that names no maker and comes with none, which is as often a locomotive or a file as a camera.
-    makers = _makers(features)
-    made = features.column(lambda node: node.source == "camera" and _is_surely_gear(node.name, makers))
-    made |= gear & (usage.shares @ made >= WITH_GEAR)
-    kept &= ~(root[p] & gear[c] & numbered[c] & ~made[c])
+    kept &= ~(root[p] & gear[c] & numbered[c] & ~gear_names.likely[c])
+    kept &= ~(gear[p] & numbered[c] & ~gear_names.evident[c] & (usage.contributors[c] == 1))
     p, c = p[kept], c[kept]
 
     likelihood = features.column(lambda node: node.anchor.likelihood if node.anchor else 0, float)
     above, ending = features.each(_above, p, c), features.each(_ends_with, p, c)
     bare = (above == 0) & (ending == 0) & ~gear[c]
     share = usage.share(p, c) * np.sqrt(features.trust[c])
-    both_gear, both_living = gear[p] & (gear | numbered)[c], living[p] & living[c]
+    both_living = living[p] & living[c]
     toponyms = {node.name for node in features.nodes if node.place >= 0}
-    maker = gear & features.column(lambda node: node.name in makers)
     broad = features.column(_breadth, float)
     larger = np.log10(usage.contributors[p].clip(1) / usage.contributors[c].clip(1)).clip(0, 2)
     evidence = {
@@ -91,15 +83,15 @@ def propose_kinds(features: ConceptFeatures, placehood: Column, scope: Candidate
         "wordnet: parent is vague": vague[p] & headed[c],
         "wordnet: not above": bare & whole[p] & whole[c],
         "wordnet: not above the head noun": bare & whole[p] & headed[c],
-        "wordnet: below": features.each(_above, c, p),
+        "wordnet: not above, though its name ends so": (above == 0) * ending * whole[p] * whole[c],
+        "wordnet: below": features.each(_above, c, p) * (1 - above),
+        "wordnet: parent is a species, child another name": both_living * ~whole[c] * _species(features)[p],
         "wordnet: parent has many kinds": bare * broad[p],
         "wordnet: parent unknown": ~whole[p] & ~seeded[p] & ~gear[p],
         "words: ends with parent": ending,
         "words: starts with parent": features.each(lambda a, b: a.words == b.words[: len(a.words)], p, c) * ~gear[c],
         "words: has a number": numbered[c] & ~gear[c] & ~gear[p],
         "words: names a place": features.column(lambda node: "".join(node.words[:-1]) in toponyms)[c] & headed[c],
-        "words: maker and model": both_gear * features.each(lambda a, b: b.name.startswith(a.name), p, c),
-        "words: another maker's model": both_gear * features.each(partial(_of_another_maker, makers), p, c),
         "category: same": features.category[p] == features.category[c],
         "category: child unsure": (1 - features.confidence[c]) * ~stated[c],
         "category: child named": features.named[c] & headed[c] & features.site[c],
@@ -107,25 +99,16 @@ def propose_kinds(features: ConceptFeatures, placehood: Column, scope: Candidate
         "category: an activity": features.within(Category.ACT, Category.TIME)[c] & ~whole[c],
         "category: living": both_living,
         "category: species and broad parent": (both_living & bare & ~whole[c]) * broad[p],
-        "category: gear": both_gear,
-        "category: gear under a maker": both_gear & maker[p] & ~maker[c],
-        "category: gear, child is a maker": both_gear & maker[c],
-        "category: gear under its heading": gear[c] & seeded[p],
-        "category: gear, parent is a model": both_gear & numbered[p],
-        "category: gear, child is no model": both_gear & ~numbered[c],
-        "category: gear, child is only a measure": both_gear & features.column(_is_measure)[c],
-        "category: gear, by company alone": both_gear & ~made[c] & ~maker[p],
-        "category: gear of one contributor": both_gear & ~made[c] & (usage.contributors[c] == 1),
         "co-occurrence: same company": np.sqrt(usage.likeness(p, c)) * ~headed[c],
         "co-occurrence: share": share,
         "co-occurrence: share, living": share * both_living,
-        "co-occurrence: share, gear": share * both_gear,
         "co-occurrence: reverse share": np.sqrt(usage.share(c, p)),
         "co-occurrence: parent more used": larger * bare,
         "co-occurrence: one contributor": (usage.contributors[c] == 1) & ~whole[c],
         "co-occurrence: contributors": features.trust[c],
     }
-    return CandidatePairs(p, c, evidence | phrase_evidence(features, p, c, placehood))
+    evidence |= phrase_evidence(features, p, c, placehood) | gear_evidence(features, gear_names, p, c)
+    return CandidatePairs(p, c, evidence)
 
 
 def _by_wordnet(features: ConceptFeatures, children: list[int]) -> Iterator[tuple[int, int]]:
@@ -165,26 +148,6 @@ def _by_words(features: ConceptFeatures, children: list[int]) -> Iterator[tuple[
                 yield parent, index
 
 
-def _makers(features: ConceptFeatures) -> set[str]:
-    """A maker's name opens the names of its models, and seldom follows another's."""
-    models = [node.words for node in features.nodes if node.source == "camera" and len(node.words) > 1]
-    opens, follows = Counter(words[0] for words in models), Counter(word for words in models for word in words[1:])
-    return {word for word, count in opens.items() if word.isalpha() and len(word) > 3 and count > 2 * follows[word]}
-
-
-def _of_another_maker(makers: set[str], parent: TermGroup, child: TermGroup) -> bool:
-    return child.words[0] in makers and child.words[0] != parent.name
-
-
-def _is_surely_gear(name: str, makers: set[str]) -> bool:
-    return name.startswith(tuple(makers)) or has_make_and_model(name) or bool(_FOCAL_LENGTH.search(name))
-
-
-def _is_measure(node: TermGroup) -> bool:
-    """Every maker has a 50mm and an f/2.8."""
-    return node.source == "camera" and bool(_MEASURE.match(node.name))
-
-
 def _above(parent: TermGroup, child: TermGroup) -> bool:
     if not child.anchor:
         return False
@@ -213,8 +176,17 @@ def _spoken(node: TermGroup) -> str:
     return node.english if node.language and node.english else node.name
 
 
-def _is_root(synset: Synset) -> bool:
+def is_root(synset: Synset) -> bool:
     return (path := headings().by_sense.get(synset.id)) is not None and len(path.seeds) == 1
+
+
+def _means_a_heading(node: TermGroup) -> bool:
+    return bool(node.anchor and not node.anchor.head and is_root(node.anchor.synset))
+
+
+def _species(features: ConceptFeatures) -> Column:
+    """A name of several words with no kinds in WordNet. What comes with it is oftener its Latin name than a kind."""
+    return features.column(lambda node: len(node.words) > 1 and not _breadth(node))
 
 
 def _vague(node: TermGroup) -> bool:

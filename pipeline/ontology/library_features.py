@@ -25,7 +25,7 @@ from pipeline.ontology.placehood import placelike
 from pipeline.ontology.positions import lineage, place_path
 from pipeline.ontology.stated_places import resolve_stated_places
 from pipeline.ontology.territories import measure_territories
-from pipeline.ontology.toponyms import resolve_places, widen
+from pipeline.ontology.toponyms import resolve_places, resolve_towns, widen
 from pipeline.usage.contributors import contributors
 from pipeline.usage.signatures import signatures
 
@@ -54,8 +54,9 @@ class LibraryFeatures:
         spell_out_initials(nodes)
         terms = ConceptFeatures.of(nodes, uses, corpus, contributor, fan_out, progress)
         credits = signatures(corpus, terms.usage, [node.name for node in nodes], community)
-        anchor_nodes(nodes, terms.usage, uses, credits)
+        anchor_nodes(nodes, terms.usage, uses, credits, community)
         resolve_places(nodes, terms.usage, terms.footprints)
+        resolve_towns(nodes, terms.usage, terms.footprints)
         resolve_stated_places(nodes, terms.usage, terms.footprints)
         _widen_imported_parents(rulings, nodes)
         progress(1)

@@ -1,20 +1,24 @@
 """Signs that a phrase is, or is not, what its head noun says: Emory Peak Trail is a trail, a space bar no bar."""
 
 from collections.abc import Container
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.classify import lexicon
-from pipeline.core.categories import Category
+from pipeline.core.categories import Category, Facet
 from pipeline.knowledge.wordnet import wordnet
 from pipeline.ontology.anchors import is_common_word
 from pipeline.ontology.concept_features import Column, ConceptFeatures
+from pipeline.ontology.draft import SeedPath
+from pipeline.ontology.headings import ascent, headings
 from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.place_names import places_called
 from pipeline.ontology.place_words import place_noun
-from pipeline.ontology.word_senses import PREPOSITIONS
+from pipeline.ontology.word_senses import PREPOSITIONS, senses_of
 
+_STUFF = {"wn:materials", "wn:toysandgames", "wn:art", "wn:foodanddrink"}  # what likenesses are made of
 _ARTICLES = {"the", "a", "my", "le", "la", "el", "il"}
 
 
@@ -32,6 +36,14 @@ class PhraseSigns(NamedTuple):
     is_a_name_and_a_noun: bool  # `bear gulch trail`
     further_place_nouns: float
     is_a_town: bool  # Hood River
+    plural_before_the_head: bool  # a list: `rocks sea`
+    after_an_activity: bool  # `vacation deer`
+    after_a_material: bool  # `paper plane`
+    after_its_like: bool  # `sky sea`
+    after_a_first_name: bool
+    everyday_words: bool
+    shown_unsplit: bool
+    head_is_a_verb_too: bool
 
 
 def phrase_evidence(features: ConceptFeatures, p: Column, c: Column, placehood: Column) -> dict[str, Column]:
@@ -73,6 +85,7 @@ def _signs(node: TermGroup, names: Container[str]) -> PhraseSigns:
     words, head = node.words, node.anchor.head if node.anchor else ""
     others = [word for word in words if word not in head] or [""]
     endings = ("".join(words[cut:]) for cut in range(1, len(words) - 1))
+    before, own = _heading_of(others[-1]), node.anchor and ascent(node.anchor.synset)[1]
     return PhraseSigns(
         length=min(max(len(words) - 2, 0), 5) / 2,
         has_a_preposition=any(word in PREPOSITIONS and word != "of" for word in words),
@@ -87,7 +100,26 @@ def _signs(node: TermGroup, names: Container[str]) -> PhraseSigns:
         is_a_name_and_a_noun=len(words) > 2 and node.name.removesuffix(head) in names,
         further_place_nouns=max(sum(place_noun(word, "head") is not None for word in others) - 1, 0),
         is_a_town=any(match.primary for match in places_called(node.name)),
+        plural_before_the_head=any(word.endswith("s") and _is_plural(word) for word in others),
+        after_an_activity=bool(before and before.facet == Facet.WHEN),
+        after_a_material=bool(before and not _STUFF.isdisjoint(seed.term for seed in before.seeds)),
+        after_its_like=bool(before and own and before.seeds[-1] == own.seeds[-1]),
+        after_a_first_name=others[-1] in lexicon.usual_first_names(),
+        everyday_words=all(map(is_common_word, others)),
+        shown_unsplit=len(words) > 1 and " " not in node.label,
+        head_is_a_verb_too=any(sense.count for sense in wordnet().senses(head, "v")),
     )
+
+
+def _is_plural(word: str) -> bool:
+    return any(map(is_common_word, wordnet().base_forms(word)))
+
+
+@cache
+def _heading_of(word: str) -> SeedPath | None:
+    """That of its likeliest sense."""
+    senses = (choice for choice in senses_of(word, None, False)[:1] if choice.heading >= 0)
+    return next((headings().paths[choice.heading] for choice in senses), None)
 
 
 def _is_scrap(word: str) -> bool:

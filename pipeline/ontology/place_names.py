@@ -39,7 +39,8 @@ def mentioned_places(nodes: Sequence[TermGroup], adjectives: bool = False) -> It
     """For each node, the narrowest place of the library's that is part of its name, as in `sydney harbour`, or -1."""
     called: dict[str, int] = {}
     for node in (node for node in reversed(nodes) if node.place >= 0):
-        for place in lineage(node.place):
+        # Iceland has a region called South.
+        for place in (one for one in lineage(node.place) if one.level <= Level.COUNTRY or not is_common_word(one.name)):
             called |= dict.fromkeys(map(squash, (place.name, *(place.adjectives if adjectives else ()))), place.index)
         if not is_common_word(node.name):
             called[node.name] = node.place

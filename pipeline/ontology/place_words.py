@@ -17,6 +17,7 @@ _LISTS = tomllib.loads((Path(__file__).parent / "data" / "place-words.toml").rea
 _AREAS, _LINES, _EXPANSES, _FOUND_ANYWHERE, _SENTENCE_WORDS = (
     set(_LISTS[name].split()) for name in ("areas", "lines", "expanses", "anywhere", "sentence")
 )
+_ISLANDS = {"island", "islands", "isle"}
 _LAND = ("wn:landandwater", "wn:buildingsandplaces")
 
 
@@ -82,11 +83,24 @@ def is_one_word(node: TermGroup) -> bool:
 
 
 def is_area(node: TermGroup) -> bool:
+    return not _AREAS.isdisjoint(_kinds(node)) or is_protected(node)
+
+
+def is_protected(node: TermGroup) -> bool:
+    """Whatever is a national something after its own name is protected land, and people often leave that part out."""
+    return node.words[1:-1][-1:] == ("national",) or (node.named and f"{node.name}nationalpark" in wordnet())
+
+
+def is_island(node: TermGroup) -> bool:
+    return not _ISLANDS.isdisjoint(_kinds(node))
+
+
+def _kinds(node: TermGroup) -> list[str]:
+    """The nouns that WordNet or its own words give for what it is."""
     kinds = node.anchor.synset.hypernyms if node.anchor and node.anchor.synset.instance else ()
     heads = [wordnet().synset(kind).lemmas[0].split()[-1] for kind in kinds]
-    heads += [node.words[0], node.words[-1]] if len(node.words) > 1 and not place_noun(node.words[-1], "head") else []
-    # Whatever is a national something after its own name is protected land.
-    return not _AREAS.isdisjoint([*heads, *node.words[1:][-1:]]) or node.words[1:-1][-1:] == ("national",)
+    heads += [node.words[0]] if len(node.words) > 1 and not place_noun(node.words[-1], "head") else []
+    return [*heads, *node.words[1:][-1:]]
 
 
 def ends_in_area(name: str) -> bool:

@@ -17,6 +17,8 @@ from pipeline.ontology.toponyms import DAY_TRIP_KM
 def placelike(features: ConceptFeatures) -> Column:
     """The nodes that may be one particular place."""
     unknown = features.within(None) & ~features.common & (features.gathered > 0.3)
+    # Many towns are called after someone, and the classifier may know only the person.
+    unknown |= features.within(Category.PERSON) & features.column(place_words.is_one_word) & (features.gathered > 0.6)
     particular = features.named | ~features.common & (features.gathered > 0.3) | (features.gathered > 0.5)
     possible = np.flatnonzero((features.site & particular) | unknown | (features.place >= 0))
     found = np.zeros(len(features.nodes), np.bool_)

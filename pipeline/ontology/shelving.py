@@ -2,6 +2,8 @@
 
 from pipeline.core.categories import Category
 from pipeline.ontology.concept_features import Column, ConceptFeatures
+from pipeline.ontology.kinds import is_root
+from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.thresholds import CandidateLimits
 
 PLACE = 0.5  # the least probability that a name is a place
@@ -13,9 +15,17 @@ def off_the_shelves(features: ConceptFeatures, placehood: Column, scope: Candida
     in_geonames = features.column(lambda node: node.named and node.source == "geonames") & ~features.common
     no_place = features.within(Category.LOCATION) & (placehood < PLACE) & ~in_geonames  # `west`, `looking north`
     meaningless = features.column(lambda node: node.anchor is None)
-    surname = features.within(Category.PERSON) & features.named & meaningless  # or a photographer's signature
+    surname = features.within(Category.PERSON) & (meaningless | ~features.named)  # or a signature, or no name at all
     guessed = scope.large & (features.usage.contributors == 1) & meaningless & (features.confidence < BELIEVED)
-    phrase = features.column(lambda node: bool(node.anchor and not node.anchor.certain))
-    misread = scope.large & (features.usage.contributors == 1) & phrase  # or else its head noun would have placed it
+    # A phrase that its head noun did not place is as often something else: `square crop`, `pink hair`.
+    misread = scope.large & features.column(_is_loose_phrase)
+    # Among things, a name with no known sense is mostly a code, a firm or half of a longer name.
+    obscure = scope.large & meaningless & features.within(Category.ARTIFACT, Category.OBJECT, Category.SUBSTANCE)
     unseeded = features.column(lambda node: node.seed is None)
-    return unseeded & (no_place | surname | ((guessed | misread) & (placehood < PLACE)))
+    return unseeded & (no_place | surname | ((guessed | misread | obscure) & (placehood < PLACE)))
+
+
+def _is_loose_phrase(node: TermGroup) -> bool:
+    """Not `japanese food`, whose head noun is the root itself, nor a species."""
+    anchor = node.anchor
+    return bool(anchor and not anchor.certain and node.source != "species" and not is_root(anchor.synset))

@@ -12,6 +12,7 @@ from pipeline.ontology.nodes import TermGroup
 LEAST_SHARE = 0.15
 SURE, SURE_OF_ONE = 0.65, 0.75
 SURE_OF_RARE, SURE_OF_LONE = 0.83, 0.9  # in a large library: under WELL_USED contributors, and only one
+FOR_FEW_PHOTOS, MANY_PHOTOS = 0.04, 15  # such a concept needs so much more, with fewer photos than this
 WELL_USED = 5  # contributors
 LARGE = 5000  # photos; in a library this large, a tag used once is not worth the risk of a wrong parent
 
@@ -57,7 +58,8 @@ class CandidateLimits(NamedTuple):
         contributors = np.where(evident, WELL_USED, features.usage.contributors)
         if not self.large:
             return np.where(contributors == 1, SURE_OF_ONE, SURE)
-        return np.select([contributors == 1, contributors < WELL_USED], [SURE_OF_LONE, SURE_OF_RARE], SURE)
+        sure = np.select([contributors == 1, contributors < WELL_USED], [SURE_OF_LONE, SURE_OF_RARE], SURE)
+        return sure + FOR_FEW_PHOTOS * ((contributors < WELL_USED) & (features.usage.photos < MANY_PHOTOS))
 
     def covers(self, features: ConceptFeatures) -> Column:
         return (features.usage.photos >= self.min_photos) & (features.usage.contributors >= self.min_contributors)

@@ -16,7 +16,7 @@ from pipeline.ontology.positions import lineage, place_path
 from pipeline.usage.footprints import Footprints
 from pipeline.usage.shares import Usage
 
-CITY = 20_000  # people
+TOWN, CITY = 5000, 20_000  # people
 DAY_TRIP_KM, GATEWAY_KM = 120, 45  # photographers name a city from a day trip away, a village from the park beside it
 FAMOUS = 150_000  # a town that its bare name is taken to mean
 
@@ -51,6 +51,24 @@ def resolve_places(nodes: list[TermGroup], usage: Usage, footprints: Footprints)
         elsewhere = footprints.contributors[index] > min(2.9, usage.contributors[index] / 2)
         if place := _by_companions(nodes[index], matches, _support(index, usage, known), elsewhere):
             _assign(nodes[index], place)
+
+
+def resolve_towns(nodes: list[TermGroup], usage: Usage, footprints: Footprints) -> None:
+    """Hood River is no river, and Long Beach no beach, where their photos or companions point to those towns."""
+    known = {index: node.place for index, node in enumerate(nodes) if node.place >= 0}
+    for index, node in enumerate(nodes):
+        if node.anchor and node.anchor.head and node.category in (Category.OBJECT, Category.ARTIFACT):
+            matches = [one for one in places_called(node.name) if one.primary and one.place.population >= TOWN]
+            support = _support(index, usage, known) if matches else {}
+            for place in (match.place for match in matches if match.place.level == Level.TOWN):
+                if footprints.contributors[index]:
+                    there = footprints.near(index, centre_of(place), place.radius + 8) >= 0.5
+                else:
+                    there = support[place.parent] >= 0.2
+                if there:
+                    node.category = node.guess = Category.LOCATION
+                    _assign(node, place)
+                    break
 
 
 def place_beside(index: int, town: TermGroup, known: dict[int, int], usage: Usage, footprints: Footprints) -> int:

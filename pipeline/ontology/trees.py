@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pipeline.core.categories import Facet, facet_of
+from pipeline.core.categories import Category, Facet, facet_of
 from pipeline.ontology.concept_features import ConceptFeatures
 from pipeline.ontology.forest import choose_parents, line
 from pipeline.ontology.thresholds import SURE, CandidateLimits, is_word
 
 WORTH_ASKING = 0.35
+GATHERED, MANY = 0.5, 8  # see `ConceptFeatures.gathered`; contributors
+REGION_DEPTH = 3  # continent, country, region
 QUESTIONS = 2  # about one concept in one facet
 
 Chances = dict[int, dict[int, float]]
@@ -41,7 +43,7 @@ def grow_facet(features: ConceptFeatures, scope: CandidateLimits, facet: Facet, 
             break
         chances = {child: {p: known[p] for p in known if p not in misfits} for child, known in chances.items()}
 
-    parents |= _nearest_headings(features, chances, parents)
+    parents |= (_nearest_regions if facet == Facet.WHERE else _nearest_headings)(features, chances, parents)
     shown = dict(parents)
     _lift_only_children(features, shown)
     links = [
@@ -61,6 +63,19 @@ def _nearest_headings(features: ConceptFeatures, chances: Chances, parents: dict
         depths = {parent: len(seed.seeds) for parent, seed in seeds.items() if seed and seed.facet != Facet.WHERE}
         if depths:
             found[child] = max(depths, key=depths.__getitem__)
+    return found
+
+
+def _nearest_regions(features: ConceptFeatures, chances: Chances, parents: dict[int, int]) -> dict[int, int]:
+    """For the well-used names that got no parent. If they are places at all, their photos leave no doubt where."""
+    found, gathered = {}, (features.gathered >= GATHERED) & (features.usage.contributors >= MANY) & ~features.common
+    gathered &= features.named & features.within(Category.LOCATION, Category.OBJECT, Category.PERSON)
+    for child in sorted(child for child in chances.keys() - parents.keys() if gathered[child]):
+        seeds = {
+            parent: features.nodes[parent].seed for parent, chance in chances[child].items() if chance >= WORTH_ASKING
+        }
+        if regions := [parent for parent, seed in seeds.items() if seed and len(seed.seeds) == REGION_DEPTH]:
+            found[child] = max(regions, key=chances[child].__getitem__)
     return found
 
 

@@ -36,6 +36,7 @@ _AKIN: dict[Category, set[str]] = {
 _SPECIES = (Category.ANIMAL, Category.PLANT, Category.FOOD)
 _FOOD = "wn:foodanddrink"
 _LANDMARKS = ("wn:landandwater", "wn:buildingsandplaces", "wn:art", "wn:transport", "wn:skyandweather")
+_PHOTOS = ("photography", "photo", "photos", "photograph", "photographs", "shot", "shots")
 _YEAR = re.compile(r"(19|20)\d\d")
 PREPOSITIONS = {"of", "at", "in", "on", "from", "with", "over", "near", "to", "for", "by"}
 
@@ -58,11 +59,12 @@ def sense_choices(node: TermGroup) -> tuple[SenseChoice, ...]:
     if node.sense and (translated := _translated_sense(node)):
         return translated
     if category is None or facet_of(category) is None:
-        return _guessed_senses(node) or _listed_senses(name) or _qualified_senses(node)
+        return _guessed_senses(node) or _listed_senses(name) or _qualified_senses(node) or _genre_senses(node)
     found = senses_of(name, category, node.named)
     if category == Category.PERSON and node.named:  # its last word is a surname
         return (found if len(node.words) > 1 else ()) or _person_senses(node)
-    if not (node.named and category == Category.LOCATION) and not any(map(_has_real_heading, found[:1])):
+    own_sense = node.terms[0].startswith("sense:")  # the listed one is its tag's usual sense
+    if not (own_sense or (node.named and category == Category.LOCATION)) and not any(map(_has_real_heading, found[:1])):
         found = _listed_senses(name) or found  # to WordNet a party or a school is first of all an organisation
     if not found and node.source == "species" and len(node.words) > 1:
         found = senses_of(f"genus{node.words[0]}", category, True, node.words[0])
@@ -109,6 +111,7 @@ def _senses_of(name: str, category: Category | None, named: bool, head: str) -> 
     fits = [_plausible(sense, category, named, whole=not head) for sense in senses]
     edible = [_root(synset) == _FOOD for synset, _, _ in options]
     crop = category == Category.PLANT and any(edible)
+    eaten = category == Category.FOOD and any(edible)
     by_heading: dict[int, list[tuple[float, Synset, bool]]] = {}
     total = 0.02  # for the senses that nobody lists
     for number, (synset, weight, added) in enumerate(options):
@@ -118,6 +121,8 @@ def _senses_of(name: str, category: Category | None, named: bool, head: str) -> 
         fitting = (fit(synset, category) if category else 1) * (added or fits[number])
         if crop and fitting:  # `almonds` are seldom the trees
             fitting = 1 if edible[number] else fitting * CROP_PLANT
+        elif eaten and synset.category == Category.PLANT and not edible[number]:  # nor `blueberries` the bushes
+            continue
         total += weight * max(fitting, 0.25 if head else 0.1)
         if fitting:
             by_heading.setdefault(headings().number(path), []).append((weight * fitting, synset, added))
@@ -159,6 +164,12 @@ def _qualified_senses(node: TermGroup) -> tuple[SenseChoice, ...]:
     """`hat, cap` is a hat, however odd its words are as a phrase."""
     kinds = _listed_senses(node.broader) if node.broader and not node.named else ()
     return tuple(choice._replace(head=node.broader) for choice in kinds)
+
+
+def _genre_senses(node: TermGroup) -> tuple[SenseChoice, ...]:
+    """`bird photography` shows birds."""
+    subject = "".join(node.words[:-1]) if node.words[-1] in _PHOTOS else ""
+    return tuple(choice._replace(head=choice.head or subject) for choice in _listed_senses(subject))
 
 
 def _root(synset: Synset) -> str | None:
@@ -219,12 +230,24 @@ def _plausible(sense: WordSense, category: Category | None, named: bool, whole: 
         return False  # Spruce Tree House is no toy
     if not whole:
         return not heading or heading.seeds[0].term != "wn:sunmoonandstars"  # brittle star, harvest moon
+    if _is_far_fetched(sense):
+        return False
     if not named:
         return not (sense.synset.instance and sense.lemma[0].isupper())
     if sense.synset.instance and any(other.startswith(f"{sense.lemma} Falls") for other in sense.synset.lemmas):
         return False  # Yosemite and Niagara are more than their waterfalls
     # A proper name does not take the sense of an everyday word, though the name of a species may.
     return category in _SPECIES or not sense.lemma.islower() or " " in sense.lemma
+
+
+def _is_far_fetched(sense: WordSense) -> bool:
+    """A side name of its sense that is better known as an adjective or a first name: `mini` for a miniskirt."""
+    word = sense.lemma
+    if sense.count or sense.synset.lemmas[0] == word or sense.synset in headings().named.get(word, ()):
+        return False
+    return (
+        word in lexicon.first_names() if sense.synset.category == Category.PERSON else bool(wordnet().senses(word, "a"))
+    )
 
 
 def _prominence(sense: WordSense, rank: int) -> float:
