@@ -94,8 +94,11 @@ def _is_place(name: str) -> bool:
 def _is_person(surname: str, given: str) -> bool:
     """`Rome, Monte Mario` and `Paris, Victor Hugo Museum` begin with first names too, but end in nouns."""
     names = words(given)
-    if not (names and surname[:1].isupper() and given[:1].isupper() and names[0] in lexicon.first_names()):
+    if not (names and surname[:1].isupper() and given[:1].isupper()):
         return False
+    if names[0] not in lexicon.first_names():  # after a surname, one unknown word is a rare first name
+        unknown = len(names) == 1 and not meanings(names[0]) and not gazetteer().find(given)
+        return unknown and squash(surname) in lexicon.surnames() and not _is_place(surname)
     if squash(surname) in names:  # `Richmond, Richmond Hill`
         return False
     if _is_common(surname) and meanings(names[0]) and names[0] not in lexicon.usual_first_names():  # `Art, Roman`
