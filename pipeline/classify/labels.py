@@ -1,6 +1,7 @@
 """Readable labels: `zumwaltmeadow` is *Zumwalt Meadow*, and `blacksand` is *Black sand*."""
 
 import re
+from functools import lru_cache
 
 from pipeline.classify import lexicon
 from pipeline.classify.gear import gear_label
@@ -102,6 +103,7 @@ def _has_title(phrase: Phrase, category: Category | None) -> bool:
     return first == "the" or any(kind.category == category for kind in lexicon.listed()["opener"].get(first, ()))
 
 
+@lru_cache(1 << 14)
 def _cased(word: str, first: bool, named: bool) -> str:
     if _INITIALS.fullmatch(word) and word not in _ABBREVIATIONS:
         return word.upper()

@@ -1,6 +1,7 @@
 """Anchoring names in WordNet: the sense that fits a tag's category and its company, or that of its head noun."""
 
 from functools import cache
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -36,10 +37,13 @@ def anchor_nodes(
         choices[row] = ()
     rows = [row for row, found in enumerate(choices) if found and not nodes[row].seed]
     lifts, trust = _lifts(choices, rows, usage, uses)
-    for row, lift, trusted in zip(rows, lifts, trust.tolist(), strict=True):
+    topics = headings().topics.tolist()
+    for row, by_topic, trusted in zip(rows, lifts, trust.tolist(), strict=True):
         found = choices[row]
         # A plate among bowls and spoons is not the one in baseball, nor is `craft` among yarn a boat.
-        weights = [choice.weight * (lift.item(choice.heading) if choice.heading >= 0 else 1) for choice in found]
+        weights = [
+            one.weight * prod(map(by_topic.item, topics[one.heading] if one.heading >= 0 else ())) for one in found
+        ]
         unfitting = (1 - sum(choice.weight for choice in found)) * USUAL_LIFT**trusted
         best, likelihood = found[weights.index(max(weights))], max(weights) / (sum(weights) + unfitting)
         if likelihood >= FAR_FETCHED:
@@ -90,7 +94,7 @@ def _is_unsure(node: TermGroup, sense: SenseChoice) -> bool:
 def _lifts(
     choices: list[tuple[SenseChoice, ...]], rows: list[int], usage: Usage, uses: csr_array
 ) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Rows × headings: how much more often than by chance its companions are of that heading's topic and root.
+    """Rows × topics: how much more often than by chance its companions are of that topic. A sense has two.
 
     Also, from 0 to 1, how much company each row has had.
     """
@@ -103,8 +107,7 @@ def _lifts(
     everywhere = usage.contributors.astype(np.float32) @ own
     company = seen.sum(axis=1, keepdims=True)
     by_topic = np.sqrt((seen + 0.7) / (company * (everywhere / max(everywhere.sum(), 1)) + 0.7))
-    topics, roots = headings().topics.T
-    return by_topic[:, topics] * by_topic[:, roots], (company / (company + 20))[:, 0]
+    return by_topic, (company / (company + 20))[:, 0]
 
 
 def _choices(node: TermGroup) -> tuple[SenseChoice, ...]:
