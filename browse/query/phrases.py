@@ -17,8 +17,9 @@ from pipeline.core.text import squash
 from pipeline.index.catalogue import Catalogue
 from pipeline.index.filters import Filter, Under, Words
 from pipeline.index.results import Node
+from pipeline.languages.compounds import UNSPACED
 from pipeline.languages.detection import is_listed
-from pipeline.languages.grammar import Language
+from pipeline.languages.grammar import Language, language
 
 _LONGEST_PHRASE = 9
 # Someone's tag `birdsalaska` must not hide the photos of birds in Alaska.
@@ -26,6 +27,7 @@ _SPLIT_GAIN = 2
 # On wordfreq's scale. `quokka` reaches it, and `mountian` does not.
 _REAL_WORD = 1.5
 _QUOTES = '"“”„«»'
+_UNSPACED_JOINING = language("zh").joining_words | language("ja").joining_words
 _MINUS = "\0"  # marks a hyphen that excludes what follows it
 _EXCLUDING = re.compile(r"(?<![^\s(,;])-+(?=[^\s-])")
 _WORD = re.compile(rf"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]?|[()|{_MINUS}]|[^\s,;()|{_MINUS}{_QUOTES}]+")
@@ -41,6 +43,7 @@ class SearchPhrase:
 
 def tokens(catalogue: Catalogue, text: str) -> Iterator[Operator | SearchPhrase]:
     words = _WORD.findall(_EXCLUDING.sub(_MINUS, text))
+    words = [part for word in words for part in _spaced(catalogue, word)]
     spoken = language_of(words, search_languages(catalogue))
     words = [part for word in words for part in _without_elision(catalogue, word, spoken)]
     if (opening := opening_length(words)) and not named(catalogue, words[: opening + 1]):
@@ -64,6 +67,22 @@ def _without_elision(catalogue: Catalogue, word: str, spoken: Language) -> list[
     parts = re.split("['’]", word, maxsplit=1)
     elided = len(parts) == 2 and parts[1] and parts[0].casefold() in spoken.joining_words
     return parts if elided and not catalogue.lookup(word) else [word]
+
+
+def _spaced(catalogue: Catalogue, word: str) -> list[str]:
+    """Chinese and Japanese have no spaces, so a word is cut at the library's names, the longest first."""
+    if word.isascii() or not UNSPACED.match(word) or named(catalogue, [word]) or catalogue.select([Words(word)]).count:
+        return [word]
+    parts, start, at = [], 0, 0
+    while at < len(word):
+        ends = range(min(len(word), at + _LONGEST_PHRASE), at, -1)
+        if end := next((end for end in ends if named(catalogue, [word[at:end]])), 0):
+            parts += [word[start:at], word[at:end]]
+            start = end
+        at = end or at + 1
+    parts = list(filter(None, [*parts, word[start:]]))
+    # `熊貓` is a panda, and not whatever is left of it once `貓` is taken out.
+    return parts if all(named(catalogue, [part]) or part in _UNSPACED_JOINING for part in parts) else [word]
 
 
 def _first_token(catalogue: Catalogue, words: list[str], spoken: Language) -> tuple[int, Operator | SearchPhrase]:

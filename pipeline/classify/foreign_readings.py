@@ -27,7 +27,7 @@ def in_its_language(reading: Reading, phrase: Phrase, gathered: bool, at_one_spo
         return replace(_in_its_senses(reading, whole, bool(phrase.places)), translated=whole.chance)
     if head:
         reason = because("It seems to name a kind of “{word}”.", word=head.english)
-        possible = (*reading.possible, (" ".join(phrase.words), head.chance))
+        possible = (*reading.possible, (" ".join(phrase.words), head.chance), (head.english, head.chance / 2))
         if not reading.category or (reading.category == Category.LOCATION and not gathered):
             reading = _in_category_of(wordnet().synset(head.sense), reading, head.chance)
         named = at_one_spot or bool(phrase.translation and phrase.translation.named)

@@ -11,7 +11,7 @@ from pipeline.languages.segmenting import Segmenter
 from pipeline.languages.word_lists import word_list
 
 SOLID = 6.0  # the greatest cost of a word that a longer one is cut into
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 
 
 def compound_parts(word: str, spoken: Language) -> tuple[str, str] | None:
@@ -19,7 +19,7 @@ def compound_parts(word: str, spoken: Language) -> tuple[str, str] | None:
     words, word = word_list(spoken.code), word.casefold()
     if not spoken.compounds or len(word) < 3:
         return None
-    if _UNSPACED.match(word):
+    if UNSPACED.match(word):
         cuts = (cut for cut in range(max(len(word) - 3, 1), len(word)) if words.cost(word[cut:]) <= SOLID)
         return next(((word[:cut], word[cut:]) for cut in cuts), None)
     options = []

@@ -81,8 +81,10 @@ def _by_words(corpus: Corpus, codes: Sequence[str], shares: Mapping[str, float])
             found[typed] = _foreign_tag(typed, spoken, main, unaccented)
         elif priors[row, best] >= SURROUNDED and typed.isalpha():
             tag, shared = _foreign_tag(typed, spoken, main, unaccented), _is_english_noun(typed)
-            as_common = _cost(tag.base, spoken.code) <= costs[row, 0] < _NO_WORD
-            if entries(spoken.code, tag.base) or (shared and as_common):
+            rarer = _cost(tag.base, spoken.code) - costs[row, 0]
+            # Tags are nouns, so `borne` is no English participle.
+            no_noun = wordnet().may_have(typed) and not wordnet().lookup(typed)
+            if entries(spoken.code, tag.base) or (shared and rarer <= 0) or (no_noun and rarer < BORROWED):
                 found[typed] = replace(tag, shared=shared)
     # `Tier` is German where there are `Tiere`.
     singulars = {tag.base: tag.language for tag in found.values() if tag.main}

@@ -5,6 +5,7 @@ from collections.abc import Collection, Container, Iterator, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
+from rapidfuzz.distance import Indel
 
 from pipeline.core.progress import Progress, silent
 from pipeline.core.text import squash
@@ -21,6 +22,7 @@ DOUBTFUL = 0.15  # the least chance at which a moderator is asked
 SURE = 0.35  # and at which the link is made without waiting for one
 CERTAIN = 0.7  # no one need be asked
 MOST_WORDS = 6  # a longer tag is a sentence
+_ALIKE = 0.8
 _COMMONER_THAN_NAMES = 4.0  # a word's cost
 
 
@@ -63,7 +65,7 @@ def translate_tags(
     settled = {text for text in texts if entries(*text)}
     guesses = zip(texts, translator.translate(texts, hints, progress, settled), strict=True)
     known = {
-        text: _in_glossary(text, guess) or _listed(listed.get(squash(text.text), ""), guess) or guess
+        text: _in_glossary(text, guess) or _listed(text, listed, guess) or _with_spelling(text, guess)
         for text, guess in guesses
     }
     return {typed: _reading(tag, known, names) for typed, tag in tags.items()}
@@ -82,7 +84,15 @@ def _in_glossary(text: Text, guess: Translation) -> Translation | None:
     return replace(found, kind=found, possible=guess.possible) if sense and listed[0].narrower else found
 
 
-def _listed(english: str, guess: Translation) -> Translation | None:
+def _with_spelling(text: Text, guess: Translation) -> Translation:
+    """The models doubt rare words, but their first choice is seldom wrong if it is spelled alike: `sacristie`."""
+    alike = len(text.text) > 5 and Indel.normalized_similarity(squash(text.text), squash(guess.english)) >= _ALIKE
+    return replace(guess, chance=SURE) if alike and DOUBTFUL <= guess.chance < SURE else guess
+
+
+def _listed(text: Text, listed: Mapping[str, str], guess: Translation) -> Translation | None:
+    forms = map(squash, (text.text, *language(text.language).singulars(text.text)))
+    english = next(filter(None, map(listed.get, forms)), "")
     senses = [*wordnet().senses(english, "a")[:1], *wordnet().lookup(english)[:1]]
     if not senses or overrules(guess, english):
         return None

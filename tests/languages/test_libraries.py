@@ -173,3 +173,16 @@ def test_moderators_read_the_headings_in_their_language(library, client, admin):
     assert "Tiere" in page and ">Animals<" not in page
     said = client.get("/concept/?term=tag:sparrow", headers={"Accept-Language": "de"}).text
     assert "WordNet führt Sparrow unter " in said and "unter Birds" not in said and "unter Songbirds" not in said
+
+
+def test_a_search_without_spaces_is_cut_at_the_librarys_names(library, client):
+    train(CHINESE)
+    searches = {"台北夕陽": 6, "台北的貓": 6, "貓或女孩": 12, "熊貓": 0}
+    assert {text: found(client, text) for text in searches} == searches
+
+
+@with_models
+def test_plurals_and_words_spelled_like_english_are_linked(library, client):
+    catalogue = train([*FRENCH, ["Ponts"], ["Sacristie"]], translate=True)
+    assert found(client, "bridge") == 6
+    assert in_language(catalogue, "en").concept("tag:sacristie").label == "Sacristy"
