@@ -7,9 +7,17 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from pathlib import Path
 
-from training.photo_figures import click_figures, country_figures
+from training.photo_figures import click_figures, country_figures, foreign_figures
 from training.scratch_library import scratch_library
-from training.sources import ARTICLE_SAMPLE, RELATION_SAMPLE, SHOWN_SAMPLE, TAG_SAMPLE, MissingSource, SourceFolder
+from training.sources import (
+    ARTICLE_SAMPLE,
+    FOREIGN_SAMPLE,
+    RELATION_SAMPLE,
+    SHOWN_SAMPLE,
+    TAG_SAMPLE,
+    MissingSource,
+    SourceFolder,
+)
 
 EVALUATION = ("world", "parks")
 
@@ -56,6 +64,13 @@ def clicks(sources: SourceFolder) -> None:
         print(f"{name}:", click_figures(photos, sources.photo_labels(name)))
 
 
+def languages(sources: SourceFolder) -> None:
+    [photos] = sources.photos("dresden")
+    print("dresden:", click_figures(photos, sources.photo_labels("dresden"), "--translate"), flush=True)
+    for code, figures in foreign_figures(sources.photos("explore", "world"), FOREIGN_SAMPLE):
+        print(f"{code}:", figures, flush=True)
+
+
 def countries(sources: SourceFolder) -> None:
     [photos], labels = sources.photos("world"), sources.photo_labels("countries")
     print("with positions:", country_figures(photos, labels, positions=True))
@@ -64,7 +79,7 @@ def countries(sources: SourceFolder) -> None:
 
 # Each model learns from the answers of the one before it.
 REFITS: list[Callable[[SourceFolder], None]] = [starter, tags, relations]
-STEPS = {step.__name__: step for step in [*REFITS, articles, samples, clicks, countries]}
+STEPS = {step.__name__: step for step in [*REFITS, articles, samples, clicks, languages, countries]}
 
 
 def main() -> None:

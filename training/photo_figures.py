@@ -2,14 +2,17 @@
 
 import csv
 import json
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
 import msgspec
 from msgspec.structs import replace
 
+from pipeline.core.records import PhotoRecord
 from pipeline.evaluation.scores import share
 from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.places import Level
@@ -19,13 +22,37 @@ from training.scratch_library import fetch, scratch_library
 FIRST_SCREEN = 30
 
 
-def click_figures(photos: Path, labels: Path) -> str:
+def click_figures(photos: Path, labels: Path, *train_options: str) -> str:
     """Means over the words in the labels' column `shows`. Photos with no label are left out."""
     shows = {id: set(words.split("|")) - {""} for id, words in label_column(labels, "shows").items()}
+    return _word_figures(photos, shows, train_options)
+
+
+def foreign_figures(sources: Sequence[Path], labels: Path) -> Iterator[tuple[str, str]]:
+    """For each language, a library of the photos with its labelled tags and no others, searched in English."""
+    meanings: dict[str, dict[str, set[str]]] = defaultdict(dict)
+    with labels.open(encoding="utf-8", newline="") as lines:
+        for row in csv.DictReader(lines, delimiter="\t"):
+            meanings[row["language"]][row["tag"]] = set(row["shows"].split("|")) - {""}
+    records = [record for source in sources for record in read_photos(source)]
+    for code, english in meanings.items():
+        # Titles are left out, since many are English.
+        rows = [
+            PhotoRecord(id=str(number), tags=tags, owner=one.owner, lat=one.lat, lon=one.lon)
+            for number, one in enumerate(records)
+            if (tags := [tag for tag in one.tags if tag in english])
+        ]
+        shows = {row.id: {word for tag in row.tags for word in english[tag]} for row in rows}
+        with TemporaryDirectory() as folder:
+            (photos := Path(folder, "photos.jsonl")).write_bytes(msgspec.json.Encoder().encode_lines(rows))
+            yield code, f"{len(rows):,} photos, {_word_figures(photos, shows, ['--translate'])}"
+
+
+def _word_figures(photos: Path, shows: dict[str, set[str]], train_options: Sequence[str]) -> str:
     scores = []
     with scratch_library() as library:
         library.run("import", photos)
-        library.run("train")
+        library.run("train", *train_options)
         with library.served() as site:
             for word in sorted(set().union(*shows.values())):
                 right = [word in shows[id] for id in _found(site, q=word) if id in shows]

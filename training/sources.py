@@ -6,6 +6,7 @@ from pathlib import Path
 LABELS = Path(__file__).parent
 TAG_SAMPLE, RELATION_SAMPLE, ARTICLE_SAMPLE = (LABELS / f"{kind}-sample.tsv" for kind in ("tag", "relation", "article"))
 SHOWN_SAMPLE = LABELS / "shown-sample.tsv"
+FOREIGN_SAMPLE = LABELS / "foreign-tag-sample.tsv"
 
 
 class MissingSource(Exception):
