@@ -82,7 +82,7 @@ def within(problem: Problem, location: str) -> str:
 
 @register.filter
 def error_of(run: Run) -> str:
-    """Some errors, and all from before 0.3.0, are stored only as English text."""
+    """Some errors, and all of older runs, are stored only as English text."""
     stored = run.report.get("error") if run.error else None
     return worded(msgspec.convert(stored, Reason)) if stored else gettext(run.error)
 

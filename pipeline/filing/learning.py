@@ -9,10 +9,11 @@ from pipeline.classify.meanings import meanings
 from pipeline.core.categories import Category, Facet, Method
 from pipeline.core.corpus import Corpus
 from pipeline.core.scoring import PLAIN, Scoring, packed
+from pipeline.core.terms import tag_term
 from pipeline.core.text import squash
 from pipeline.core.vocabulary import Reading, Vocabulary
 from pipeline.filing.scenes import SceneContent, defined_contents, usual_contents
-from pipeline.filing.second_senses import SecondSense, with_used_senses
+from pipeline.filing.second_senses import SecondSense, with_doubtful_phrases, with_used_senses
 from pipeline.filing.subjects import SubjectStanding, standings
 from pipeline.filing.tag_vectors import tag_vectors
 from pipeline.filing.topics import Topics
@@ -37,7 +38,7 @@ def learn_scoring(corpus: Corpus, vocabulary: Vocabulary) -> Vocabulary:
     standing = list(standings(vocabulary))
     topics = Topics(corpus, found, standing, care := _care(corpus, readings))
     located = {relation.child for relation in vocabulary.relations if relation.facet == Facet.WHERE}
-    subjects, seconds, contents = {}, [], list[SceneContent]()
+    subjects, seconds, contents, last_words = {}, [], list[SceneContent](), {}
     for one in standing:
         reading = readings[one.tag]
         place = one.concept.id in located
@@ -50,6 +51,8 @@ def learn_scoring(corpus: Corpus, vocabulary: Vocabulary) -> Vocabulary:
         subjects[one.term] = topics.subject(one.tag, one.heading, one.confidence, doubtful, ambiguous)
         if care < CATALOGUE and word and _is_said_of_animals(one):
             subjects[one.term] = replace(subjects[one.term], also_said_of=headings().by_term["wn:animals"])
+        if care < CATALOGUE and word and not choices and len(reading.words) > 1:
+            last_words[one.term] = tag_term(reading.words[-1])
         if one.is_usual_sense and care < CATALOGUE:
             contents += defined_contents(one, choices)
         if one.is_usual_sense and not reading.english:
@@ -59,7 +62,7 @@ def learn_scoring(corpus: Corpus, vocabulary: Vocabulary) -> Vocabulary:
     scenes = usual_contents(corpus, contents, standing, topics)
     scoring = Scoring(list(topics.row_of), packed(found.vectors), packed(topics.directions), subjects)
     scoring = replace(scoring, scenes=scenes, against=round(1 + AGAINST * (1 - care), 2))
-    return with_used_senses(corpus, replace(vocabulary, scoring=scoring), seconds)
+    return with_doubtful_phrases(with_used_senses(corpus, replace(vocabulary, scoring=scoring), seconds), last_words)
 
 
 def with_plain_subjects(vocabulary: Vocabulary) -> Vocabulary:

@@ -1,6 +1,7 @@
 """A tag's second senses, such as the crane that lifts: each gets a concept if several contributors' photos mean it."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +58,17 @@ def with_used_senses(corpus: Corpus, vocabulary: Vocabulary, senses: list[Second
         relations=vocabulary.relations + added.relations,
         scoring=_having(vocabulary.scoring, used),
     )
+
+
+def with_doubtful_phrases(vocabulary: Vocabulary, last_words: Mapping[str, str]) -> Vocabulary:
+    """Where `anemone` has two senses, a `tube anemone` may not be a flower. Takes each phrase's last word, as terms."""
+    subjects = vocabulary.scoring.subjects
+    doubted = {
+        phrase: replace(subjects[phrase], doubtful=True)
+        for phrase, word in last_words.items()
+        if word in subjects and subjects[word].others and subjects[word].topic == subjects[phrase].topic
+    }
+    return replace(vocabulary, scoring=replace(vocabulary.scoring, subjects=subjects | doubted))
 
 
 def _having(scoring: Scoring, senses: list[SecondSense]) -> Scoring:

@@ -57,7 +57,7 @@ class Problem(Struct, frozen=True):
     line: int | None
     cause: str
     skipped: bool  # or else the photo went in without the faulty part
-    reason: Reason | None = None  # `cause` as data; reports from before 0.3.0 lack it
+    reason: Reason | None = None  # `cause` as data; older reports lack it
 
     def __str__(self) -> str:
         return str(self._said(self.cause))

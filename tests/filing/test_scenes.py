@@ -52,6 +52,14 @@ def test_a_casual_tag_in_the_wrong_company_is_left_out_but_a_catalogue_s_term_st
     assert ODD in catalogue.found("animals")
 
 
+def test_a_phrase_is_doubted_where_its_last_word_has_two_senses(train):
+    on_the_road, wild = "killer mustang; car; traffic; taxi; van", "young mustang; dog; rabbit; fur"
+    both = ["mustang; car; traffic; van", "mustang; truck; taxi; bus", "mustang; dog; fur", "mustang; cat; rabbit"]
+    library = train([*photos("nikon", "abigfave"), *both * 2, on_the_road, wild])
+    assert wild in library.found("animals")
+    assert on_the_road not in library.found("animals")
+
+
 def test_a_word_for_people_beside_an_animal_is_said_of_the_animal(train):
     library = train([*photos("nikon", "abigfave"), kitten := "baby; kitten; fur", child := "baby; smile"])
     assert child in library.found("people")
