@@ -57,6 +57,7 @@ def test_ticks_follow_photos_that_an_edit_moves_out_of_sight_but_not_out_of_the_
         page.get_by_label(label).fill(text)
         page.keyboard.press("Enter")
         expect(page.locator(".last-change")).to_contain_text(said)
+        expect(page.locator("#start-selecting")).to_be_enabled()  # the new page's script has run
 
     page.route("**/*cursor=*", lambda route: route.fulfill(status=204))  # only the first page is ever shown
     grid.nth(0).click(modifiers=["Shift"])

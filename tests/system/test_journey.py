@@ -22,6 +22,7 @@ def narrow_to(page, *path):
 def test_browse_reject_retrain_and_find_the_rejection_kept(page, tmp_path):
     classtag = Installation(tmp_path)
     with classtag.serving(classtag.simulated(1200)) as site:
+        assert site.request("/health")[0] == 200  # the address is announced while the web process is starting
         page.goto(f"{site.url}/photos/")
         narrow_to(page, "Europe", "Italy", "Animals")
         page.locator(".tile").first.click()
