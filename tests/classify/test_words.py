@@ -56,6 +56,7 @@ def test_a_library_s_own_word_is_not_chopped_up():
         ("canon", "artifact"),
         ("zumwaltmeadow", "object location"),
         ("instagramapp", "noise"),
+        ("cloudporn", "noise"),
         ("thegoldenlensaward", "noise"),
         ("foursquare:venue=4b05", "noise"),
         ("geo:city=lyon", "location"),
