@@ -5,7 +5,9 @@ from functools import cache
 from typing import Any, cast
 
 from django.http import QueryDict
+from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.fields import CharField, ChoiceField, Field, IntegerField, ListField, SkipField
@@ -39,7 +41,9 @@ class Choice(ChoiceField):
     """One member of an enumeration."""
 
     def __init__(self, members: Any, **options: Any) -> None:
-        messages: dict[str, Any] = {"invalid_choice": _("Choose one of {choices}.").format(choices=", ".join(members))}
+        # Lazy, because a field is made once and then serves every visitor.
+        invalid = format_lazy(gettext_lazy("Choose one of {choices}."), choices=", ".join(members))
+        messages: dict[str, Any] = {"invalid_choice": invalid}
         super().__init__([(member, member.value) for member in members], error_messages=messages, **options)
 
 

@@ -37,3 +37,12 @@ def test_the_api_refuses_in_the_readers_language(library, client):
 
 def test_things_that_are_seen_have_labels_in_the_sites_languages():
     assert [seed_label("seen:stork", "Stork", code) for code in ("de", "fr", "it")] == ["Storch", "Cigogne", ""]
+
+
+def test_a_bad_choice_is_worded_for_each_visitor_in_turn(library, client):
+    def refusal(language):
+        return client.get("/api/browse/?sort=x", headers={"Accept-Language": language}).json()["sort"][0]
+
+    german, english = refusal("de"), refusal("en")
+    assert english == "Choose one of newest, oldest, relevance."
+    assert german != english
