@@ -26,6 +26,8 @@ from pipeline.models import Photo, Source
 from tests.importers.heif import heic_bytes
 from tests.support import program
 
+CAT_IS_PRIVATE = "File,Title,Keywords,Private\ncat.jpg,At home,,yes\n"
+
 
 def run(location, **options):
     return import_source(str(location), ImportOptions([str(location)], **options))

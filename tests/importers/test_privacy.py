@@ -11,6 +11,7 @@ from pipeline.library.edits import Edit
 from pipeline.library.removing import remove_source
 from pipeline.models import Photo, Source
 from tests.importers.making import (
+    CAT_IS_PRIVATE,
     google_record,
     import_again,
     jsonl,
@@ -27,7 +28,6 @@ from tests.importers.making import (
 )
 
 pytestmark = pytest.mark.django_db
-CAT_IS_PRIVATE = "File,Title,Keywords,Private\ncat.jpg,At home,,yes\n"
 
 
 @pytest.mark.parametrize("route", ["", "catalogue.csv"])

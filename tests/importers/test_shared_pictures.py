@@ -7,6 +7,7 @@ from pipeline.library.edits import Edit
 from pipeline.library.removing import remove_source
 from pipeline.models import Photo, Source
 from tests.importers.making import (
+    CAT_IS_PRIVATE,
     import_again,
     photos,
     picture,
@@ -19,7 +20,6 @@ from tests.importers.making import (
 )
 
 pytestmark = pytest.mark.django_db
-CAT_IS_PRIVATE = "File,Title,Keywords,Private\ncat.jpg,At home,,yes\n"
 
 
 def two_rows(private):
