@@ -1,10 +1,12 @@
 """Fixtures that the whole suite shares."""
 
 import re
+import time
 import uuid
 
 import psycopg
 import pytest
+from django.contrib.staticfiles.handlers import StaticFilesHandler
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
@@ -107,3 +109,16 @@ def page(chromium):
     yield tab
     context.close()
     assert tab.errors == []
+
+
+@pytest.fixture
+def slow_scripts(monkeypatch):
+    """Scripts come well after their page, as they do on a slow line."""
+    serve = StaticFilesHandler.serve
+
+    def late(handler, request):
+        if request.path.endswith(".js"):
+            time.sleep(0.5)
+        return serve(handler, request)
+
+    monkeypatch.setattr(StaticFilesHandler, "serve", late)

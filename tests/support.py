@@ -28,3 +28,9 @@ def sample(name):
 def shown_secret(response):
     """The token or link that a page shows once."""
     return next(str(message) for message in response.context["messages"] if message.extra_tags == "secret")
+
+
+def share_session(client, tab, server):
+    """Sign a browser tab in as the test client is."""
+    cookies = [{"name": name, "value": cookie.value, "url": server.url} for name, cookie in client.cookies.items()]
+    tab.context.add_cookies(cookies)

@@ -10,6 +10,7 @@ from administration.forms.columns import TITLES
 from administration.forms.exports import DownloadForm
 from pipeline.importers.tables.names import TABLE_FIELDS
 from tests.importers.making import only_photo, picture, run, write, xmp
+from tests.support import share_session
 
 PAGE = "/admin/export/"
 
@@ -47,9 +48,7 @@ def test_every_field_of_a_table_can_be_chosen():
 
 
 def test_a_tables_columns_are_previewed_changed_and_reported(page, live_server, signed_in, work, tmp_path):
-    page.context.add_cookies(
-        [{"name": n, "value": c.value, "url": live_server.url} for n, c in signed_in.cookies.items()]
-    )
+    share_session(signed_in, page, live_server)
     page.goto(f"{live_server.url}/admin/import/")
     page.get_by_label("Upload files").set_input_files(
         write(tmp_path / "a.csv", "id,Motiv,date,Wann\n1,cat,2013,1905\n")

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from pipeline.core.categories import Category
 from pipeline.models import Photo
 from tests.libraries import vocabulary_of
+from tests.support import share_session
 
 PHOTOS = 70  # more than a page
 
@@ -14,8 +15,7 @@ PHOTOS = 70  # more than a page
 def grid(live_server, library, page, signed_in):
     photos = [{"tags": ["bird", "gull"], "title": f"Photo {n}", "taken": str(1900 + n)} for n in range(PHOTOS)]
     library([*photos, {"tags": ["heron"], "taken": "2020"}], vocabulary_of({Category.ANIMAL: ["bird > heron", "gull"]}))
-    cookies = [{"name": name, "value": one.value, "url": live_server.url} for name, one in signed_in.cookies.items()]
-    page.context.add_cookies(cookies)
+    share_session(signed_in, page, live_server)
     page.goto(f"{live_server.url}/photos/?tag=gull&sort=oldest")
     expect(page.get_by_role("button", name="Select", exact=True)).to_be_enabled()
     return page.locator("#results .tile")

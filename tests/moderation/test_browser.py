@@ -6,13 +6,13 @@ from pipeline.core.categories import Facet
 from pipeline.models import Decision
 from tests.browse.pages import violations
 from tests.moderation.atlas import path
+from tests.support import share_session
 
 
 @pytest.fixture
 def visit(live_server, hands):
     def open_page(tab, url):
-        cookies = [{"name": name, "value": c.value, "url": live_server.url} for name, c in hands.client.cookies.items()]
-        tab.context.add_cookies(cookies)
+        share_session(hands.client, tab, live_server)
         tab.goto(live_server.url + url)
         return tab
 

@@ -1,5 +1,4 @@
 import pytest
-from django.conf import settings
 from django.core.management import call_command
 
 from pipeline.library.editing import undo
@@ -7,6 +6,7 @@ from pipeline.models import Change, Photo, Run, SiteSettings
 from pipeline.runs import queue
 from pipeline.runs.execute import run_queued
 from tests.sight.painting import key_of, names, photo, under
+from tests.support import share_session
 
 SLEEPING = "sleeping dog"
 
@@ -131,9 +131,8 @@ def test_an_admin_is_offered_one_button_once_there_are_pictures(add, signed_in, 
     assert "Look at the pictures" not in signed_in.get("/").text
 
 
-def test_a_screenful_is_accepted_in_the_browser(site, signed_in, live_server, page):
-    cookie = signed_in.cookies[settings.SESSION_COOKIE_NAME]
-    page.context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": live_server.url}])
+def test_a_screenful_is_accepted_in_the_browser(site, signed_in, live_server, page, slow_scripts):
+    share_session(signed_in, page, live_server)
     page.goto(f"{live_server.url}/photos/?q=zebra")
     page.get_by_role("link", name="Review them").click()
     page.get_by_label("Tick all").check()
