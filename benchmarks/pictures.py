@@ -1,4 +1,4 @@
-"""A cold grid of large pictures over HTTP, and the memory that huge ones take. It runs on Linux.
+"""An admin's cold grid of large pictures over HTTP, and the memory that huge ones take. It runs on Linux.
 
 To measure another release, set CLASSTAG_COMMAND to its `classtag`.
 """
@@ -12,11 +12,11 @@ from argparse import ArgumentParser
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from pathlib import Path
-from urllib.request import urlopen
+from urllib.request import Request, urlopen
 
 from PIL import Image, ImageChops, PngImagePlugin
 
-from benchmarks.camera_files import with_preview
+from benchmarks.camera_files import with_exif_thumbnail, with_preview
 from benchmarks.tables import print_table
 from tests.installation import Installation
 
@@ -35,6 +35,7 @@ def main() -> None:
     picture.save(plain := BytesIO(), "JPEG", quality=95)
     kinds = [
         ("JPEG", "jpg", plain.getvalue(), _PAGE),
+        ("JPEG with an EXIF thumbnail, its stand-in", "jpg", with_exif_thumbnail(picture, picture, 95), _PAGE),
         ("JPEG with a camera's preview", "jpg", with_preview(picture, picture.resize(_PREVIEW), 95), _PAGE),
         *([("HEIC", "heic", options.heic.read_bytes(), 24)] if options.heic else []),
         ("PNG of 240 megapixels", "png", _huge_png(), 4),
@@ -52,13 +53,14 @@ def _measure(suffix: str, data: bytes, count: int) -> tuple[float, ...]:
         for number in range(count):  # the ends differ, or they would be taken for one photo
             (folder / f"{number}.{suffix}").write_bytes(data + bytes([number]) * (number + 1))
         site.run("import", folder)
+        headers = {"Cookie": site.admin_cookie()}
         with site.serving("--no-worker") as server, ThreadPoolExecutor(_CONNECTIONS) as browser:
             paths = dict.fromkeys(re.findall(r"/pictures/\d+/grid\.jpg", server.request("/photos/")[1].decode()))
             assert len(paths) == count
             used, start = sum(map(_cpu_seconds, server.members())), time.perf_counter()
 
             def fetch(path: str) -> float:
-                with urlopen(server.url + path) as reply:
+                with urlopen(Request(server.url + path, headers=headers)) as reply:
                     reply.read()
                 return time.perf_counter() - start
 

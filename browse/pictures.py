@@ -10,6 +10,7 @@ from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_safe
 
 from accounts.permissions import is_admin
+from accounts.tokens import presented_token
 from pipeline.models import Photo
 from pipeline.pictures.originals import reachable
 from pipeline.pictures.scaling import scaled
@@ -27,11 +28,11 @@ def picture(request: HttpRequest, pk: int, size: str) -> HttpResponseBase:
         raise Http404
     # Admins choose by the picture which removed photos to bring back.
     photos = Photo.objects.all() if is_admin(request) else Photo.objects.visible(admin=False)
-    photo = get_object_or_404(photos.only("path", "stamp", "private", "removed"), pk=pk)
+    photo = get_object_or_404(photos.only("path", "stamp", "width", "height", "private", "removed"), pk=pk)
     if not stored_thumbnail(photo, Size(size)).exists():
         _let_go_of_the_database()
-        if size == Size.GRID and (preview := stand_in(photo)):
-            return HttpResponse(preview, "image/jpeg", headers={"Cache-Control": _ASK_AGAIN})
+        if size == Size.GRID and "final" not in request.GET and (response := _stand_in(request, photo)):
+            return response
     try:
         response = _full_size(request, photo) if size == Size.FULL else _thumbnail(request, photo, size)
     except NoPicture:
@@ -51,6 +52,13 @@ def original(request: HttpRequest, pk: int) -> HttpResponseBase:
         return FileResponse(path.open("rb"), as_attachment=True, headers={"Cache-Control": "private, no-store"})
     except NoPicture, OSError:
         raise Http404 from None
+
+
+def _stand_in(request: HttpRequest, photo: Photo) -> HttpResponseBase | None:
+    """A page's script then asks for the `final` picture. A program with a token would not know to."""
+    encoded = stand_in(photo, may_see_original=is_admin(request) and presented_token(request) is None)
+    headers = {"Cache-Control": _ASK_AGAIN, "Server-Timing": "stand-in"}
+    return HttpResponse(encoded, "image/jpeg", headers=headers) if encoded else None
 
 
 def _thumbnail(request: HttpRequest, photo: Photo, size: str) -> HttpResponseBase:

@@ -17,6 +17,7 @@ from tests.services import wait_until
 
 # CI points this at a wheel installed outside the checkout.
 COMMAND = os.environ.get("CLASSTAG_COMMAND") or str(Path(sys.executable).with_name("classtag"))
+NEW_ADMIN = "User.objects.create_user('admin', password='admin-password', role='admin')"
 
 
 class Installation:
@@ -40,8 +41,11 @@ class Installation:
         return self.run("shell", "--verbosity", "0", "--command", code).stdout.strip()
 
     def admin_token(self):
-        person = "User.objects.create_user('admin', password='admin-password', role='admin')"
-        return self.python(f"print(ApiToken.issue(user={person}, name='tests')[1])")
+        return self.python(f"print(ApiToken.issue(user={NEW_ADMIN}, name='tests')[1])")
+
+    def admin_cookie(self):
+        signed_in = f"from django.test import Client; client = Client(); client.force_login({NEW_ADMIN})"
+        return self.python(f"{signed_in}; print('sessionid=' + client.session.session_key)")
 
     def simulated(self, photos, seed=0):
         path = self.folder / f"community-{seed}.jsonl"

@@ -1,14 +1,11 @@
-"""The smaller copies that cameras embed in JPEG and HEIF files, which decode many times faster than the picture.
-
-EXIF's own thumbnail is not among them: editors often leave it as it was, showing what has been cropped or blurred.
-"""
+"""The smaller copies that cameras embed in JPEG and HEIF files, which decode many times faster than the picture."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
-from PIL import Image, MpoImagePlugin
+from PIL import Image, ImageFile, ImageOps, MpoImagePlugin
 
 from pipeline.pictures.boxes import boxes
 
@@ -23,6 +20,16 @@ def preview(image: Image.Image, path: Path, least_width: int) -> Image.Image | N
         found = _in_heif(path) if image.format == "HEIF" else _in_mpo(image, path)
         shaped = (one for one in found if abs(one.width * image.height / one.height / image.width - 1) < _SAME_SHAPE)
         return min((one for one in shaped if one.width >= least_width), key=lambda one: one.width, default=None)
+    return None
+
+
+def exif_thumbnail(image: Image.Image) -> Image.Image | None:
+    """Editors often leave it as it was, so it may show what has been cropped or blurred."""
+    with suppress(Exception):
+        if isinstance(image, ImageFile.ImageFile) and (found := image.get_child_images()):
+            # Cameras pad it with black bars to 4:3.
+            share = min(found[0].width / image.width, found[0].height / image.height)
+            return ImageOps.fit(found[0], (round(image.width * share), round(image.height * share)))
     return None
 
 

@@ -1,5 +1,6 @@
 """Making the upright, metadata-free copies of pictures that are served."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from enum import StrEnum
 from functools import partial
@@ -13,7 +14,7 @@ from pipeline.core.folders import atomic, data_folder
 from pipeline.core.shards import shard_job
 from pipeline.pictures.bands import bands, is_streamed
 from pipeline.pictures.originals import NoPicture, opened, reachable
-from pipeline.pictures.previews import preview
+from pipeline.pictures.previews import exif_thumbnail, preview
 from pipeline.pictures.probing import SIDEWAYS, orientation, read_late_chunks
 from pipeline.pictures.raw import FULL_SIZE
 from pipeline.pictures.turns import in_turn, let_visitors_go_first
@@ -37,11 +38,14 @@ _TURNS = dict(
     )
 )
 
+# Given the opened picture, its path and the width that is wanted, it chooses what to decode.
+_Source = Callable[[Image.Image, Path, int], Image.Image | None]
+
 
 def scale(stored: str, target: Path, size: Size) -> None:
     def make(huge: bool) -> Path | None:
         if not target.exists():  # another may have made it while we waited
-            if (encoded := _encoded(stored, size, False, huge)) is None:
+            if (encoded := _encoded(stored, size, _best_source(size), huge)) is None:
                 return None
             with atomic(target) as path:
                 path.write_bytes(encoded)
@@ -50,12 +54,25 @@ def scale(stored: str, target: Path, size: Size) -> None:
     in_turn(make)
 
 
-def scaled(stored: str, size: Size, *, preview_only: bool = False) -> bytes:
-    """A JPEG. With `preview_only` it is made from an embedded preview, which may be half as large as is wanted."""
-    return in_turn(partial(_encoded, stored, size, preview_only))
+def scaled(stored: str, size: Size) -> bytes:
+    """A JPEG."""
+    return in_turn(partial(_encoded, stored, size, _best_source(size)))
 
 
-def _encoded(stored: str, size: Size, preview_only: bool, huge: bool) -> bytes | None:
+def scaled_preview(stored: str) -> bytes:
+    """For the grid, from an embedded preview that may be half as large as is wanted."""
+    return in_turn(partial(_encoded, stored, Size.GRID, lambda image, path, width: preview(image, path, width // 2)))
+
+
+def scaled_exif_thumbnail(stored: str) -> bytes:
+    return in_turn(partial(_encoded, stored, Size.GRID, lambda image, *_: exif_thumbnail(image)))
+
+
+def _best_source(size: Size) -> _Source:
+    return lambda image, path, width: (preview(image, path, width) if size == Size.GRID else None) or image
+
+
+def _encoded(stored: str, size: Size, choose: _Source, huge: bool) -> bytes | None:
     """None if it would hold too many pixels, unless `huge` allows that."""
     path, encoded = reachable(stored), BytesIO()
     with opened(path, min(max(_BOXES[size]), FULL_SIZE)) as image:
@@ -66,10 +83,8 @@ def _encoded(stored: str, size: Size, preview_only: bool, huge: bool) -> bytes |
                 read_late_chunks(image, file)
         turn, profile = orientation(image), image.info.get("icc_profile")
         wanted = _fitted(image.size, _BOXES[size][:: -1 if turn in SIDEWAYS else 1])
-        smaller = preview(image, path, wanted[0] // 2 if preview_only else wanted[0]) if size == Size.GRID else None
-        if preview_only and not smaller:
+        if not (source := choose(image, path, wanted[0])):
             raise NoPicture("the picture has no preview")
-        source = smaller or image
         wanted = min(wanted, source.size)
         source.draft(None, wanted)  # a JPEG can be decoded at a fraction of its size
         # A progressive JPEG's decoder holds all of it, even so.

@@ -11,7 +11,7 @@ from pipeline.core.progress import Progress, silent
 from pipeline.core.shards import FanOut, on_every_core
 from pipeline.models import Photo
 from pipeline.pictures.originals import NoPicture
-from pipeline.pictures.scaling import Size, scale, scale_for_grid, scaled
+from pipeline.pictures.scaling import Size, scale, scale_for_grid, scaled_exif_thumbnail, scaled_preview
 from pipeline.pictures.turns import note_visitor
 
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
 
 _SHARD = 100
 _A_FOLDER = 1000
+_SLOW_JPEG = 4_000_000  # pixels
 
 
 def thumbnail(photo: Photo, size: Size | str) -> Path:
@@ -51,12 +52,19 @@ def stored_thumbnail(photo: Photo, size: Size) -> Path:
     return data_folder() / thumbnail_name(photo.pk, photo.stamp, size)
 
 
-def stand_in(photo: Photo) -> bytes | None:
-    """For the grid, until its thumbnail is made: the small preview in a HEIF, which is slow to decode in full."""
-    if photo.path.lower().endswith((".heic", ".heif", ".hif")):
-        note_visitor()
-        with suppress(NoPicture):
-            return scaled(photo.path, Size.GRID, preview_only=True)
+def stand_in(photo: Photo, *, may_see_original: bool) -> bytes | None:
+    """For the grid, until its thumbnail is made: the small copy in a picture that is slow to decode in full.
+
+    A JPEG's may show what has since been cropped away, so it is only for those who could take it from the original.
+    """
+    name = photo.path.lower()
+    with suppress(NoPicture):
+        if name.endswith((".heic", ".heif", ".hif")):
+            note_visitor()
+            return scaled_preview(photo.path)
+        if may_see_original and name.endswith((".jpg", ".jpeg")) and photo.width * photo.height > _SLOW_JPEG:
+            note_visitor()
+            return scaled_exif_thumbnail(photo.path)
     return None
 
 

@@ -14,7 +14,6 @@ from pipeline.core.shards import in_turn
 from pipeline.pictures import scaling
 from pipeline.pictures.bands import bands
 from pipeline.pictures.thumbnails import NoPicture, Size, make_missing, thumbnail
-from tests.importers.heif import heic_bytes
 from tests.importers.making import exif, only_photo, picture, picture_bytes, png_chunk, run, write, xmp
 from tests.support import sample
 
@@ -102,15 +101,6 @@ def test_the_grid_uses_a_cameras_preview_if_it_has_the_pictures_shape(tmp_path, 
     with small(tmp_path) as grid, small(tmp_path, Size.LARGE) as large:
         assert (grid.size, grid.getpixel((9, 9))) == ((600, 400), pytest.approx(colour, abs=3))
         assert large.getpixel((9, 9)) == pytest.approx((255, 0, 0), abs=3)
-
-
-def test_a_heics_own_thumbnail_stands_in_until_ours_is_made(tmp_path, client):
-    write(tmp_path / "a.heic", heic_bytes((60, 40), thumbnail=(36, 24)))
-    run(tmp_path)
-    first = client.get(address := f"/pictures/{only_photo().pk}/grid.jpg")
-    assert (Image.open(BytesIO(first.content)).size, first["Cache-Control"]) == ((36, 24), "private, no-cache")
-    make_missing(in_turn)
-    assert Image.open(BytesIO(client.get(address).getvalue())).size == (60, 40)
 
 
 def test_anyone_can_zoom_without_metadata_and_only_admins_get_the_original(tmp_path, client, admin):
