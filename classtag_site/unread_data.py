@@ -1,4 +1,4 @@
-"""Deletes about 330 MB that dependencies bring and ClassTag never reads.
+"""Deletes about 350 MB that dependencies bring and ClassTag never reads.
 
 `./run` and the Dockerfile call it on the environments that they make, which no other program shares.
 """
@@ -14,6 +14,8 @@ UNREAD = {
     "pyarrow": ("*arrow*_flight*", "*arrow_s3*", "*arrow_gcs*", "*arrow_azure*", "*/include/*", "*/tests/*"),
     "onnxruntime": ("*/libonnxruntime.*",),  # for C programs; the Python module holds its own copy
     "onnx": ("*/backend/test/*",),
+    "django": ("*.po", "*/contrib/admin*/locale/*", "*/contrib/gis/*"),  # it reads translations from the .mo files
+    "numpy": ("*/tests/test_*", "*/tests/data/*"),
     "scipy": ("*/tests/*",),
     "scikit-learn": ("*/tests/*",),
 }
