@@ -2,6 +2,7 @@
 
 import ipaddress
 from contextlib import suppress
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -85,6 +86,7 @@ def link(path: str, request: HttpRequest | None = None) -> str:
     return (noted.read_text() if noted.exists() else "http://127.0.0.1:8000") + path
 
 
+@lru_cache(maxsize=256)
 def _parsed(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     try:
         address = ipaddress.ip_address(text.strip("[]"))

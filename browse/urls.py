@@ -28,6 +28,7 @@ _api = [
 ]
 
 urlpatterns = [
+    path("api/", include((_api, "api"))),
     path("", views.home, name="home"),
     path("photos/", photos.photos, name="photos"),
     path("photos/count/", views.count, name="count"),
@@ -39,5 +40,4 @@ urlpatterns = [
     path("pictures/<int:pk>/original", pictures.original, name="original"),
     path("map/<int:zoom>/<int:x>/<int:y>.svg", maps.tile, name="map-tile"),
     path("map/names/", maps.names, name="map-names"),
-    path("api/", include((_api, "api"))),
 ]

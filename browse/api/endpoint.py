@@ -7,7 +7,9 @@ from typing import Any, get_type_hints
 import msgspec
 from django.http import HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiResponse, extend_schema
-from rest_framework.decorators import api_view
+from rest_framework.decorators import api_view, content_negotiation_class
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 from browse.query.parameters import Parameters
@@ -25,6 +27,13 @@ _REFUSALS = {
 }
 
 
+class _NoNegotiation(DefaultContentNegotiation):
+    """An endpoint has one kind of answer, whatever a client says that it accepts."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> tuple[BaseRenderer, str]:
+        return renderers[0], renderers[0].media_type
+
+
 def endpoint(parameters: type[Parameters], files: dict[Any, Any] | None = None) -> Callable[..., Any]:
     """The function's return type is the documented answer, unless it sends `files` of these media types."""
 
@@ -36,6 +45,7 @@ def endpoint(parameters: type[Parameters], files: dict[Any, Any] | None = None) 
             responses=(files or {200: get_type_hints(answer)["return"]}) | _REFUSALS,
         )
         @api_view(["GET", "HEAD"])
+        @content_negotiation_class(_NoNegotiation)
         @wraps(answer)
         def view(request: Request, **arguments: Any) -> HttpResponseBase:
             given = parameters.strictly(request.query_params)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Self
 from urllib.parse import quote_plus
 
@@ -36,11 +36,11 @@ class Query:
 
     def pairs(self) -> Pairs:
         """Its URL parameters, less those at their defaults."""
-        return [pair for each in self.filters for pair in written(each)] + self._display()
+        return [pair for each in self.filters for pair in written(each)] + list(self._display())
 
     def string(self, **extra: object) -> str:
         """With those of the `extra` parameters that have a value."""
-        others = self._display() + [(name, str(value)) for name, value in extra.items() if value]
+        others = [*self._display(), *((name, str(value)) for name, value in extra.items() if value)]
         parts = [*map(_filter_string, self.filters), *map(_pair_string, others)]
         return "?" + "&".join(parts) if parts else ""
 
@@ -50,9 +50,14 @@ class Query:
         after = "".join(f"&{_pair_string(pair)}" for pair in self._display())
         return lambda added: f"{path}?{before}{_filter_string(added)}{after}"
 
-    def _display(self) -> Pairs:
-        shown = (("sort", self.sort, Query.sort), ("view", self.view, Query.view), ("group", self.group, None))
-        return [(name, str(value)) for name, value, default in shown if value != default]
+    def _display(self) -> tuple[tuple[str, str], ...]:
+        return _display_pairs(self.sort, self.view, self.group)
+
+
+@cache
+def _display_pairs(sort: Order, view: View, group: Facet | None) -> tuple[tuple[str, str], ...]:
+    shown = (("sort", sort, Query.sort), ("view", view, Query.view), ("group", group, None))
+    return tuple((name, str(value)) for name, value, default in shown if value != default)
 
 
 def query_string(pairs: Pairs) -> str:

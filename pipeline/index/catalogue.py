@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -179,10 +180,8 @@ class Catalogue:
         kept = outline.offered.take(concepts)
         if outline.sets.unfiled.by_term:
             kept &= outline.sets.unfiled.standing(found.take(photos), terms)
-        nodes: list[list[Node]] = [[] for _ in photo_ids]
-        for photo, concept in dict.fromkeys(zip(photos[kept].tolist(), concepts[kept].tolist(), strict=True)):
-            nodes[photo].append(outline.node(concept))
-        return nodes
+        ends, numbers = photos[kept].searchsorted(np.arange(len(photo_ids) + 1)).tolist(), concepts[kept].tolist()
+        return [outline.nodes(list(dict.fromkeys(numbers[start:stop]))) for start, stop in pairwise(ends)]
 
     def values_of(self, photo_id: int, attribute: Attribute) -> list[str]:
         """A photo's values, if this audience may see them."""

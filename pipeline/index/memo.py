@@ -18,3 +18,9 @@ class Memo[K, V]:
                 self._values.clear()
             value = self._values[key] = make(key)
             return value
+
+    def get_all(self, keys: list[K], make: Callable[[K], V]) -> list[V]:
+        try:
+            return list(map(self._values.__getitem__, keys))
+        except KeyError:
+            return [self.get(key, make) for key in keys]

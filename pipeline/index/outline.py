@@ -98,6 +98,9 @@ class VisibleTree:
     def node(self, concept: int) -> Node:
         return self._nodes.get(concept, self._node)
 
+    def nodes(self, concepts: list[int]) -> list[Node]:
+        return self._nodes.get_all(concepts, self._node)
+
     def branch(self, facet: Facet | None, parent: int) -> Contenders:
         return self._branches.get((facet, parent), lambda key: self.group(self.children(*key)))
 
