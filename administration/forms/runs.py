@@ -16,6 +16,11 @@ class TrainingForm(AdminForm):
         choices=[(Method.BEST, _("Best")), (Method.PAPER, _("The two papers exactly"))],
         required=False,
     )
+    full = forms.BooleanField(
+        label=_("Learn every tag again"),
+        help_text=_("Otherwise, if a large library has only gained a few photos, only their new tags are learned."),
+        required=False,
+    )
     t = forms.FloatField(
         label=_("Subsumption threshold (t)"),
         help_text=_("The share of a child's photos that must carry the parent too. Schmitz used 0.8."),

@@ -44,6 +44,9 @@ class TrainingSerializer(serializers.Serializer[Run]):
     min_owners = _threshold("Schmitz's Umin.")
     wikipedia = TextList(help_text="Dump files on the server, or the name of a wiki to download.", required=False)
     setting = serializers.ChoiceField(["recall", "precision"], required=False)
+    full = serializers.BooleanField(
+        help_text="Learn every tag again, even if only a few photos have been added.", required=False
+    )
     translate = serializers.BooleanField(
         help_text="Link tags in other languages to English from now on, or stop. It downloads 3.4 GB once.",
         allow_null=True,

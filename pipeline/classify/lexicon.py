@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
+from pipeline.classify.precomputed import precomputed
 from pipeline.core.categories import Category
 from pipeline.core.reasons import Reason
 from pipeline.core.text import squash
@@ -54,12 +55,14 @@ def translations() -> dict[str, str]:
 
 
 @cache
+@precomputed
 def english_costs() -> dict[str, float]:
     """A word's cost is minus the decimal logarithm of its frequency."""
     return word_list(ENGLISH).costs
 
 
 @cache
+@precomputed
 def foreign_costs() -> dict[str, float]:
     """Each word's least cost in the other languages, with its accents and without."""
     costs: dict[str, float] = {}

@@ -3,6 +3,7 @@
 from functools import cache
 
 from pipeline.classify import lexicon
+from pipeline.classify.precomputed import precomputed
 
 SHORTEST, LONGEST = 6, 30  # shorter words are too often one slip from another word
 FAMILIAR = 5.4  # the greatest cost of a word that others are taken as misspellings of
@@ -24,6 +25,7 @@ def corrected(key: str) -> str:
 
 
 @cache
+@precomputed
 def _familiar_words() -> dict[str, str]:
     words = [word for word, cost in lexicon.english_costs().items() if cost <= FAMILIAR and len(word) > SHORTEST]
     return {form: word for word in reversed(words) for form in near_forms(word)}

@@ -8,6 +8,7 @@ from math import log10
 
 from pipeline.classify import lexicon
 from pipeline.classify.added_initials import added_initials
+from pipeline.classify.precomputed import precomputed
 from pipeline.core.text import words
 from pipeline.knowledge.wordnet import wordnet
 from pipeline.languages.segmenting import Segmenter
@@ -187,6 +188,7 @@ def _joins_up(word: str) -> bool:
 
 
 @cache
+@precomputed
 def _compounding_costs() -> dict[str, float]:
     return read_costs("nl", "small") | read_costs("de", "small")
 
@@ -206,6 +208,7 @@ def _parts(word: str) -> list[str]:
 
 
 @cache
+@precomputed
 def _english_segmenter() -> Segmenter:
     names = [name for name in wordnet().names() if len(name) >= SHORTEST_COMPOUND]
     rare = RARE_WORD + PER_WORD
@@ -223,7 +226,7 @@ def _english_segmenter() -> Segmenter:
             costs.pop(slip, None)
     jargon = [word for position in ("anywhere", "opener") for word in lexicon.listed()[position]]
     costs |= {word: min(costs.get(word, 99), COMMON + 0.2) for word in jargon}
-    return Segmenter(costs | {word: min(costs[word] - SCRAP.get(len(word), 0), SHORT_WORD) for word in _SHORT_WORDS})
+    return Segmenter.of(costs | {word: min(costs[word] - SCRAP.get(len(word), 0), SHORT_WORD) for word in _SHORT_WORDS})
 
 
 def _join_codes(pieces: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """The library as arrays, one row a photo: what the algorithms learn from and the index is built from."""
 
+from bisect import bisect, bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import date, timedelta
@@ -11,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec.structs import asdict
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from pipeline.core.records import PhotoRecord
 from pipeline.core.terms import normalise, tidy
@@ -30,6 +31,7 @@ COLUMNS = pa.schema(
         "pictured": pa.bool_(),
     }
 )
+_BY_COUNT = [("count", "ascending"), ("text", "ascending")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +64,41 @@ class Corpus:
         """How many photos carry each tag."""
         return np.bincount(self.uses.indices, minlength=len(self.tags))
 
+    def carrying(self, tags: Iterable[str]) -> NDArray[np.bool_]:
+        """A mask of the photos with any of these tags."""
+        wanted = np.zeros(len(self.tags), np.bool_)
+        wanted[[self.tag_index[tag] for tag in tags if tag in self.tag_index]] = True
+        return self.uses @ wanted
+
     def subset(self, rows: NDArray[Any]) -> Self:
         """These photos, by mask or by number, with only the tags that they carry."""
         uses = self.uses[rows]
         kept = np.flatnonzero(np.bincount(uses.indices, minlength=len(self.tags)))
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        columns: dict[str, Any] = {name: v[rows] for name, v in values.items() if isinstance(v, np.ndarray)}
+        columns: dict[str, Any] = {name: values[rows] for name, values in self._columns().items()}
         tags, spellings = [self.tags[i] for i in kept], [self.spellings[i] for i in kept]
         return replace(self, tags=tags, spellings=spellings, uses=uses[:, kept], **columns)
+
+    def followed_by(self, later: Corpus) -> Self:
+        """A tag that both have keeps the spelling that it has here."""
+        new = sorted(set(later.tags).difference(self.tags))
+        places = np.array([bisect(self.tags, tag) for tag in new], np.intp)
+        spelled = [later.spellings[later.tag_index[tag]] for tag in new]
+        tags, spellings = (
+            np.insert(np.array(old, object), places, more).tolist()
+            for old, more in ((self.tags, new), (self.spellings, spelled))
+        )
+        own = np.arange(len(self.tags)) + places.searchsorted(np.arange(len(self.tags)), "right")
+        theirs = np.array([bisect_left(tags, tag) for tag in later.tags], np.intp)
+        uses = vstack([_renumbered(self.uses, own, len(tags)), _renumbered(later.uses, theirs, len(tags))])
+        owners, owner = _recoded(self.owners, later.owners, later.owner)
+        licenses, license = _recoded(self.licenses, later.licenses, later.license)
+        appended = later._columns() | {"owner": owner, "license": license}
+        columns = {name: np.append(values, appended[name]) for name, values in self._columns().items()}
+        return type(self)(tags, spellings, owners, licenses, uses, **columns)
+
+    def _columns(self) -> dict[str, NDArray[Any]]:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
 
     @classmethod
     def from_records(cls, records: Iterable[PhotoRecord]) -> Self:
@@ -124,6 +153,17 @@ class TextCodes:
         return self._known.to_pylist()[1:]
 
 
+def _renumbered(uses: csr_array, columns: NDArray[Any], width: int) -> csr_array:
+    return csr_array((uses.data, columns.astype(np.int32)[uses.indices], uses.indptr), shape=(uses.shape[0], width))
+
+
+def _recoded(known: list[str], texts: list[str], codes: NDArray[np.int32]) -> tuple[list[str], NDArray[np.int32]]:
+    """The known texts and then the further ones, and these codes of `texts` as codes of those."""
+    coder = TextCodes()
+    numbers = coder.encode(pa.array(known + texts, pa.string()))[len(known) :]
+    return coder.texts(), np.append(numbers, np.int32(-1))[codes]
+
+
 def _at_least_one(batches: Iterable[pa.RecordBatch]) -> Iterable[pa.RecordBatch]:
     yield pa.RecordBatch.from_pylist([], COLUMNS)
     yield from batches
@@ -136,8 +176,9 @@ def _fold(
     normalised = [normalise(text) for text in typed]
     tags = sorted(set(normalised) - {""})
     column_of = {tag: column for column, tag in enumerate(tags)}
-    counts = np.bincount(codes + 1, minlength=len(typed) + 1)[1:].tolist()
-    commonest = {tag: text for _, text, tag in sorted(zip(counts, typed, normalised, strict=True))}
+    counts = np.bincount(codes + 1, minlength=len(typed) + 1)[1:]
+    rarest_first = pc.sort_indices(pa.table({"count": counts, "text": pa.array(typed, pa.string())}), _BY_COUNT)
+    commonest = {normalised[number]: typed[number] for number in rarest_first.to_numpy().tolist()}
     columns = np.array([*(column_of.get(tag, -1) for tag in normalised), -1], np.int32)[codes]
     starts = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
     uses = csr_array((columns >= 0, columns.clip(0), starts), shape=(len(lengths), max(len(tags), 1)))

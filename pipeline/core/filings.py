@@ -57,8 +57,7 @@ class Filings:
         return cls.of([term], rows, 0, score, ground)
 
     @classmethod
-    def join(cls, parts: Iterable[Filings]) -> Self:
-        """In the order of the rows. Where a photo is under a term twice, the higher score stays, with its ground."""
+    def end_to_end(cls, parts: Iterable[Filings]) -> Self:
         given: list[Filings] = [cls.of([], [], [], [], Ground.TAG), *parts]
         numbers: dict[str, int] = {}
         renumbered = [
@@ -67,13 +66,20 @@ class Filings:
         ]
         row, term = np.concatenate([part.row for part in given]), np.concatenate(renumbered)
         score, ground = np.concatenate([part.score for part in given]), np.concatenate([part.ground for part in given])
-        pair = row.astype(np.int64) * len(numbers) + term
-        order = np.argsort(pair * (SCORE_LEVELS + 1) - score_levels(score), kind="stable")
-        kept = order[np.diff(pair[order], prepend=-1) > 0]
         concepts = [concept for part in given for concept in part.concepts]
         relations = [relation for part in given for relation in part.relations]
         readings = [reading for part in given for reading in part.readings]
-        return cls(list(numbers), row[kept], term[kept], score[kept], ground[kept], concepts, relations, readings)
+        return cls(list(numbers), row, term, score, ground, concepts, relations, readings)
+
+    @classmethod
+    def join(cls, parts: Iterable[Filings]) -> Self:
+        """In the order of the rows. Where a photo is under a term twice, the higher score stays, with its ground."""
+        whole = cls.end_to_end(parts)
+        pair = whole.row.astype(np.int64) * len(whole.terms) + whole.term
+        order = np.argsort(pair * (SCORE_LEVELS + 1) - score_levels(whole.score), kind="stable")
+        kept = order[np.diff(pair[order], prepend=-1) > 0]
+        columns = whole.row[kept], whole.term[kept], whole.score[kept], whole.ground[kept]
+        return cls(whole.terms, *columns, whole.concepts, whole.relations, whole.readings)
 
     def rows_under(self, term: str) -> NDArray[np.int32]:
         return self.row[self.term == self.terms.index(term)] if term in self.terms else self.row[:0]

@@ -52,7 +52,7 @@ class VersionFolder:
 
 
 def cache_folder() -> Path:
-    """Quick-loading forms of WordNet and GeoNames: nothing of any library, so all libraries share it."""
+    """Quick-loading forms of WordNet, GeoNames and word lists: nothing of any library, so all libraries share it."""
     return Path(os.environ.get("CLASSTAG_CACHE") or user_cache_path("classtag")).expanduser().resolve()
 
 

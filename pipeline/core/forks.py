@@ -1,7 +1,7 @@
 """Sharing a training's work among the cores, in forked processes that start with all that it holds in memory.
 
 A task that is forked must only compute: it may not use the database or report progress, and nothing that it changes
-is kept but its result.
+in memory is kept but its result.
 """
 
 import gc

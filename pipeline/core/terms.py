@@ -26,6 +26,8 @@ def tidy(tag: str) -> str:
 
 def normalise(tag: str) -> str:
     """A tag's identity."""
+    if tag.isascii():
+        return tidy(tag.lower())
     return tidy(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", tag).casefold()))
 
 

@@ -106,7 +106,7 @@ class Vocabulary(Struct):
     scoring: Scoring = Scoring()
 
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True)
+        folder.mkdir(parents=True, exist_ok=True)
         for name in self.__struct_fields__:
             (folder / f"{name}.msgpack").write_bytes(msgspec.msgpack.encode(getattr(self, name)))
 

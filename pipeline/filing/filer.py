@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
+import msgspec
+
 from pipeline.classify.senses import assign_senses
 from pipeline.core.categories import Facet, Method, facet_of
 from pipeline.core.corpus import Corpus
@@ -77,6 +79,19 @@ class Filer:
         if sightings:
             filings = file_by_sight(corpus, filings, sightings)
         return replace(filings, concepts=list(added.concepts.values()), relations=added.relations)
+
+    def joined(self, *parts: Filings) -> Filings:
+        """Of successive photos, perhaps filed before the vocabulary had all its terms. No concept is added twice."""
+        whole, added = Filings.end_to_end(parts), VocabularyBuilder(known=self._concept_of)
+        for concept in whole.concepts:
+            if concept.id not in added.concept_of:
+                added.add(concept)
+        relations = {
+            (one.child, one.facet): msgspec.structs.replace(one, parent=added.concept_of[one.parent])
+            for one in whole.relations
+            if one.child in added.concepts
+        }
+        return replace(whole, concepts=list(added.concepts.values()), relations=list(relations.values()))
 
     def _add_new_tags(self, corpus: Corpus, unmet: Mapping[str, Reading], added: VocabularyBuilder) -> list[Filings]:
         """Gives each a concept. One that is a heading's label gets no branch, and its photos go to that heading."""

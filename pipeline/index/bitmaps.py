@@ -17,6 +17,7 @@ NOTHING: Rows = BitMap()
 
 _RUNS_SAVE = 6
 _SPARSE = 200  # finding a row by its rank costs about as much as listing so many
+_SHORT = 256  # lists of no more rows are quicker gathered all at once than taken one by one
 _CACHE_BYTES = 80 << 20
 _CONTAINER_BYTES = 64  # what memory holds for each block of 65,536 rows, besides the rows
 
@@ -62,9 +63,10 @@ def span(start: int, stop: int) -> BitMap:
 def union(postings: Lists, lists: Array) -> BitMap:
     if len(lists) == 1:
         return bitmap_of(postings[lists[0]])
-    parts = [postings[index] for index in lists.tolist()]
+    long = postings.starts[lists + 1] - postings.starts[lists] > _SHORT
+    parts = [postings.gather(lists[~long])[0], *(postings[index] for index in lists[long].tolist())]
     total = sum(map(len, parts))
-    size = max((part[-1] + 1 for part in parts if len(part)), default=0)
+    size = max([parts[0].max(initial=-1), *(part[-1] for part in parts[1:])]) + 1
     if 0 < total < size // 16:
         return bitmap_of(np.sort(np.concatenate(parts)))
     present = np.zeros(size, np.bool_)

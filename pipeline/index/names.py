@@ -55,15 +55,17 @@ class Names:
 
     @classmethod
     def of(cls, named: Iterable[tuple[str, int]]) -> Self:
-        entries = dict.fromkeys(
-            (_key("".join(parts[start:])), target, start == 0)
-            for name, target in named
-            for parts in [words(name) or [normalise(name)]]
-            for start in range(min(len(parts), _INNER_WORDS))
-        )
-        table = np.array(list(entries), [("key", _KEY), ("target", np.int32), ("whole", np.bool_)])
-        order = table["key"].argsort(kind="stable")
-        keys, targets, whole = (table[column][order] for column in ("key", "target", "whole"))
+        entries: dict[tuple[str, int, bool], None] = {}
+        for name, target in named:
+            parts = words(name) or [normalise(name)]
+            entries["".join(parts), target, True] = None
+            for start in range(1, min(len(parts), _INNER_WORDS)):
+                entries["".join(parts[start:]), target, False] = None
+        keys = np.array([text.encode(errors="replace") for text, _, _ in entries], _KEY)
+        targets = np.array([target for _, target, _ in entries], np.int32)
+        whole = np.array([whole for _, _, whole in entries], np.bool_)
+        order = keys.argsort(kind="stable")
+        keys, targets, whole = keys[order], targets[order], whole[order]
         return cls(keys, targets, whole, _letters(keys), np.strings.str_len(keys).astype(np.int8))
 
     @classmethod

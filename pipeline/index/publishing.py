@@ -8,6 +8,7 @@ import pyarrow as pa
 from pipeline.core.corpus import Corpus
 from pipeline.core.filings import Filings
 from pipeline.core.folders import atomic
+from pipeline.core.forks import meanwhile
 from pipeline.core.progress import Progress, silent
 from pipeline.core.rulings import Ruling
 from pipeline.core.vocabulary import Vocabulary
@@ -25,7 +26,12 @@ def write_snapshot(
     progress: Progress = silent,
 ) -> None:
     with atomic(target) as folder:
-        whole = filings.added_to(vocabulary)
-        whole.save(folder / "vocabulary")
-        write_questions(folder, whole, filings)
-        build_snapshot(folder / "index", corpus, vocabulary, filings, details, progress, rulings=rulings)
+
+        def write_for_moderators() -> None:
+            whole = filings.added_to(vocabulary)
+            whole.save(folder / "vocabulary")
+            write_questions(folder, whole, filings)
+
+        with meanwhile(write_for_moderators) as written:
+            build_snapshot(folder / "index", corpus, vocabulary, filings, details, progress, rulings=rulings)
+            written()

@@ -50,6 +50,6 @@ def squashed_words(word: str, code: str) -> list[str]:
 def segmenter(code: str) -> Segmenter:
     joining = language(code).joining_words
     costs = word_list(code).typed_costs.items()
-    return Segmenter(
+    return Segmenter.of(
         {word: max(cost, 3) + 0.7 for word, cost in costs if cost < 7 and (len(word) > 2 or word in joining)}
     )

@@ -1,7 +1,8 @@
 """Cuts a run of letters into the likeliest sequence of words, by Viterbi's algorithm."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+
+from msgspec import Struct
 
 LONGEST_WORD = 24
 UNKNOWN, UNKNOWN_LETTER = 6.0, 1.1  # the cost of letters that are no known word
@@ -9,25 +10,29 @@ _OPENING = 4
 _SHORT = tuple(range(1, _OPENING))
 
 
-class Segmenter:
-    def __init__(self, costs: Mapping[str, float]) -> None:
-        """One more in cost is ten times less likely."""
-        self.costs = costs
-        # Few words share their first letters, so few lengths need trying at each position.
-        self._lengths: dict[str, tuple[int, ...]] = {}
-        self._index(costs)
+class Segmenter(Struct, frozen=True):
+    costs: dict[str, float]  # one more is ten times less likely
+    # Of the words with these first letters. Few words share them, so few lengths need trying at each position.
+    lengths: dict[str, tuple[int, ...]]
 
-    def with_costs(self, costs: Mapping[str, float]) -> Segmenter:
-        changed = Segmenter({})
-        changed.costs, changed._lengths = {**self.costs, **costs}, self._lengths.copy()
-        changed._index(costs)
-        return changed
+    @staticmethod
+    def of(costs: dict[str, float]) -> Segmenter:
+        return Segmenter({}, {}).with_costs(costs)
+
+    def with_costs(self, costs: dict[str, float]) -> Segmenter:
+        added, lengths = defaultdict[str, set[int]](set), self.lengths.copy()
+        for word in costs:
+            if _OPENING <= len(word) <= LONGEST_WORD:
+                added[word[:_OPENING]].add(len(word))
+        for opening, more in added.items():
+            lengths[opening] = tuple(sorted(more.union(lengths.get(opening, _SHORT))))
+        return Segmenter(self.costs | costs, lengths)
 
     def cost(self, word: str) -> float:
         return self.costs.get(word) or UNKNOWN + UNKNOWN_LETTER * len(word)
 
     def cut(self, text: str) -> list[str]:
-        known, lengths, size = self.costs.get, self._lengths.get, len(text)
+        known, lengths, size = self.costs.get, self.lengths.get, len(text)
         best, starts = [0.0] + [float("inf")] * size, [0] * (size + 1)
         unknown, unknown_start = UNKNOWN, 0  # the cheapest way here that ends inside an unknown word
         for start in range(size):
@@ -48,11 +53,3 @@ class Segmenter:
             words.append(text[starts[end] : end])
             end = starts[end]
         return words[::-1]
-
-    def _index(self, words: Mapping[str, float]) -> None:
-        added = defaultdict[str, set[int]](set)
-        for word in words:
-            if _OPENING <= len(word) <= LONGEST_WORD:
-                added[word[:_OPENING]].add(len(word))
-        for opening, lengths in added.items():
-            self._lengths[opening] = tuple(sorted(lengths.union(self._lengths.get(opening, _SHORT))))

@@ -2,7 +2,7 @@
 
 import gzip
 from functools import cache, cached_property
-from importlib.resources import files
+from importlib.metadata import distribution
 from statistics import median
 
 import msgspec
@@ -88,6 +88,5 @@ def is_everyday(word: str, code: str) -> bool:
 @cache
 def _simplified() -> dict[int, str]:
     """wordfreq's own module for this needs jieba."""
-    return msgspec.msgpack.decode(
-        gzip.decompress((files("wordfreq") / "data/_chinese_mapping.msgpack.gz").read_bytes())
-    )
+    packed = distribution("wordfreq").locate_file("wordfreq/data/_chinese_mapping.msgpack.gz")
+    return msgspec.msgpack.decode(gzip.decompress(packed.read_bytes()))

@@ -3,6 +3,10 @@
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pipeline.classify.tags import classify_texts
 from pipeline.core.corpus import Corpus
@@ -34,6 +38,16 @@ class LibraryFiler:
         readings = [self._readings[tag] for tag in unmet]
         filings = self._filer.file(corpus, readings, sightings, typed=_typed_by_admins(corpus), elsewhere=elsewhere)
         return replace(filings, readings=readings, sightings=sightings)
+
+    def file_after(self, earlier: Filings, corpus: Corpus, last: NDArray[np.bool_]) -> Filings:
+        """`last` masks the photos at the corpus's end, and `earlier` has the filings of those before them."""
+
+        def positions_tagged(tag: str) -> NDArray[Any]:
+            rows = corpus.carrying([tag]) & ~last & ~corpus.private
+            return np.array([corpus.lat[rows], corpus.lon[rows]])
+
+        later = self.file(corpus.subset(last), elsewhere=positions_tagged)
+        return self._filer.joined(earlier, replace(later, row=later.row + np.int32((~last).sum())))
 
     @cached_property
     def _tag_model(self) -> TagModel:

@@ -22,8 +22,9 @@ _DETAIL_COLUMNS = pa.schema(
 _EMPTY = dict.fromkeys(_TEXTS, "") | {"rating": 0, "favourite": False}
 
 
-def load_corpus(progress: Progress = silent) -> Corpus:
-    corpus = Corpus.from_batches(_batches(_indexed(), COLUMNS, progress))
+def load_corpus(progress: Progress = silent, after: int = 0) -> Corpus:
+    """Of the photos whose keys come after this one."""
+    corpus = Corpus.from_batches(_batches(_indexed(), COLUMNS, progress, after))
     pa.default_memory_pool().release_unused()
     return corpus
 
@@ -64,9 +65,8 @@ def _details(batch: pa.RecordBatch) -> pa.RecordBatch:
     return pa.record_batch([columns[name] for name in DETAILS.names], DETAILS)
 
 
-def _batches(photos: QuerySet[Photo], schema: pa.Schema, progress: Progress) -> Iterator[pa.RecordBatch]:
+def _batches(photos: QuerySet[Photo], schema: pa.Schema, progress: Progress, last: int = 0) -> Iterator[pa.RecordBatch]:
     newest = Photo.objects.order_by("-id").values_list("id", flat=True).first() or 0
-    last = 0
     while batch := _read(photos.filter(id__gt=last)[:BATCH], schema):
         last = batch["id"][-1].as_py()
         yield batch

@@ -39,6 +39,7 @@ def best_vocabulary(
     previous: Vocabulary | None = None,
     fan_out: FanOut = in_turn,
     progress: Progress = silent,
+    only_headings: frozenset[str] | None = None,
 ) -> Vocabulary:
     """All but its readings."""
     synonyms = propose_synonyms(library_features.terms)
@@ -47,7 +48,7 @@ def best_vocabulary(
     progress(0.2)
     groups = group_terms(library_features.terms, synonyms, sameness)
     features, homes = library_features.concepts(groups, fan_out, part(progress, 0.2, 0.5))
-    scope = CandidateLimits.of(thresholds, len(library_features.corpus), library_features.community)
+    scope = CandidateLimits.of(thresholds, len(library_features.corpus), library_features.community, only_headings)
     places = placehood(features, propose_places(features, homes), model.place)
     progress(0.6)
 

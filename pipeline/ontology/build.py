@@ -32,13 +32,14 @@ def build_vocabulary(
     previous: Vocabulary | None = None,
     fan_out: FanOut = in_turn,
     progress: Progress = silent,
+    only_headings: frozenset[str] | None = None,
 ) -> Vocabulary:
     """What the model alone thinks. The rulings are its training examples, and the paper's method learns from none."""
     if method == Method.PAPER:
         return paper_vocabulary(corpus, readings, thresholds, fan_out, progress)
     library_features = LibraryFeatures.of(corpus, readings, senses, rulings, fan_out, part(progress, 0, 0.3))
     learned = best_vocabulary(
-        library_features, shipped_model(), thresholds, rulings, previous, fan_out, part(progress, 0.3, 1)
+        library_features, shipped_model(), thresholds, rulings, previous, fan_out, part(progress, 0.3, 1), only_headings
     )
     learned = replace(learned, readings=readings, relations=[*learned.relations, *_second_parents(learned)])
     return with_english_words(learned)

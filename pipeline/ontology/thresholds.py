@@ -34,9 +34,12 @@ class CandidateLimits(NamedTuple):
     large: bool = False
     asked_from: int = 1  # contributors; moderators are not asked about rarer concepts
     min_place_contributors: int = 1  # one visitor is enough to tell where a place is
+    headings: frozenset[str] | None = None  # the only ones to be used, if the trees will be added to others
 
     @classmethod
-    def of(cls, thresholds: Thresholds, photos: int, community: bool) -> CandidateLimits:
+    def of(
+        cls, thresholds: Thresholds, photos: int, community: bool, headings: frozenset[str] | None = None
+    ) -> CandidateLimits:
         """One owner's landmark may be seen on one day only, but a community's is seen by several people."""
         large = photos >= LARGE
         return cls(
@@ -46,6 +49,7 @@ class CandidateLimits(NamedTuple):
             large,
             3 if large else 2 if photos >= 200 else 1,
             thresholds.min_owners or 1,
+            headings,
         )
 
     def sure(self, features: ConceptFeatures, facet: Facet) -> Column:

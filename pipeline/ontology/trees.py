@@ -45,7 +45,7 @@ def grow_facet(features: ConceptFeatures, scope: CandidateLimits, facet: Facet, 
 
     parents |= (_nearest_regions if facet == Facet.WHERE else _nearest_headings)(features, chances, parents)
     shown = dict(parents)
-    _lift_only_children(features, shown)
+    _lift_only_children(features, shown, scope.headings)
     links = [
         ScoredPair(parent, child, _chance(child, parent, parents, chances), True) for child, parent in shown.items()
     ]
@@ -101,14 +101,15 @@ def _questions(child: int, known: dict[int, float], parents: dict[int, int]) -> 
             yield ScoredPair(parent, child, known[parent], False)
 
 
-def _lift_only_children(features: ConceptFeatures, parents: dict[int, int]) -> None:
-    """A heading that is no tag earns its place by having more than one thing under it."""
+def _lift_only_children(features: ConceptFeatures, parents: dict[int, int], given: frozenset[str] | None) -> None:
+    """A heading that is no tag earns its place by having more than one thing under it, unless they are `given`."""
     filled = {node for child in parents if features.usage.photos[child] for node in line(child, parents)}
     children = Counter(parent for child, parent in parents.items() if child in filled)
     thin = {
         node
         for node, count in children.items()
-        if count == 1 and node in parents and features.nodes[node].terms[0].startswith("wn:")
+        if node in parents and (term := features.nodes[node].terms[0]).startswith("wn:")
+        if (count == 1 if given is None else term not in given)
     }
     for child in filled & parents.keys():
         while parents[child] in thin:

@@ -21,6 +21,7 @@ from pipeline.library.stores import SNAPSHOTS, TAG_MODELS, VOCABULARIES
 from pipeline.models import Run, SiteSettings
 from pipeline.runs import stages
 from pipeline.runs.fanout import best_fan_out
+from pipeline.runs.full_training import FullTraining
 from pipeline.runs.job import Job
 
 logger = logging.getLogger(__name__)
@@ -122,7 +123,8 @@ def _sweep(served_before: str) -> None:
     trainings = Run.objects.exclude(vocabulary="")
     kept = {site.vocabulary, *trainings.values_list("vocabulary", flat=True)[:RESTORABLE_TRAININGS]}
     SNAPSHOTS.keep_only([site.snapshot, served_before])
-    VOCABULARIES.keep_only(kept)
+    full = FullTraining.behind(site.vocabulary)  # the next training may build on it
+    VOCABULARIES.keep_only([*kept, full.vocabulary] if full else kept)
     TAG_MODELS.keep_only([site.tag_model])
     SHARDS.keep_only([])
     trainings.exclude(vocabulary__in=kept).update(vocabulary="")

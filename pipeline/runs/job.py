@@ -14,6 +14,7 @@ from pipeline.library.outages import is_lost_database
 from pipeline.models import Run, SiteSettings
 
 SAVE_EVERY = 0.5  # seconds
+UNCHANGED = "Nothing that it depends on has changed, so it is skipped"
 
 
 @dataclass

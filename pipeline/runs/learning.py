@@ -1,35 +1,23 @@
 """The stages of a training: Wikipedia, then categories, then concepts and relations."""
 
 import shutil
-from contextlib import nullcontext
+from collections.abc import Callable
 
-import msgspec
 from django.utils.translation import gettext_noop
 
-from pipeline.classify.lessons import category_lessons
-from pipeline.classify.senses import assign_senses
-from pipeline.classify.tags import classify_tags
-from pipeline.core.categories import Category, Method
 from pipeline.core.corpus import Corpus
 from pipeline.core.folders import atomic, data_folder
-from pipeline.core.forks import forking, one_blas_thread
-from pipeline.core.vocabulary import Reading, Vocabulary
-from pipeline.filing.learning import learn_scoring, with_plain_subjects
-from pipeline.filing.lessons import learn_corrections
-from pipeline.languages.translator import MODELS, Translator
-from pipeline.library.loading import public_titles
-from pipeline.library.serving import current_rulings
-from pipeline.library.stores import READINGS, TAG_MODELS, VOCABULARIES, stored_vocabulary, tag_model
-from pipeline.ontology.build import Thresholds, build_vocabulary
-from pipeline.ontology.positions import locating
+from pipeline.core.vocabulary import Vocabulary
+from pipeline.languages.translator import MODELS
+from pipeline.library.stores import TAG_MODELS, VOCABULARIES, stored_vocabulary
 from pipeline.runs import fingerprints
-from pipeline.runs.job import Job
+from pipeline.runs.full_training import FullTraining
+from pipeline.runs.incremental import Increment, keep_photos
+from pipeline.runs.job import UNCHANGED, Job
+from pipeline.runs.learner import Learner
 from pipeline.runs.model_switches import switch_model
 from pipeline.runs.options import TrainOptions
-from pipeline.runs.private_vocabulary import add_private_tags, note_private_tags
-
-MOST_TITLES = 60_000  # that are read for how tags are spelled
-UNCHANGED = "Nothing that it depends on has changed, so it is skipped"
+from pipeline.runs.private_vocabulary import note_private_tags
 
 
 def learn_wikipedia(job: Job, options: TrainOptions, start: float, end: float) -> None:
@@ -63,83 +51,31 @@ def switch_translation(job: Job, options: TrainOptions, end: float) -> float:
     return job.run.progress
 
 
-def learn_vocabulary(job: Job, corpus: Corpus, options: TrainOptions, start: float, end: float) -> Vocabulary:
-    rulings = current_rulings()
-    thresholds = Thresholds(options.t, options.min_photos, options.min_owners)
-    titles = public_titles(MOST_TITLES)
-    name = fingerprints.digest(
-        fingerprints.of_corpus(corpus),
-        titles,
-        job.site.tag_model,
-        job.site.translate,
-        rulings,
-        options.method,
-        thresholds,
-        fingerprints.of_code(),
-    )
+def learn_in_full(job: Job, learner: Learner, corpus: Corpus, start: float, end: float) -> Vocabulary:
+    name = fingerprints.digest(learner.fingerprint(corpus), learner.settings)
+    full = FullTraining.of(name, learner.settings, corpus, job.site.last_change)
+    keep_photos(full, corpus)
+    return _once(job, name, full, corpus, lambda: learner.in_full(corpus, start, end), end)
+
+
+def learn_increment(job: Job, learner: Learner, increment: Increment, start: float, end: float) -> Vocabulary:
+    full, kept, corpus = increment
+    name = fingerprints.digest(learner.fingerprint(corpus), full.vocabulary)
+    return _once(job, name, full, corpus, lambda: learner.adding_to(kept, corpus, start, end), end)
+
+
+def _once(
+    job: Job, name: str, full: FullTraining, corpus: Corpus, learn: Callable[[], Vocabulary], end: float
+) -> Vocabulary:
     if vocabulary := stored_vocabulary(name):
         job.stage(gettext_noop("Learning categories and trees"), end, end)
         job.log(UNCHANGED)
     else:
-        previous = stored_vocabulary(job.site.vocabulary, "concepts")  # they keep their ids
-        lessons = category_lessons(rulings, previous.concepts if previous else ())
-        passes = _passes(corpus)
-        span = (end - start) / len(passes)
-        learned: list[Vocabulary] = []
-        readings_used = []
-        for number, (title, photos) in enumerate(passes):
-            at = start + number * span
-            # Later stages touch so much memory that copying it would cost a fork all that it saves.
-            with forking(len(photos.tags)), locating(photos) if options.method == Method.BEST else nullcontext():
-                readings_name, readings = _classify(job, photos, titles, options, lessons, title, at, at + span * 0.45)
-            progress = job.stage(gettext_noop("Growing the trees"), at + span * 0.45, at + span, title)
-            senses = assign_senses(photos, readings)
-            with one_blas_thread():
-                trees = build_vocabulary(
-                    photos, readings, senses, options.method, thresholds, rulings, previous, job.fan_out, progress
-                )
-                learned.append(trees if learned else learn_corrections(photos, learn_scoring(photos, trees), rulings))
-            readings_used.append(readings_name)
-        READINGS.keep_only(readings_used)
-        vocabulary = with_plain_subjects(add_private_tags(*learned)) if len(learned) > 1 else learned[0]
+        vocabulary = learn()
         shutil.rmtree(VOCABULARIES[name], ignore_errors=True)
         with atomic(VOCABULARIES[name]) as folder:
             vocabulary.save(folder)
             note_private_tags(corpus, folder)
+            full.save(folder)
     job.site.vocabulary = name
     return vocabulary
-
-
-def _passes(corpus: Corpus) -> list[tuple[str, Corpus]]:
-    """See `private_vocabulary` for why private photos are learned from apart."""
-    if corpus.private.all() or not corpus.private.any():
-        return [("", corpus)]
-    public = corpus.subset(~corpus.private)
-    return [("", public)] + ([("with the private photos", corpus)] if public.tags != corpus.tags else [])
-
-
-def _classify(
-    job: Job,
-    corpus: Corpus,
-    titles: list[str],
-    options: TrainOptions,
-    lessons: dict[str, Category],
-    title: str,
-    start: float,
-    end: float,
-) -> tuple[str, list[Reading]]:
-    progress = job.stage(gettext_noop("Classifying tags"), start, end, title)
-    code = fingerprints.of_code()
-    name = fingerprints.digest(
-        fingerprints.of_corpus(corpus), titles, job.site.tag_model, job.site.translate, lessons, options.method, code
-    )
-    try:
-        readings = Vocabulary.load_part(READINGS[name], "readings")
-        job.log(UNCHANGED)
-    except OSError, ValueError, msgspec.DecodeError:
-        translator = Translator(data_folder() / "translation") if job.site.translate else None
-        model = tag_model(job.site.tag_model)
-        readings = classify_tags(corpus, model, options.method, lessons, progress, titles, translator)
-        with atomic(READINGS[name] / "readings.msgpack") as path:
-            path.write_bytes(msgspec.msgpack.encode(readings))
-    return name, readings

@@ -17,6 +17,7 @@ class TrainOptions(Struct, frozen=True, kw_only=True):
     wikipedia: list[str] = []
     setting: Literal["recall", "precision"] = "recall"
     translate: bool | None = None  # None leaves it as it is
+    full: bool = False  # even if the library has only gained a few photos
 
 
 class PicturesOptions(Struct, frozen=True, kw_only=True):

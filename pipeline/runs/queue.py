@@ -35,11 +35,12 @@ def submit(kind: Run.Kind, options: msgspec.Struct | None = None, by: User | Non
 
 
 def usual_training() -> TrainOptions:
-    """The choices of the training that was last run or restored, short of relearning Wikipedia."""
+    """The choices of the training that was last run or restored, short of relearning Wikipedia or all the tags."""
     last = Run.objects.filter(kind__in=[Run.Kind.TRAIN, Run.Kind.RESTORE], status=Run.Status.DONE).first()
     if last and last.kind == Run.Kind.RESTORE:
         last = Run.objects.filter(pk=last.options["run"]).first()
-    return msgspec.convert({**(last.options if last else {}), "wikipedia": [], "translate": None}, TrainOptions)
+    once: dict[str, object] = {"wikipedia": [], "translate": None, "full": False}
+    return msgspec.convert((last.options if last else {}) | once, TrainOptions)
 
 
 def cancel(run: Run) -> None:

@@ -5,15 +5,17 @@ from collections import Counter
 
 from msgspec import Struct
 
-from pipeline.classify.meanings import nouns
 from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
 from pipeline.core.vocabulary import Vocabulary
+from pipeline.knowledge.wordnet import wordnet
 from pipeline.models import Decision
 from pipeline.runs.vocabulary_diff import Difference, changes_between
 
 BANDS = 5
 YEAR = re.compile(r"(1[89]|20)\d\d")
+
+type Answer = tuple[str, float | None]  # a verdict, and the confidence of its relation when it was asked about
 
 
 class Coverage(Struct):
@@ -60,12 +62,18 @@ class TrainingReport(Struct):
     verdicts: Verdicts
     bands: list[Band]
     changes: list[Difference] | None  # None for a first training
+    added: int = 0  # the photos that an incremental training found new since the last full one; 0 for a full one
 
 
-def training_report(corpus: Corpus, vocabulary: Vocabulary, previous: Vocabulary | None) -> TrainingReport:
-    photos = dict(zip(corpus.tags, corpus.photo_counts.tolist(), strict=True))
+def verdicts_given() -> list[Answer]:
     judged = Decision.objects.standing().filter(verdict__in=Verdicts.__struct_fields__)
-    answers = list(judged.values_list("verdict", "confidence"))
+    return list(judged.values_list("verdict", "confidence"))
+
+
+def training_report(
+    corpus: Corpus, vocabulary: Vocabulary, previous: Vocabulary | None, answers: list[Answer], added: int = 0
+) -> TrainingReport:
+    photos = dict(zip(corpus.tags, corpus.photo_counts.tolist(), strict=True))
     confident = sum(relation.confident for relation in vocabulary.relations)
     return TrainingReport(
         photos=len(corpus),
@@ -78,6 +86,7 @@ def training_report(corpus: Corpus, vocabulary: Vocabulary, previous: Vocabulary
         verdicts=Verdicts(**Counter(verdict for verdict, _ in answers)),
         bands=_bands(vocabulary, answers),
         changes=changes_between(previous, vocabulary, photos) if previous else None,
+        added=added,
     )
 
 
@@ -98,11 +107,11 @@ def _by_wordnet(tag: str) -> Category | None:
     """The ClassTag paper's baseline: the first sense, with plurals. Years are granted to it, to be fair."""
     if YEAR.fullmatch(tag):
         return Category.TIME
-    senses = nouns(tag)
+    senses = wordnet().lookup(tag)
     return senses[0].synset.category if senses else None
 
 
-def _bands(vocabulary: Vocabulary, answers: list[tuple[str, float | None]]) -> list[Band]:
+def _bands(vocabulary: Vocabulary, answers: list[Answer]) -> list[Band]:
     bands = [Band(number / BANDS, (number + 1) / BANDS) for number in range(BANDS)]
 
     def band_of(confidence: float) -> Band:

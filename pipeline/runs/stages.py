@@ -1,12 +1,16 @@
 """What each kind of run does, in order."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import msgspec
 from django.utils.translation import gettext_noop
 
+from pipeline.core.categories import Method
 from pipeline.core.corpus import Corpus
 from pipeline.core.errors import ClassTagError
+from pipeline.core.forks import forking, meanwhile
 from pipeline.core.reasons import sentences
 from pipeline.core.vocabulary import Vocabulary
 from pipeline.library.loading import detail_batches, load_corpus
@@ -22,9 +26,22 @@ from pipeline.runs.staleness import needs_publishing
 # Imports inside the functions keep an import that changes nothing from loading the learning code.
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """A training keeps millions of objects to its end, with hardly a cycle among them."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_without_collections()
 def train(job: Job) -> None:
-    from pipeline.runs.learning import learn_vocabulary, learn_wikipedia, switch_translation
-    from pipeline.runs.report import training_report
+    from pipeline.runs.incremental import increment_for
+    from pipeline.runs.learner import Learner
+    from pipeline.runs.learning import learn_in_full, learn_increment, learn_wikipedia, switch_translation
+    from pipeline.runs.report import TrainingReport, training_report, verdicts_given
 
     options = msgspec.convert(job.run.options, TrainOptions)
     start = 0.6 if options.wikipedia else 0.0
@@ -32,14 +49,28 @@ def train(job: Job) -> None:
         learn_wikipedia(job, options, 0, start)
     start = max(start, switch_translation(job, options, start + (1 - start) * 0.4))
     read, learned = start + (1 - start) * 0.1, start + (1 - start) * 0.8
-    corpus = _read_photos(job, start, read)
-    served = job.site.vocabulary
-    vocabulary = learn_vocabulary(job, corpus, options, read, learned)
+    served, learner = job.site.vocabulary, Learner(job, options)
+    job.site.last_change = SiteSettings.load().last_change
+    # The papers know of no incremental training.
+    in_full = options.full or options.method == Method.PAPER
+    if increment := None if in_full else increment_for(job.site, learner.settings):
+        corpus, added = increment.corpus, len(increment.corpus) - increment.full.photos
+        job.log(f"Incremental training: {added:,} photos are new since the last full one")
+        vocabulary = learn_increment(job, learner, increment, start, learned := start + (1 - start) * 0.5)
+    else:
+        job.log("Full training")
+        corpus, added = _read_photos(job, start, read), 0
+        vocabulary = learn_in_full(job, learner, corpus, read, learned)
     job.run.vocabulary = job.site.vocabulary
-    report = training_report(corpus, vocabulary, stored_vocabulary(served, "concepts", "relations"))
-    job.run.report |= msgspec.to_builtins(report)
-    if job.site.vocabulary != served or needs_publishing(job.site):
-        _index(job, corpus, vocabulary, learned)
+    answers = verdicts_given()
+
+    def report() -> TrainingReport:
+        return training_report(corpus, vocabulary, stored_vocabulary(served, "concepts", "relations"), answers, added)
+
+    with forking(len(corpus.tags)), meanwhile(report) as reported:
+        if job.site.vocabulary != served or needs_publishing(job.site):
+            _index(job, corpus, vocabulary, learned)
+        job.run.report |= msgspec.to_builtins(reported())
 
 
 def import_photos(job: Job) -> None:
@@ -70,11 +101,12 @@ def publish(job: Job, start: float = 0) -> None:
     corpus = _read_photos(job, start, read)
     vocabulary = stored_vocabulary(job.site.vocabulary) if job.site.vocabulary else Vocabulary()
     if vocabulary is None or privacy_has_changed(corpus, vocabulary, VOCABULARIES[job.site.vocabulary]):
-        from pipeline.runs.learning import learn_vocabulary
+        from pipeline.runs.learner import Learner
+        from pipeline.runs.learning import learn_in_full
 
         cause = "Tags have turned private or public" if vocabulary else "The last training's files are damaged"
         job.log(f"{cause}, so the trees are learned again")
-        vocabulary = learn_vocabulary(job, corpus, usual_training(), read, 0.9)
+        vocabulary = learn_in_full(job, Learner(job, usual_training()), corpus, read, 0.9)
     _index(job, corpus, vocabulary, max(read, job.run.progress))
 
 
@@ -110,6 +142,7 @@ def _read_photos(job: Job, start: float, end: float) -> Corpus:
 def _index(job: Job, corpus: Corpus, vocabulary: Vocabulary, start: float) -> None:
     from pipeline.index.publishing import write_snapshot
     from pipeline.library.filing import LibraryFiler
+    from pipeline.runs.incremental import file_library
 
     progress = job.stage(gettext_noop("Building the snapshot"), start, 1)
     sightings = None
@@ -117,7 +150,8 @@ def _index(job: Job, corpus: Corpus, vocabulary: Vocabulary, start: float) -> No
         from pipeline.runs.pictures import seen_in
 
         vocabulary, sightings = seen_in(corpus, vocabulary)
-    filings = LibraryFiler(vocabulary, job.site).file(corpus, sightings)
+    filer = LibraryFiler(vocabulary, job.site)
+    filings = filer.file(corpus, sightings) if sightings else file_library(filer, corpus, job.site)
     job.site.snapshot, job.site.snapshot_change = SNAPSHOTS.new_name(), job.site.last_change
     write_snapshot(
         SNAPSHOTS[job.site.snapshot], corpus, vocabulary, filings, detail_batches(), current_rulings(), progress

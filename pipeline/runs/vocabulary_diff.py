@@ -30,6 +30,8 @@ class Difference(Struct, frozen=True):
 def changes_between(previous: Vocabulary, current: Vocabulary, photos: Mapping[str, int]) -> list[Difference]:
     """`photos` counts each tag's photos. Concepts are matched by their terms, so a new id or label is no change."""
     old, new = _Side(previous, photos), _Side(current, photos)
+    old.keep_unlike(new)
+    new.keep_unlike(old)
     found = {
         gettext_noop("New concepts"): [new.example(concept) for concept in new.concepts_not_in(old)],
         gettext_noop("Concepts that are gone"): [old.example(concept) for concept in old.concepts_not_in(new)],
@@ -55,6 +57,12 @@ class _Side:
         self.by_term = {term: concept for concept in self.concepts for term in concept.terms}
         self.parents = {(r.child, r.facet): self.by_term[r.parent] for r in vocabulary.relations if r.confident}
         self._photos = photos
+
+    def keep_unlike(self, other: _Side) -> None:
+        """Most concepts stay as they were, and under the same parents, so only the rest are looked into."""
+        moved = {child for child, _ in self.parents.keys() ^ other.parents.keys()}
+        moved |= {key[0] for key, parent in self.parents.items() if other.parents.get(key) != parent}
+        self.concepts = [one for one in self.concepts if one.id in moved or other.by_term.get(one.id) != one]
 
     def example(self, concept: Concept, before: str = "", after: str = "") -> ChangedConcept:
         photos = max(self._photos.get(tag_of(term) or "", 0) for term in concept.terms)

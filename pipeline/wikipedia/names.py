@@ -2,9 +2,9 @@
 
 import mmap
 import zlib
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -58,6 +58,17 @@ class _Index(Struct):
     offsets: list[int]
 
 
+class _Block:
+    """Squashing all its names would take longer than unpacking them, so it is searched by halving."""
+
+    def __init__(self, names: list[Name]) -> None:
+        self._names, self._key_at = names, cache(lambda at: names[at].key)
+
+    def get(self, key: str) -> Name | None:
+        at = bisect_left(range(len(self._names) - 1), key, key=self._key_at)
+        return self._names[at] if self._key_at(at) == key else None
+
+
 class NameTable:
     """Its memory does not grow with the file, but for one key a block."""
 
@@ -65,7 +76,7 @@ class NameTable:
         self._index = msgspec.msgpack.decode((folder / "names-index.msgpack").read_bytes(), type=_Index)
         with (folder / "names.bin").open("rb") as file:
             self._data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if self._index.first_keys else b""
-        self._cached_block = lru_cache(_CACHED_BLOCKS)(self._by_key)
+        self._cached_block = lru_cache(_CACHED_BLOCKS)(lambda number: _Block(self._block(number)))
 
     def get(self, text: str) -> Name | None:
         key = squash(text)
@@ -78,9 +89,6 @@ class NameTable:
     def __iter__(self) -> Iterator[Name]:
         for number in range(len(self._index.first_keys)):
             yield from self._block(number)
-
-    def _by_key(self, number: int) -> dict[str, Name]:
-        return {name.key: name for name in self._block(number)}
 
     def _block(self, number: int) -> list[Name]:
         start, end = self._index.offsets[number : number + 2]

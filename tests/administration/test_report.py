@@ -6,7 +6,7 @@ from pipeline.core.categories import Category
 from pipeline.core.corpus import Corpus
 from pipeline.core.records import PhotoRecord
 from pipeline.models import Decision
-from pipeline.runs.report import training_report
+from pipeline.runs.report import training_report, verdicts_given
 from pipeline.runs.vocabulary_diff import changes_between
 from tests.libraries import vocabulary_of
 
@@ -18,7 +18,7 @@ CORPUS = Corpus.from_records(
 
 
 def test_coverage_is_set_against_wordnets(db):
-    report = training_report(CORPUS, ANIMALS, None)
+    report = training_report(CORPUS, ANIMALS, None, verdicts_given())
     animal = report.coverage[0]
     assert (animal.category, animal.tags, animal.uses, animal.wordnet_tags, animal.wordnet_uses) == (
         "animal",
@@ -37,7 +37,7 @@ def test_verdicts_count_while_they_stand_at_the_confidence_they_were_asked_at(mo
     for verdict, confidence in [*answers, ("rename", 0.5)]:
         Decision.objects.create(by=moderator, verdict=verdict, confidence=confidence, rulings=[])
     Decision.objects.create(by=moderator, verdict="noise", confidence=0.9, rulings=[], undone_at=timezone.now())
-    report = training_report(CORPUS, ANIMALS, ANIMALS)
+    report = training_report(CORPUS, ANIMALS, ANIMALS, verdicts_given())
     assert [(band.proposed, band.judged, band.correct) for band in report.bands[::2]] == [
         (1, 1, 0),
         (0, 0, 0),

@@ -77,7 +77,7 @@ WORDS = {"a": 3.0, "ab": 4.5, "abba": 5.0, "abbab": 9.0, "b": 6.0, "baab": 2.0, 
 @settings(derandomize=True)
 @given(st.text("abc", min_size=1, max_size=9))
 def test_the_segmenter_finds_the_cheapest_of_all_cuts(text):
-    segmenter = Segmenter(dict(list(WORDS.items())[3:])).with_costs(dict(list(WORDS.items())[:3]))
+    segmenter = Segmenter.of(dict(list(WORDS.items())[3:])).with_costs(dict(list(WORDS.items())[:3]))
 
     def cheapest(rest):
         return min((segmenter.cost(rest[:n]) + cheapest(rest[n:]) for n in range(1, len(rest) + 1)), default=0)

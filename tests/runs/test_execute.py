@@ -12,7 +12,7 @@ from pipeline.library.stores import SNAPSHOTS, VOCABULARIES
 from pipeline.models import Change, Run, SiteSettings
 from pipeline.runs import queue
 from pipeline.runs.execute import run_now
-from pipeline.runs.learning import UNCHANGED
+from pipeline.runs.job import UNCHANGED
 from pipeline.runs.options import RestoreOptions, TrainOptions
 from pipeline.runs.staleness import needs_publishing
 from pipeline.simulation.community import Community

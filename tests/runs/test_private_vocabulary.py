@@ -4,9 +4,9 @@ from pipeline.core.errors import ClassTagError
 from pipeline.index.filters import Tagged
 from pipeline.library import serving
 from pipeline.models import Photo, Run
+from pipeline.ontology.further_tags import with_further_tags
 from pipeline.runs.execute import run_now
 from pipeline.runs.options import RestoreOptions, TrainOptions
-from pipeline.runs.private_vocabulary import add_private_tags
 from pipeline.simulation.community import Community
 from tests.libraries import add_photos, vocabulary_of
 
@@ -14,7 +14,7 @@ from tests.libraries import add_photos, vocabulary_of
 def test_private_tags_hang_below_public_ones_and_never_above():
     public = vocabulary_of({"animal": ["bird > heron"]})
     whole = vocabulary_of({"animal": ["bird > wader > heron > egret"]}, synonyms={"bird": ["birdie"]})
-    added = add_private_tags(public, whole)
+    added = with_further_tags(public, whole)
     assert {(relation.parent, relation.child) for relation in added.relations} == {
         ("tag:bird", "tag:heron"),
         ("tag:bird", "tag:wader"),

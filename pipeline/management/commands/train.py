@@ -27,6 +27,7 @@ class Command(ClassTagCommand):
         add("--threshold", type=float, help="Schmitz's t: the share of a child's photos that carry its parent")
         add("--min-photos", type=int, help="Schmitz's Dmin: the photos that a tag needs")
         add("--min-owners", type=int, help="Schmitz's Umin: the owners that a tag needs")
+        add("--full", action="store_true", help="learn every tag again, even if only a few photos have been added")
         add("--translate", action=BooleanOptionalAction, help=TRANSLATE_HELP)
         add("--pictures", action=BooleanOptionalAction, help=PICTURES_HELP)
 
