@@ -25,6 +25,8 @@ LISTED = 0.2  # further confidence in a second sense that the headings name
 IDLE_TAGS = (0.02, 0.06)  # the share of tag uses spent on noise and gear: in a catalogue, and among photo-sharers
 CATALOGUE = 0.5  # the care from which a thing that is not tagged is taken to be absent
 SAID_OF_ANIMALS = ("wn:portraits", "wn:children", "wn:familyandfriends", "wn:facesandbodies", "wn:posesandmovement")
+FOOD, DRINKS = "wn:foodanddrink", "wn:drinks"
+SAID_OF_FOOD = ("wn:animals", "wn:landandwater")
 AGAINST = 1.0  # further weight of companions that point away, where tags are casual
 FAR_SENSES = 0.1  # the share of unrelated senses that puts a word in doubt
 
@@ -46,11 +48,12 @@ def learn_scoring(corpus: Corpus, vocabulary: Vocabulary) -> Vocabulary:
         name = squash(reading.english or one.tag)
         choices = senses_of(name, None, False) if word else ()
         doubtful, ambiguous = _is_doubtful(one, choices), word and len(meanings(name)) > 1
+        ambiguous &= not (one.concept.seeded and len(headings().paths[one.heading].seeds) == 1)  # `people`
         if care >= CATALOGUE:  # its terms are meant, so each word is doubted one step less
             doubtful, ambiguous = False, doubtful
         subjects[one.term] = topics.subject(one.tag, one.heading, one.confidence, doubtful, ambiguous)
-        if care < CATALOGUE and word and _is_said_of_animals(one):
-            subjects[one.term] = replace(subjects[one.term], also_said_of=headings().by_term["wn:animals"])
+        if word and (root := _also_said_of(one, choices, reading, care)):
+            subjects[one.term] = replace(subjects[one.term], also_said_of=headings().by_term[root])
         if care < CATALOGUE and word and not choices and len(reading.words) > 1:
             last_words[one.term] = tag_term(reading.words[-1])
         if one.is_usual_sense and care < CATALOGUE:
@@ -85,8 +88,18 @@ def _tells_subject(reading: Reading) -> bool:
     return not place and reading.category != Category.NOISE and reading.source not in ("camera", "date")
 
 
-def _is_said_of_animals(standing: SubjectStanding) -> bool:
-    return any(seed.term in SAID_OF_ANIMALS for seed in headings().paths[standing.heading].seeds)
+def _also_said_of(
+    standing: SubjectStanding, choices: tuple[SenseChoice, ...], reading: Reading, care: float
+) -> str | None:
+    """The root whose things borrow its word. A kitten is a `baby`; among dishes, `duck` and `gummy bears` are food."""
+    line = [seed.term for seed in headings().paths[standing.heading].seeds]
+    if care < CATALOGUE and any(term in SAID_OF_ANIMALS for term in line):
+        return "wn:animals"
+    # A side name does not count, or every `dog` beside a cake would be a sausage.
+    own = (one for one in choices if one.heading >= 0 and reading.tag.startswith(one.synset.lemmas[0]))
+    roots = {headings().paths[one.heading].seeds[-1].term for one in own}
+    loose = (len(reading.words) > 1 and not choices) or is_catch_all(headings().paths[standing.heading])
+    return FOOD if line[-1] in SAID_OF_FOOD and (loose or not roots.isdisjoint((FOOD, DRINKS))) else None
 
 
 def _topics(choice: SenseChoice) -> tuple[int, int]:

@@ -23,9 +23,9 @@ from pipeline.ontology.word_senses import SenseChoice
 from pipeline.usage.contributors import contributors
 from pipeline.usage.shares import sample_photos
 
-SCENERY = ("wn:landandwater", "wn:buildingsandplaces", "wn:transport")
+SCENERY = ("wn:landandwater", "wn:buildingsandplaces", "wn:transport", "wn:activities")
 LEAST_CONTRIBUTORS = 8
-LEAST_SHARE, LEAST_LIFT = 0.25, 4  # of a scene's photos that are under the heading; and against all photos
+LEAST_SHARE, LEAST_LIFT = 0.25, 3  # of a scene's photos that are under the heading; and against all photos
 CONFIDENCE = 0.8  # in the step from a scene to what it holds
 
 

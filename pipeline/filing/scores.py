@@ -19,7 +19,7 @@ CROWDING = 0.7  # log odds lost for each e-fold of a photo's subjects under othe
 MOST_KIN = 2  # companions under the same topic that count
 DISTANT_KIN = 0.4  # what one that only shares the root counts for
 DILUTION = 0.4  # of kin, by each subject under another root
-BORROWED = 1.5  # log odds lost by a word for people on a photo of an animal
+BORROWED, MOST_BORROWERS = 1.5, 3  # log odds lost by a word for people, for each animal on its photo; and so on
 LEAD = 0.75  # the log odds by which another sense must beat the usual one
 LIKELY = 0.5  # a filing that has a reason to be doubted needs this score
 USUAL_COMPANY = 0.5  # about the median likeness of a tag and the others on its photo
@@ -54,11 +54,11 @@ class Scorer:
     def _in_their_senses(self, filings: Filings, subjects: list[Subject | None], company: _Company) -> Filings:
         terms, term, score = list(filings.terms), filings.term.copy(), filings.score.copy()
         entries, odds, said = company.judge(usual := _Subjects(subjects))
-        odds -= BORROWED * (borrowed := company.is_borrowed(entries, usual))
+        odds -= BORROWED * (borrowers := company.borrowers(entries, usual)).clip(max=MOST_BORROWERS)
         chances, doubtful = expit(odds), usual.doubtful[term[entries]]
         thin = (chances < LIKELY) & (doubtful | (usual.ambiguous[term[entries]] & (said < 0)))
         thin[thin] = company.is_unusual(entries[thin])
-        thin |= borrowed & (chances < LIKELY)
+        thin |= (borrowers > 0) & (chances < LIKELY)
         chances = np.where(thin, chances * (SHOWN / LIKELY), chances.clip(SHOWN * ~doubtful))
         score[entries] = chances.clip(max=score[entries])
         to_beat = np.zeros(len(filings))
@@ -123,15 +123,14 @@ class _Company:
         said[said < 0] *= self._against
         return entries, by_term.odds[at] - CROWDING * np.log1p(rivals) + said, said
 
-    def is_borrowed(self, entries: NDArray[Any], by_term: _Subjects) -> NDArray[np.bool_]:
-        """Whether each of these filings' photos has a subject that its word may be said of."""
+    def borrowers(self, entries: NDArray[Any], by_term: _Subjects) -> NDArray[Any]:
+        """How many subjects each of these filings' photos has that its word may be said of."""
         rows, at = self._filings.row[entries], self._filings.term[entries]
-        found = by_term.also_said_of[at] >= 0
-        rows, at = rows[found], at[found]
-        found[found] = (
-            _alike(self._uses[rows], np.arange(len(rows)), self._own[at], self._tags.root, by_term.also_said_of[at]) > 0
-        )
-        return found
+        lent, counts = by_term.also_said_of[at] >= 0, np.zeros(len(entries))
+        rows, at = rows[lent], at[lent]
+        roots = by_term.also_said_of[at]
+        counts[lent] = _alike(self._uses[rows], np.arange(len(rows)), self._own[at], self._tags.root, roots)
+        return counts
 
     def is_unusual(self, entries: NDArray[Any]) -> NDArray[np.bool_]:
         """Whether these filings' other tags are unlike those that their own tag comes with, if that is known."""

@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import diags_array
 
+from pipeline.core.categories import Category
 from pipeline.core.text import squash
 from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.places import Level, distance_km
@@ -48,6 +49,8 @@ def propose_containment(
     doubt = -np.log(placehood.clip(POSSIBLE))
     surely = -np.log(1.01 - placehood) / 2
     regional = (usage.shares @ diags_array(1.0 * (level == Level.REGION))).max(axis=1).toarray().ravel()
+    # An unknown name that is used far apart is seldom one wide place, and oftener several: `Market Street`.
+    astray = (1 - homes.unity(Level.REGION)) * ~famous
     evidence = {
         "bias": np.ones(len(p)),
         "place: child may be none": doubt[c],
@@ -84,6 +87,8 @@ def propose_containment(
         "geography: parent is a spot": (extent < 1.5) * located * ~listed[p],
         "geography: parent is a region": wide,
         "geography: parent is a country": wide & (level[p] < Level.REGION),
+        "geography: a country, and child in several regions": (level[p] == Level.COUNTRY) * astray[c],
+        "geography: no positions, parent a building": ~located & features.within(Category.ARTIFACT)[p],
         "geography: parent is a town": town,
         "geography: parent is a village": town & (people[p] < CITY),
         "geography: child is a town": listed[c],

@@ -42,6 +42,15 @@ class GearNames(NamedTuple):
         return cls(makers, gear, numbered, evident, likely)
 
 
+def only_used_together(features: ConceptFeatures, names: GearNames, p: Column, c: Column) -> Column:
+    """The pairs of a maker and a code that no name joins. An AB800 or a 50mm is used with a Canon, and need not be one."""
+    found = names.gear[p] & names.numbered[c]
+    found[found] = features.each(lambda maker, _: maker.name in names.makers, p[found], c[found]) > 0
+    called = {features.nodes[index].name for index in np.flatnonzero(names.gear).tolist()}
+    found[found] = features.each(partial(_is_named_after, called), p[found], c[found]) == 0
+    return found
+
+
 def gear_evidence(features: ConceptFeatures, names: GearNames, p: Column, c: Column) -> dict[str, Column]:
     """About pairs of a parent and a child. It is zero unless both may be gear."""
     makers, gear, numbered, evident, _ = names
@@ -63,7 +72,6 @@ def gear_evidence(features: ConceptFeatures, names: GearNames, p: Column, c: Col
         "category: gear under its heading, by company alone": ~gear[parent] & numbered[child] & ~evident[child],
         "category: gear, parent is a model": both & numbered[parent],
         "category: gear, child is no model": both & ~numbered[child],
-        "category: gear, child is only a measure": both * features.each(lambda _, b: _is_measure(b), parent, child),
         "category: gear, by company alone": both & ~evident[child],
         "category: gear, by company alone under no maker": both * (1 - opens) * ~maker[parent],
         "category: gear of one contributor": both & ~evident[child] & (usage.contributors[child] == 1),
@@ -88,6 +96,11 @@ def _of_another_maker(makers: set[str], parent: TermGroup, child: TermGroup) -> 
 
 def _joined_in(names: Container[str], parent: TermGroup, child: TermGroup) -> bool:
     return parent.name + child.name in names
+
+
+def _is_named_after(names: Container[str], parent: TermGroup, child: TermGroup) -> bool:
+    joined = _joined_in(names, parent, child) or any(parent.name in term for term in child.terms)
+    return parent.name in child.name or (joined and not _is_measure(child))
 
 
 def _is_surely_gear(name: str, makers: set[str]) -> bool:

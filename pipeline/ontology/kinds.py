@@ -10,7 +10,7 @@ import numpy as np
 from pipeline.core.categories import Category, Facet, facet_of
 from pipeline.knowledge.wordnet import Synset, wordnet
 from pipeline.ontology.concept_features import CandidatePairs, Column, ConceptFeatures, as_columns, as_pairs
-from pipeline.ontology.gear_signs import GearNames, gear_evidence
+from pipeline.ontology.gear_signs import GearNames, gear_evidence, only_used_together
 from pipeline.ontology.headings import ascent, headings, is_catch_all, ranks_above
 from pipeline.ontology.nodes import TermGroup
 from pipeline.ontology.phrase_signs import phrase_evidence
@@ -62,6 +62,7 @@ def propose_kinds(features: ConceptFeatures, placehood: Column, scope: Candidate
     # Nor is a code that names no maker and comes with none, which is as often a locomotive or a file as a camera.
     kept &= ~(root[p] & gear[c] & numbered[c] & ~gear_names.likely[c])
     kept &= ~(gear[p] & numbered[c] & ~gear_names.evident[c] & (usage.contributors[c] == 1))
+    kept &= ~only_used_together(features, gear_names, p, c)
     p, c = p[kept], c[kept]
 
     likelihood = features.column(lambda node: node.anchor.likelihood if node.anchor else 0, float)

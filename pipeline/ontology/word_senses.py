@@ -38,6 +38,7 @@ _FOOD = "wn:foodanddrink"
 _LANDMARKS = ("wn:landandwater", "wn:buildingsandplaces", "wn:art", "wn:transport", "wn:skyandweather")
 _PHOTOS = ("photography", "photo", "photos", "photograph", "photographs", "shot", "shots")
 _YEAR = re.compile(r"(19|20)\d\d")
+_QUANTIFIERS = ("all", "any", "every", "just", "more", "no", "not", "so", "some", "too", "very")
 PREPOSITIONS = {"of", "at", "in", "on", "from", "with", "over", "near", "to", "for", "by"}
 
 
@@ -77,8 +78,10 @@ def sense_choices(node: TermGroup) -> tuple[SenseChoice, ...]:
 
 
 def is_noun_phrase(words: tuple[str, ...]) -> bool:
-    """Of several words: not a saying (`on the road`), a list (`light and shadow`) or a view (`winters cape`)."""
+    """Not a saying (`on the road`, `all mine`), a list (`light and shadow`) or a view (`winters cape`)."""
     if len(words) < 2 or words[0] in PREPOSITIONS or words[0].isdigit():
+        return False
+    if words[-1] in PREPOSITIONS or words[-2] in (*_QUANTIFIERS, words[-1], words[-1].removesuffix("s")):
         return False
     saying = words[-2] in ("the", "a", "and") and len(words) > 2 and words[-3] not in PREPOSITIONS
     return not saying and not "".join(words).endswith(("scape", "scapes"))

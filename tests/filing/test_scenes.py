@@ -69,3 +69,9 @@ def test_a_word_for_people_beside_an_animal_is_said_of_the_animal(train):
 
 def test_in_a_catalogue_a_baby_beside_an_animal_is_a_baby(train):
     assert "baby; kitten" in train([*photos(), "baby; kitten"]).found("people")
+
+
+def test_an_animal_that_is_eaten_is_no_animal_among_dishes(train):
+    eaten, sweets, swimming = "duck; soup; salad; bread", "gummy bears; cake; candy; pie", "duck; dog"
+    library = train([*photos(), eaten, sweets, swimming, birthday := "dog; cake; pie"])
+    assert {eaten, sweets, swimming, birthday} & set(library.found("animals")) == {swimming, birthday}

@@ -67,3 +67,17 @@ def test_a_phrase_is_a_kind_of_its_last_word_only_if_it_is_one_name():
     above = trees_of([*walks, *[{"tags": ["ocean", "pacific ocean", "waves"]}] * 6, {"tags": [run_together, "fence"]}])
     assert above("emory peak trail", Facet.WHAT)[0] == "Trails"
     assert above(run_together, Facet.WHAT) == []
+
+
+def test_gear_that_is_only_used_with_a_maker_s_cameras_is_not_the_maker_s():
+    above = trees_of(
+        [{"tags": ["nikon", "d90", "nikond90", "50mm", "nikon50mm", "ab800"]}] * 9 + [{"tags": ["nikon"]}] * 9
+    )
+    assert "Nikon" in above("d90", Facet.WHAT)
+    assert "Nikon" not in above("50mm", Facet.WHAT) + above("ab800", Facet.WHAT)
+
+
+def test_a_saying_is_no_kind_of_its_last_word():
+    above = trees_of([{"tags": ["mine", "gold mine", "all mine", "tunnel"]}] * 6 + [{"tags": ["mine", "tunnel"]}] * 6)
+    assert above("gold mine", Facet.WHAT)[0] == "Mine"
+    assert "Mine" not in above("all mine", Facet.WHAT)
