@@ -1,39 +1,44 @@
 """What visitors get: are the photos that a word or a country gives the right ones?"""
 
-import csv
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
-from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
-
-import msgspec
-from msgspec.structs import replace
 
 from pipeline.core.records import PhotoRecord
 from pipeline.evaluation.scores import share
 from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.places import Level
 from training.libraries import read_photos
-from training.scratch_library import fetch, scratch_library
+from training.scratch_library import ScratchLibrary, fetch
+from training.sources import label_rows
 
 FIRST_SCREEN = 30
 
 
-def click_figures(photos: Path, labels: Path, *train_options: str) -> str:
-    """Means over the words in the labels' column `shows`. Photos with no label are left out."""
-    shows = {id: set(words.split("|")) - {""} for id, words in label_column(labels, "shows").items()}
-    return _word_figures(photos, shows, train_options)
+def click_figures(library: ScratchLibrary, shows: dict[str, set[str]]) -> str:
+    """Means over the words. `shows` has those that should find each photo, and photos that it lacks are left out."""
+    scores = []
+    with library.served() as site:
+        for word in sorted(set().union(*shows.values())):
+            right = [word in shows[id] for id in _found(site, q=word) if id in shows]
+            due = sum(word in words for words in shows.values())
+            first = share(sum(right[:FIRST_SCREEN]), min(FIRST_SCREEN, due))
+            f1 = share(2 * sum(right), len(right) + due)
+            scores.append((share(sum(right), len(right)), share(sum(right), due), f1, first))
+    means = map(fmean, zip(*scores, strict=True))
+    return "precision {:.3f}, recall {:.3f}, F1 {:.3f}, the first 30 {:.3f}".format(*means)
 
 
-def foreign_figures(sources: Sequence[Path], labels: Path) -> Iterator[tuple[str, str]]:
-    """For each language, a library of the photos with its labelled tags and no others, searched in English."""
+def foreign_libraries(
+    sources: Sequence[Path], labels: Path
+) -> Iterator[tuple[str, list[PhotoRecord], dict[str, set[str]]]]:
+    """Each language, the photos with its labelled tags and no others, and the English words that should find them."""
     meanings: dict[str, dict[str, set[str]]] = defaultdict(dict)
-    with labels.open(encoding="utf-8", newline="") as lines:
-        for row in csv.DictReader(lines, delimiter="\t"):
-            meanings[row["language"]][row["tag"]] = set(row["shows"].split("|")) - {""}
+    for row in label_rows(labels):
+        meanings[row["language"]][row["tag"]] = set(row["shows"].split("|")) - {""}
     records = [record for source in sources for record in read_photos(source)]
     for code, english in meanings.items():
         # Titles are left out, since many are English.
@@ -42,40 +47,15 @@ def foreign_figures(sources: Sequence[Path], labels: Path) -> Iterator[tuple[str
             for number, one in enumerate(records)
             if (tags := [tag for tag in one.tags if tag in english])
         ]
-        shows = {row.id: {word for tag in row.tags for word in english[tag]} for row in rows}
-        with TemporaryDirectory() as folder:
-            (photos := Path(folder, "photos.jsonl")).write_bytes(msgspec.json.Encoder().encode_lines(rows))
-            yield code, f"{len(rows):,} photos, {_word_figures(photos, shows, ['--translate'])}"
+        yield code, rows, {row.id: {word for tag in row.tags for word in english[tag]} for row in rows}
 
 
-def _word_figures(photos: Path, shows: dict[str, set[str]], train_options: Sequence[str]) -> str:
-    scores = []
-    with scratch_library() as library:
-        library.run("import", photos)
-        library.run("train", *train_options)
-        with library.served() as site:
-            for word in sorted(set().union(*shows.values())):
-                right = [word in shows[id] for id in _found(site, q=word) if id in shows]
-                due = sum(word in words for words in shows.values())
-                first = share(sum(right[:FIRST_SCREEN]), min(FIRST_SCREEN, due))
-                f1 = share(2 * sum(right), len(right) + due)
-                scores.append((share(sum(right), len(right)), share(sum(right), due), f1, first))
-    means = map(fmean, zip(*scores, strict=True))
-    return "precision {:.3f}, recall {:.3f}, F1 {:.3f}, the first 30 {:.3f}".format(*means)
-
-
-def country_figures(photos: Path, labels: Path, positions: bool) -> str:
+def country_figures(library: ScratchLibrary, labels: Path) -> str:
     """A photo under two countries counts twice, and is wrong at least once."""
-    taken_in = label_column(labels, "country")
-    records = [record if positions else replace(record, lat=None, lon=None) for record in read_photos(photos)]
+    taken_in = {row["id"]: row["country"] for row in label_rows(labels)}
     countries = [term for term, index in gazetteer().areas.items() if gazetteer().place(index).level == Level.COUNTRY]
-    with scratch_library() as library:
-        lines = (msgspec.json.encode({"tags": []} | msgspec.to_builtins(record)) for record in records)
-        (copy := library.folder / "photos.jsonl").write_bytes(b"\n".join(lines))
-        library.run("import", copy)
-        library.run("train")
-        with library.served() as site:
-            filed = [(id, term) for term in countries for id in _found(site, **{"in": term}) if id in taken_in]
+    with library.served() as site:
+        filed = [(id, term) for term in countries for id in _found(site, **{"in": term}) if id in taken_in]
     right = sum(term == f"geo:{taken_in[id]}" for id, term in filed)
     return f"precision {share(right, len(filed))}, recall {share(right, len(taken_in))}"
 
@@ -86,8 +66,3 @@ def _found(site: str, **query: str) -> Iterator[str]:
     while page["next"]:
         page = reply = json.loads(fetch(page["next"]))
         yield from (photo["key"] for photo in reply["photos"])
-
-
-def label_column(labels: Path, name: str) -> dict[str, str]:
-    with labels.open(encoding="utf-8", newline="") as lines:
-        return {row["id"]: row[name] for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)}

@@ -34,14 +34,6 @@ def cross_validate(library_features: LibraryFeatures, examples: PairExamples, la
     return _summary(found)
 
 
-def shown_sample(vocabulary: Vocabulary, labels: Sequence[RelationLabel]) -> str:
-    """`labels` judge relations that were drawn at random from the trees. Those that no longer show are left out."""
-    found = outcomes(vocabulary, labels)
-    shown = sum(count for (outcome, _), count in found.items() if outcome == "asserted")
-    induced = sum(relation.confident and not relation.seeded for relation in vocabulary.relations)
-    return f"{found['asserted', 'correct']} of {shown} are correct, drawn from {induced} induced relations"
-
-
 def ablation(examples: PairExamples) -> Iterator[str]:
     """How many pairs each judge gets wrong at even odds."""
     for kind in ("nothing", *EVIDENCE):
@@ -75,6 +67,7 @@ def replay(library_features: LibraryFeatures, examples: PairExamples, labels: Se
     """Starts from a model that has seen none of `labels`, decides some, and counts the errors on the rest."""
     model = examples.fit(lambda label: label not in labels)
     before = best_vocabulary(library_features, model, Thresholds())
+    errors = Counter[str]()
     for seed in range(REPLAYS):
         shuffled = [labels[index] for index in np.random.default_rng(seed).permutation(len(labels)).tolist()]
         decided, rest = shuffled[:DECISIONS], shuffled[DECISIONS:]
@@ -82,7 +75,9 @@ def replay(library_features: LibraryFeatures, examples: PairExamples, labels: Se
         after = best_vocabulary(library_features, model, Thresholds(), rulings)
         for name, vocabulary in (("before", before), ("after", after)):
             found = outcomes(vocabulary, rest)
+            errors[name] += _errors(found)
             yield f"Replay {seed}, {name}: {_errors(found)} errors in {len(rest)}; {_summary(found)}"
+    yield f"Mean errors: {errors['before'] / REPLAYS} before, {errors['after'] / REPLAYS} after"
 
 
 def outcomes(vocabulary: Vocabulary, labels: Sequence[RelationLabel]) -> Outcomes:

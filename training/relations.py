@@ -14,13 +14,11 @@ from pipeline.classify.tags import classify_tags
 from pipeline.core.categories import Method
 from pipeline.core.corpus import Corpus
 from pipeline.evaluation.labels import RelationLabel, read_labels
-from pipeline.ontology.best import best_vocabulary
 from pipeline.ontology.library_features import LibraryFeatures
 from pipeline.ontology.model import WEIGHTS
-from pipeline.ontology.thresholds import Thresholds
 from pipeline.wikipedia.model import TagModel
 from training.libraries import read_library
-from training.relation_figures import ablation, calibration, cross_validate, replay, shown_sample
+from training.relation_figures import ablation, calibration, cross_validate, replay
 from training.relation_fitting import LibraryView, collect
 
 OWN_LABELS = Path(__file__).parent / "relation-labels.tsv"
@@ -34,7 +32,6 @@ def main() -> None:
     add = parser.add_argument
     add("--library", nargs="+", action="append", type=Path, required=True, help="the JSON Lines files of one library")
     add("--labels", type=Path, help="further relation labels for the first library, to fit to and to validate on")
-    add("--shown", type=Path, help="labels for a random sample of the first library's trees, only to measure")
     add("--output", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()
     gc.disable()  # millions of small objects, and no cycles among them
@@ -46,9 +43,6 @@ def main() -> None:
     examples = collect(settings, own_labels(further) + further)
     model = examples.fit()
     arguments.output.write_bytes(msgspec.json.encode(model))
-    if arguments.shown:
-        vocabulary = best_vocabulary(settings[0].library_features, model, Thresholds())
-        print("Random sample:", shown_sample(vocabulary, relation_labels(arguments.shown)))
     print(*ablation(examples), *calibration(examples), sep="\n")
     if further:
         for line in replay(settings[0].library_features, examples, further):

@@ -3,14 +3,20 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.request import ProxyHandler, build_opener
+
+import msgspec
+
+from pipeline.core.records import PhotoRecord
+from training.sources import SourceFolder
 
 _CLASSTAG = [sys.executable, "-c", "from classtag_site.cli import main; main()"]
 # The real library's database and workers must not be touched.
@@ -30,6 +36,18 @@ class ScratchLibrary:
             raise SystemExit(f"classtag {arguments[0]} failed: {done.stderr}")
         return done.stdout
 
+    def call(self, function: str, *arguments: object) -> str:
+        """What `module.function` of this package returns, in a process that has Django set up on this library."""
+        module, name = function.split(".")
+        code = f"from training.{module} import {name}; print({name}(*{list(map(str, arguments))}))"
+        return self.run("shell", "--no-imports", "--command", code).strip()
+
+    def import_records(self, records: Iterable[PhotoRecord]) -> None:
+        """They replace those of the same ids that it was given before."""
+        lines = (msgspec.json.encode({"tags": []} | msgspec.to_builtins(record)) for record in records)
+        (listing := self.folder / "photos.jsonl").write_bytes(b"\n".join(lines))
+        self.run("import", listing)
+
     def evaluate(self, labels: Path) -> Any:
         return json.loads(self.run("evaluate", labels))
 
@@ -47,9 +65,28 @@ class ScratchLibrary:
 
 
 @contextmanager
-def scratch_library() -> Iterator[ScratchLibrary]:
+def scratch_library(copy_of: ScratchLibrary | None = None) -> Iterator[ScratchLibrary]:
     with TemporaryDirectory() as folder:
+        if copy_of:
+            shutil.copytree(copy_of.folder, folder, dirs_exist_ok=True)
         yield ScratchLibrary(Path(folder))
+
+
+class TrainedSources(SourceFolder):
+    """Also the libraries made of its collections. Each is trained once and shared, so change only a copy."""
+
+    def __init__(self, folder: Path, cleanup: ExitStack) -> None:
+        super().__init__(folder)
+        self._cleanup = cleanup
+        self._trained: dict[tuple[str, ...], ScratchLibrary] = {}
+
+    def trained(self, *names: str) -> ScratchLibrary:
+        if names not in self._trained:
+            self._trained[names] = library = self._cleanup.enter_context(scratch_library())
+            for photos in self.photos(*names):
+                library.run("import", photos)
+            library.run("train")
+        return self._trained[names]
 
 
 def fetch(address: str) -> bytes:

@@ -3,7 +3,6 @@
 MIRFLICKR teaches broad things, however small in the picture. ImageNet classes teach fine ones.
 """
 
-import csv
 import json
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -23,9 +22,10 @@ from pipeline.sight.evidence import SHARPNESS, count_votes, text_inputs, weigh
 from pipeline.sight.things import things
 from pipeline.sight.weights import WEIGHTS_FILE, Inputs, Regression, weights
 from training.libraries import read_photos
-from training.sources import SourceFolder
+from training.sources import SourceFolder, label_rows, words_shown
 
 FOLDS = 6
+FINE_PICTURES = 400
 
 
 class Collection(NamedTuple):
@@ -38,11 +38,14 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds photos/ and labels/")
     parser.add_argument("vectors", type=Path, help="a folder in which the pictures' vectors are kept between runs")
-    parser.add_argument("--pictures", type=int, default=400, help="how many of ccby1000 to use")
+    parser.add_argument("--pictures", type=int, default=FINE_PICTURES, help="how many of ccby1000 to use")
     arguments = parser.parse_args()
-    sources = SourceFolder(arguments.folder)
-    broad = _broad(*_embedded(sources, "mirflickr", arguments.vectors), sources.photo_labels("mirflickr-pictures"))
-    ids, views = _embedded(sources, "ccby1000", arguments.vectors, arguments.pictures)
+    refit_sight(SourceFolder(arguments.folder), arguments.vectors, arguments.pictures)
+
+
+def refit_sight(sources: SourceFolder, vectors: Path, fine_pictures: int = FINE_PICTURES) -> None:
+    broad = _broad(*_embedded(sources, "mirflickr", vectors), sources.photo_labels("mirflickr-pictures"))
+    ids, views = _embedded(sources, "ccby1000", vectors, fine_pictures)
     fine = _fine(ids, views, sources.photo_labels("ccby1000"))
     both = [broad, fine]
     # Fine things are told by the whole picture, which broad ones alone would give no weight.
@@ -104,7 +107,7 @@ def _text_inputs(views: NDArray[np.int8]) -> Inputs:
 def _embedded(
     sources: SourceFolder, name: str, kept: Path, most: int | None = None
 ) -> tuple[list[str], NDArray[np.int8]]:
-    [listing] = sources.photos(f"{name}/photos")
+    listing = sources.pictures(name)
     files = {record.id: (record.path, kept / name / f"{record.id}.npy") for record in read_photos(listing)[:most]}
     if missing := [(path, file) for path, file in files.values() if not file.exists()]:
         SIGLIP.fetch()
@@ -117,7 +120,7 @@ def _embedded(
 
 def _broad(ids: list[str], views: NDArray[np.int8], labels: Path) -> Collection:
     """Rare words count for more, as each word is a branch that someone will click."""
-    words = {id: set(row["shows"].split("|")) - {""} for id, row in _rows(labels).items()}
+    words = words_shown(labels)
     shows, counts = _no_answers(len(ids))
     for word in set().union(*words.values()):
         column = next(at for at, thing in enumerate(things().all) if word in (*thing.names, *thing.questions))
@@ -128,7 +131,7 @@ def _broad(ids: list[str], views: NDArray[np.int8], labels: Path) -> Collection:
 
 def _fine(ids: list[str], views: NDArray[np.int8], labels: Path) -> Collection:
     """A picture has one label, so it is known to lack only other animals, and objects that are others' subjects."""
-    known, rows = things(), _rows(labels)
+    known, rows = things(), {row["id"]: row for row in label_rows(labels)}
     animal = np.array([thing.path.seeds[-1].label == "Animals" for thing in known.all])
     names = [set(thing.names) for thing in known.all]
     shows, counts = _no_answers(len(ids))
@@ -146,11 +149,6 @@ def _fine(ids: list[str], views: NDArray[np.int8], labels: Path) -> Collection:
 def _no_answers(pictures: int) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
     shape = pictures, len(things().all)
     return np.zeros(shape, np.bool_), np.zeros(shape)
-
-
-def _rows(labels: Path) -> dict[str, dict[str, str]]:
-    with labels.open(encoding="utf-8", newline="") as lines:
-        return {row["id"]: row for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)}
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""Answering the queue from labels, and counting the wrong filings that each answer mends. Needs Django."""
+"""Answering the queue from labels, and counting the wrong filings that each answer mends.
+
+Needs Django: see `ScratchLibrary.call`.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -13,11 +16,24 @@ from moderation.verdicts import Verdict
 from pipeline.core.categories import Category
 from pipeline.core.questions import Question, QuestionKind, ScoredQuestion
 from pipeline.core.terms import tag_term
-from pipeline.evaluation.labels import Label, RelationLabel, TagLabel
+from pipeline.evaluation.labels import Label, RelationLabel, TagLabel, read_labels
 from pipeline.index.catalogue import Catalogue
 from pipeline.models import User
+from training.sources import QUEUE_SAMPLES
+
+ANSWERS = (10, 30, 100)
 
 Order = Callable[[Context], Iterator[ScoredQuestion]]
+
+
+def replay() -> str:
+    """The queue in our order, beside the same questions ordered by their photos."""
+    moderator = LabelledModerator([label for path in QUEUE_SAMPLES for label in read_labels(path)])
+    ours, by_photos = (moderator.replay(order, max(ANSWERS)) for order in (in_our_order, by_photo_count))
+    lines = [f"skipped, with no label: {q.kind} {q.other} {q.term}" for q in dict.fromkeys(moderator.unlabelled)]
+    for count in ANSWERS:
+        lines.append(f"{count} answers mend {sum(ours[:count]):,} filings; by photo count {sum(by_photos[:count]):,}")
+    return "\n".join(lines)
 
 
 def in_our_order(context: Context) -> Iterator[ScoredQuestion]:
@@ -47,19 +63,24 @@ class LabelledModerator:
         met: set[Question] = set()
         while len(mended) < answers:
             context = Context(self._user)
-            new = (one for one in order(context) if one.question not in met and one.question.kind != QuestionKind.SENSE)
-            if (scored := next((one for one in new if queue.is_open(context, one)), None)) is None:
+            if (answer := self._next_answer(order, context, met)) is None:
                 break
-            met.add(scored.question)
-            if (answer := self._answer(scored)) is None:
-                self.unlabelled.append(scored.question)
-                continue
             with suppress(Refused):
                 deciding.answer(self._user, answer)
-            mended.append(_mended(scored.question, context.catalogue, Context(self._user).catalogue))
+            mended.append(_mended(answer.question, context.catalogue, Context(self._user).catalogue))
         with suppress(Refused):
             undoing.undo(self._user, person=self._user.get_username())
         return mended
+
+    def _next_answer(self, order: Order, context: Context, met: set[Question]) -> Answer | None:
+        for scored in order(context):
+            question = scored.question
+            if question not in met and question.kind != QuestionKind.SENSE and queue.is_open(context, scored):
+                met.add(question)
+                if answer := self._answer(scored):
+                    return answer
+                self.unlabelled.append(question)
+        return None
 
     def _answer(self, scored: ScoredQuestion) -> Answer | None:
         question = scored.question

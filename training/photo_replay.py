@@ -1,4 +1,4 @@
-"""A moderator who judges photos as their labels do. Needs Django."""
+"""What cards of doubtful photos teach about other photos. Needs Django: see `ScratchLibrary.call`."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,11 +10,12 @@ from moderation.context import Context
 from moderation.inputs import Answer
 from moderation.verdicts import Verdict
 from pipeline.core.questions import SCREENFUL, Question, QuestionKind
-from pipeline.evaluation.scores import share
 from pipeline.models import Photo, Run, User
 from pipeline.runs.execute import run_now
 from pipeline.runs.queue import usual_training
-from training.photo_figures import label_column
+from training.sources import words_shown
+
+ROUNDS = 2  # cards for each word of the labels
 
 
 class LabelledPhotos:
@@ -22,14 +23,14 @@ class LabelledPhotos:
 
     def __init__(self, labels: Path) -> None:
         self._user = User.objects.create_user("replay", role=User.Role.MODERATOR)
-        shows, catalogue = label_column(labels, "shows"), Context(self._user).catalogue
+        shows, catalogue = words_shown(labels), Context(self._user).catalogue
         self._labelled = {pk: shows[key] for pk, key in Photo.objects.values_list("pk", "key") if key in shows}
         self._belong: dict[str, set[int]] = defaultdict(set)
         self._judged: dict[str, set[int]] = defaultdict(set)
-        words = {word for words in self._labelled.values() for word in words.split("|") if word}
+        words = set().union(*self._labelled.values())
         terms = {word: found[0].id for word in sorted(words) if (found := catalogue.lookup(word))}
         for pk, shown in self._labelled.items():
-            for word in terms.keys() & shown.split("|"):
+            for word in terms.keys() & shown:
                 self._belong[terms[word]].add(pk)
 
     def answer_a_round(self) -> Iterator[int]:
@@ -44,18 +45,18 @@ class LabelledPhotos:
                 self._judged[term].update(shown)
                 yield len(wrong)
 
-    def undecided(self) -> tuple[int, int, str]:
-        """How many that no card showed are wrongly under a concept, how many rightly, and the precision."""
+    def undecided(self) -> str:
+        """How many that no card showed are wrongly under a concept, and how many rightly."""
         catalogue, wrong, right = Context(self._user).catalogue, 0, 0
         for term, belong in self._belong.items():
             under = set(catalogue.among(term, self._labelled)) - self._judged[term]
             wrong, right = wrong + len(under - belong), right + len(under & belong)
-        return wrong, right, f"{share(right, wrong + right):.3f}"
+        return f"{wrong:,} other photos wrongly under a subject, and {right:,} rightly"
 
 
-def replay(labels: Path, rounds: int) -> Iterator[tuple[object, ...]]:
-    library = LabelledPhotos(labels)
-    taken_out = [count for _ in range(rounds) for count in library.answer_a_round()]
-    yield f"{len(taken_out)} cards have taken out {sum(taken_out)}", *library.undecided()
+def replay(labels: str) -> str:
+    library = LabelledPhotos(Path(labels))
+    taken_out = [count for _ in range(ROUNDS) for count in library.answer_a_round()]
+    answered = f"after {len(taken_out)} cards, which took out {sum(taken_out)} photos: {library.undecided()}"
     run_now(Run.Kind.TRAIN, usual_training())
-    yield "and a training has learned from them", *library.undecided()
+    return f"{answered}\nafter a training: {library.undecided()}"
