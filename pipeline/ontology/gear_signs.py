@@ -43,7 +43,7 @@ class GearNames(NamedTuple):
 
 
 def only_used_together(features: ConceptFeatures, names: GearNames, p: Column, c: Column) -> Column:
-    """The pairs of a maker and a code that no name joins. An AB800 or a 50mm is used with a Canon, and need not be one."""
+    """The pairs of a maker and a code that no name joins. An AB800 is used with a Canon, and is none."""
     found = names.gear[p] & names.numbered[c]
     found[found] = features.each(lambda maker, _: maker.name in names.makers, p[found], c[found]) > 0
     called = {features.nodes[index].name for index in np.flatnonzero(names.gear).tolist()}

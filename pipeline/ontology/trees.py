@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pipeline.core.categories import Category, Facet, facet_of
 from pipeline.ontology.concept_features import ConceptFeatures
-from pipeline.ontology.forest import choose_parents, line
-from pipeline.ontology.thresholds import SURE, CandidateLimits, is_word
+from pipeline.ontology.forest import BREAK_EVEN, choose_parents, line
+from pipeline.ontology.thresholds import CandidateLimits, is_word
 
 WORTH_ASKING = 0.35
 GATHERED, MANY = 0.5, 8  # see `ConceptFeatures.gathered`; contributors
@@ -59,7 +59,9 @@ def _nearest_headings(features: ConceptFeatures, chances: Chances, parents: dict
     """For the words that got no parent. A shelf would put them under the same root anyway."""
     found = {}
     for child in sorted(child for child in chances.keys() - parents.keys() if is_word(features.nodes[child])):
-        seeds = {parent: features.nodes[parent].seed for parent, chance in chances[child].items() if chance >= SURE}
+        seeds = {
+            parent: features.nodes[parent].seed for parent, chance in chances[child].items() if chance >= BREAK_EVEN
+        }
         depths = {parent: len(seed.seeds) for parent, seed in seeds.items() if seed and seed.facet != Facet.WHERE}
         if depths:
             found[child] = max(depths, key=depths.__getitem__)
