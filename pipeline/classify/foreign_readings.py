@@ -28,7 +28,8 @@ def in_its_language(reading: Reading, phrase: Phrase, gathered: bool, at_one_spo
     if head:
         reason = because("It seems to name a kind of “{word}”.", word=head.english)
         possible = (*reading.possible, (" ".join(phrase.words), head.chance), (head.english, head.chance / 2))
-        if not reading.category or (reading.category == Category.LOCATION and not gathered):
+        is_place = reading.category == Category.LOCATION
+        if (is_place and not gathered) or (not is_place and (head.listed or not reading.category)):
             reading = _in_category_of(wordnet().synset(head.sense), reading, head.chance)
         named = at_one_spot or bool(phrase.translation and phrase.translation.named)
         reading = replace(reading, named=named and reading.category in _SITES)

@@ -22,6 +22,7 @@ class GlossaryEntry(NamedTuple):
     english: str
     kind: str = ""  # what the sense that is meant is a kind of
     narrower: bool = False  # the foreign word is only a kind or a part of this
+    synonyms: tuple[str, ...] = ()  # other English that finds it
 
     @property
     def senses(self) -> list[str]:
@@ -66,8 +67,9 @@ def _glossary(code: str) -> dict[str, list[GlossaryEntry]]:
     found = defaultdict(list)
     for line in lines():
         for text in filter(None, line.get(code, "").split(", ")):
-            english, _, kind = line[ENGLISH].partition("/")
-            found[_key(_words(text))].append(GlossaryEntry(english, kind, text.startswith("<")))
+            first, *synonyms = line[ENGLISH].split(", ")
+            english, _, kind = first.partition("/")
+            found[_key(_words(text))].append(GlossaryEntry(english, kind, text.startswith("<"), tuple(synonyms)))
     return {_key(_words(text)): [GlossaryEntry(english)] for text, english in _labels(code)} | found
 
 

@@ -79,6 +79,7 @@ def _in_glossary(text: Text, guess: Translation) -> Translation | None:
     senses = [sense for entry in listed if entry.english == english for sense in entry.senses]
     sense, *rivals = sorted(senses, key=lambda sense: (english, sense) != (guess.english, guess.sense)) or [""]
     synonyms = [(name, SYNONYM) for name in wordnet().synset(sense).lemmas] if sense else []
+    synonyms += [(name, 1.0) for entry in listed for name in entry.synonyms]
     possible = (*synonyms, *((word, chance * SYNONYM) for word, chance in guess.possible))
     found = Translation(english, 1.0, sense, possible, guess.near, listed=True, rivals=tuple(rivals))
     return replace(found, kind=found, possible=guess.possible) if sense and listed[0].narrower else found
@@ -156,7 +157,10 @@ def _reading(tag: ForeignTag, known: Mapping[Text, Translation], names: Containe
 
     heads, words = _content(tag)
     whole = known.get(_whole(tag))
-    possible = whole.possible if whole else ()
+    # The models often take a phrase for one of its modifiers, but a `cour intérieure` is no interior.
+    beside = filter(None, (known.get(_text(tag, word)) for word in words if word not in heads[:1]))
+    modifying = {english for found in beside for english in (found.english, *dict(found.possible))}
+    possible = tuple(one for one in whole.possible if one[0] not in modifying) if whole else ()
     if whole and whole.listed and whole.kind:
         return EnglishReading(None, whole.kind, tuple(words), possible)
     if whole and whole.listed:
@@ -182,6 +186,7 @@ def _reading(tag: ForeignTag, known: Mapping[Text, Translation], names: Containe
         and len(words) > 1
         and all(parts_known)
         and not named
+        and whole.english not in modifying
         and not _weighed(whole, wordnet().synset(head.sense).lemmas)
     ):
         others = []  # a `pied de biche` is no foot

@@ -5,7 +5,7 @@ from pipeline.languages.glossary import GlossaryEntry, entries, lines
 
 
 def test_each_kind_picks_a_sense():
-    hinted = [GlossaryEntry(*line["en"].split("/")) for line in lines() if "/" in line["en"]]
+    hinted = [GlossaryEntry(*line["en"].split(", ")[0].split("/")) for line in lines() if "/" in line["en"]]
     assert hinted and [entry for entry in hinted if not entry.senses] == []
 
 

@@ -186,3 +186,11 @@ def test_plurals_and_words_spelled_like_english_are_linked(library, client):
     catalogue = train([*FRENCH, ["Ponts"], ["Sacristie"]], translate=True)
     assert found(client, "bridge") == 6
     assert in_language(catalogue, "en").concept("tag:sacristie").label == "Sacristy"
+
+
+@with_models
+def test_a_phrase_is_not_taken_for_its_modifier_nor_a_building_site_for_a_vacant_lot(library, client):
+    terms = ("Cour intérieure", "Marchand de vin", "Chantier", "Terrain vague", "Travaux", "Escalier", "Toit", "Église")
+    train([[term] for term in terms], translate=True)
+    searches = {"interior": 0, "drinks": 0, "people": 6, "vacant lot": 6, "building site": 12, "construction site": 12}
+    assert {word: found(client, word) for word in searches} == searches
