@@ -38,15 +38,6 @@ def main() -> None:
             except ClassTagError as error:
                 sys.exit(str(error))
         execute_from_command_line(sys.argv)
-        if sys.argv[1] == "train":
-            _exit_at_once()
-
-
-def _exit_at_once() -> None:
-    """Python would take seconds to free a training's objects one by one. Django has closed the database."""
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(0)
 
 
 def _keep_apart_from_the_real_library() -> None:

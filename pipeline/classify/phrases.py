@@ -11,7 +11,7 @@ from pipeline.classify import lexicon
 from pipeline.classify.catalogue import subject_term
 from pipeline.classify.library_text import LibraryText
 from pipeline.classify.spelling import corrected
-from pipeline.classify.splitting import Splitter, cut_like
+from pipeline.classify.splitting import Splitter, cut_like, release_tables
 from pipeline.core.forks import in_parts
 from pipeline.core.progress import Progress, silent
 from pipeline.core.text import squash, words
@@ -29,6 +29,7 @@ KNOWN_NAME = 3.0  # how much cheaper a split is for being a name that a referenc
 MISSPELLING = 7.0  # the least cost of a tag that may be one
 SLIP = 7.5  # what a slip of the keyboard costs
 NAMESAKES = 12
+MANY_TAGS = 10_000  # from which the later stages need the memory of the word tables
 
 _MACHINE_TAG = re.compile(r"(?P<namespace>[a-z]\w*):(?P<predicate>[a-z]\w*)=(?P<value>.*)", re.IGNORECASE)
 _TELLING = re.compile(
@@ -91,6 +92,8 @@ def read_phrases(
 
     phrases = in_parts(read, len(spellings), progress)
     model.names.clear_cache()
+    if len(phrases) >= MANY_TAGS:
+        release_tables()
     return phrases
 
 

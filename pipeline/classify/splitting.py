@@ -3,12 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, chain, pairwise, product
+from itertools import accumulate, chain, compress, pairwise, product
 from math import log10
 
 from pipeline.classify import lexicon
 from pipeline.classify.added_initials import added_initials
 from pipeline.classify.precomputed import precomputed
+from pipeline.core.forks import in_parts
 from pipeline.core.text import words
 from pipeline.knowledge.wordnet import wordnet
 from pipeline.languages.segmenting import Segmenter
@@ -59,12 +60,12 @@ class Splitter:
         costs |= {
             word: RARE_WORD for word, count in written.items() if len(word) > 4 and known.get(word, 0) > RARE_WORD
         }
+        listed = list(tags)
+        badly = in_parts(lambda number: self._splits_badly(listed[number]), len(listed))
+        costs |= dict.fromkeys(compress(listed, badly), RARE_WORD + PER_WORD)
         for tag, photos in tags.items():
-            if len(tag) > 3 and tag in known:
-                if known[tag] < COMMON:  # a rarer one may be squashed itself
-                    costs[tag] = -log10(10 ** -known[tag] + photos / uses / 10**PER_WORD)
-            elif self._splits_badly(tag):
-                costs[tag] = RARE_WORD + PER_WORD
+            if len(tag) > 3 and known.get(tag, COMMON) < COMMON:  # a rarer one may be squashed itself
+                costs[tag] = -log10(10 ** -known[tag] + photos / uses / 10**PER_WORD)
         self._own = costs.keys() | written.keys()
         self._segmenter = self._segmenter.with_costs(costs) if costs else self._segmenter
 
@@ -179,6 +180,12 @@ def cut_like(text: str, spelling: str) -> list[str]:
     """`text` cut where another spelling of it has its spaces and hyphens."""
     lengths = (len("".join(words(word))) for word in spelling.replace("-", " ").split())
     return [text[start:end] for start, end in pairwise(accumulate(filter(None, lengths), initial=0))]
+
+
+def release_tables() -> None:
+    """They take much memory, and are quickly read again."""
+    _english_segmenter.cache_clear()
+    _compounding_costs.cache_clear()
 
 
 def _joins_up(word: str) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 
 from pipeline.core.corpus import Corpus
 from pipeline.core.filings import Filings
+from pipeline.core.forks import meanwhile
 from pipeline.core.terms import english_of, tag_of, tag_term
 from pipeline.core.text import squash
 from pipeline.core.vocabulary import Concept, Reading, Relation, Vocabulary
@@ -30,7 +31,6 @@ class ConceptArrays:
     ) -> None:
         self._earlier = earlier
         first_term, first = (0, 0) if earlier is None else (len(earlier.terms), len(earlier.labels))
-        self.names = Names.of(_names(concepts, first_term))
         terms = terms_of(concepts)
         self.number_of = {term: number for number, term in enumerate(terms, first_term)}
         self.concept_of = {term: number for number, concept in enumerate(concepts, first) for term in concept.terms}
@@ -93,9 +93,10 @@ class ConceptArrays:
 
 def write_concepts(writer: Writer, corpus: Corpus, vocabulary: Vocabulary, filings: Filings) -> dict[str, int]:
     """Returns each term's number."""
-    made = ConceptArrays(alphabetically(vocabulary.concepts), vocabulary.relations, vocabulary.readings, corpus)
-    terms = list(made.number_of)
-    write_labelled(writer, "term", terms, made.names)
+    concepts = alphabetically(vocabulary.concepts)
+    with meanwhile(lambda: names_of(concepts)) as names:
+        made = ConceptArrays(concepts, vocabulary.relations, vocabulary.readings, corpus)
+        write_labelled(writer, "term", terms := list(made.number_of), names())
     for name, array in made.arrays.items():
         writer.add(name, array)
     for name, lists in made.lists.items():
@@ -123,6 +124,10 @@ def alphabetically(concepts: Iterable[Concept]) -> list[Concept]:
 def terms_of(concepts: Sequence[Concept]) -> list[str]:
     """In the order of their numbers."""
     return [term for concept in concepts for term in _id_first(concept)]
+
+
+def names_of(concepts: list[Concept], first_term: int = 0) -> Names:
+    return Names.of(_names(concepts, first_term))
 
 
 def _id_first(concept: Concept) -> Sequence[str]:

@@ -152,15 +152,13 @@ class Catalogue:
 
     def filings(self, photo_id: int) -> list[Filing]:
         """The concepts that a photo is directly in, offered or not."""
-        outline, snapshot, row = self.outline, self.outline.snapshot, self._row(photo_id)
-        if row is None:
-            return []
+        outline, snapshot, (_, entries) = self.outline, self.outline.snapshot, self._standing([photo_id])
         tags: dict[int, list[str | None]] = {}
         best: dict[int, tuple[int, int]] = {}
-        columns = (lists[row].tolist() for lists in (snapshot.filed, snapshot.scores, snapshot.filing_grounds))
+        columns = (
+            lists.items[entries].tolist() for lists in (snapshot.filed, snapshot.scores, snapshot.filing_grounds)
+        )
         for term, score, ground in zip(*columns, strict=True):
-            if row in outline.sets.unfiled.by_term.get(term, ()):
-                continue
             concept = outline.concepts.concept_of.item(term)
             tags.setdefault(concept, []).append(tag_of(outline.concepts.term(term)))
             if concept not in best or score > best[concept][0]:
@@ -172,14 +170,9 @@ class Catalogue:
 
     def concepts_of(self, photo_ids: Sequence[int]) -> list[list[Node]]:
         """For each photo, the offered concepts of its `filings`."""
-        outline, snapshot = self.outline, self.outline.snapshot
-        found = snapshot.row_of.find_all(np.array(photo_ids, np.int64))
-        here = np.flatnonzero([row >= 0 and row in outline.photos for row in found.tolist()])
-        terms, lengths = snapshot.filed.gather(found.take(here))
-        photos, concepts = here.repeat(lengths), outline.concepts.concept_of.take(terms)
+        outline, (photos, entries) = self.outline, self._standing(photo_ids)
+        concepts = outline.concepts.concept_of.take(outline.snapshot.filed.items.take(entries))
         kept = outline.offered.take(concepts)
-        if outline.sets.unfiled.by_term:
-            kept &= outline.sets.unfiled.standing(found.take(photos), terms)
         ends, numbers = photos[kept].searchsorted(np.arange(len(photo_ids) + 1)).tolist(), concepts[kept].tolist()
         return [outline.nodes(list(dict.fromkeys(numbers[start:stop]))) for start, stop in pairwise(ends)]
 
@@ -205,6 +198,18 @@ class Catalogue:
         if len(rows) < limit:
             rows = list(dict.fromkeys([*rows, *similar_rows(outline, row, limit).tolist()]))[:limit]
         return outline.snapshot.ids[rows].tolist()
+
+    def _standing(self, photo_ids: Sequence[int]) -> tuple[Array, Array]:
+        """The filings that no moderator has undone: which of these photos each is of, and its place in `filed`."""
+        snapshot, unfiled = self.outline.snapshot, self.outline.sets.unfiled
+        rows = snapshot.row_of.find_all(np.array([pk if 0 <= pk < 2**63 else -1 for pk in photo_ids], np.int64))
+        here = np.flatnonzero([row >= 0 and row in self.outline.photos for row in rows.tolist()])
+        entries, lengths = snapshot.filed.positions(rows.take(here))
+        photos = here.repeat(lengths)
+        if not unfiled.by_term:
+            return photos, entries
+        kept = unfiled.standing(rows.take(photos), snapshot.filed.items.take(entries))
+        return photos[kept], entries[kept]
 
     def _row(self, photo_id: int) -> int | None:
         row = self.outline.snapshot.row_of.find(photo_id) if 0 <= photo_id < 2**63 else None

@@ -16,7 +16,7 @@ from pipeline.index.appending import Appender, longer_lookup, longer_names, long
 from pipeline.index.attributes import Attribute, AttributeColumns, CodedColumn, distinct_values
 from pipeline.index.bitmaps import bitmap_of, rows_of, span
 from pipeline.index.build import coded, filed_by_row, row_arrays, row_marks
-from pipeline.index.build_concepts import ConceptArrays, alphabetically, terms_of
+from pipeline.index.build_concepts import ConceptArrays, alphabetically, names_of, terms_of
 from pipeline.index.labelled import Labelled, Values
 from pipeline.index.names import Names
 from pipeline.index.snapshot import UNDATED, Snapshot
@@ -97,7 +97,7 @@ def _add_concepts(new: Snapshot, corpus: Corpus, filings: Filings) -> None:
     added = {concept.id for concept in concepts}
     relations = [relation for relation in filings.relations if relation.child in added]
     made = ConceptArrays(concepts, relations, filings.readings, corpus, new)
-    new.terms = _longer(new.appender, new.terms, terms_of(concepts), made.names)
+    new.terms = _longer(new.appender, new.terms, terms_of(concepts), names_of(concepts, len(new.terms)))
     for name, values in made.arrays.items():
         setattr(new, name, new.appender.array(name, getattr(new, name), values))
     for name, lists in made.lists.items():

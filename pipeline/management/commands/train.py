@@ -1,5 +1,7 @@
 """`classtag train`."""
 
+import atexit
+import gc
 from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 from typing import Any
@@ -44,6 +46,7 @@ class Command(ClassTagCommand):
         self.say(f"Trained in {self.run(Run.Kind.TRAIN, training).seconds:.1f} s.")
         if options["pictures"] is not None or SiteSettings.load().pictures:
             self.look_at_pictures(options["pictures"])
+        atexit.register(gc.freeze)  # or Python would search a training's millions of objects for cycles as it ends
 
     def look_at_pictures(self, on: bool | None) -> None:
         run = self.run(Run.Kind.PICTURES, PicturesOptions(on=on))
