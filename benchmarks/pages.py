@@ -57,6 +57,7 @@ def measure(library: BenchmarkLibrary, steps: int, seed: int, seconds: float, po
             rows.append([name, *_figures(replies), spent * 1000 / len(paths)])
         print_table(["one visitor", *_FIGURES, "mean processor ms"], rows)
         if seconds:
+            _pages_a_second(server.url, addresses["page"], seconds / 4)
             _crowd(library, server.url, [path for paths in addresses.values() for path in paths], seconds)
         print(f"\nThe largest web process has {max(map(_own_megabytes, server.members()))} MB of its own.")
 
@@ -112,6 +113,13 @@ def _fetch(url: str, paths: Iterable[str]) -> Iterator[Reply]:
 def _figures(replies: list[Reply]) -> list[float | int]:
     times = [milliseconds for milliseconds, _ in replies]
     return [*np.percentile(times, [50, 95, 100]).tolist(), sum(not fine for _, fine in replies)]
+
+
+def _pages_a_second(url: str, paths: list[str], seconds: float) -> None:
+    start = time.perf_counter()
+    replies = _visit(url, paths, lambda: time.perf_counter() - start < seconds)
+    print(f"\n{_VISITORS} visitors who never pause, asking for selections' pages:\n")
+    print_table(["pages a second", *_FIGURES], [[len(replies) / (time.perf_counter() - start), *_figures(replies)]])
 
 
 def _crowd(library: BenchmarkLibrary, url: str, paths: list[str], seconds: float) -> None:

@@ -13,6 +13,7 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 from browse.query.parameters import Parameters
+from browse.queueing import visitors
 from browse.visit import Visit
 
 Given = dict[str, Any]
@@ -49,7 +50,8 @@ def endpoint(parameters: type[Parameters], files: dict[Any, Any] | None = None) 
         @wraps(answer)
         def view(request: Request, **arguments: Any) -> HttpResponseBase:
             given = parameters.strictly(request.query_params)
-            result = answer(Visit.of(request, given, api=True), given, **arguments)
+            with visitors.turn():
+                result = answer(Visit.of(request, given, api=True), given, **arguments)
             if files:
                 return result
             return HttpResponse(msgspec.json.encode(result), "application/json", headers={"Cache-Control": "private"})

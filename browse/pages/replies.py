@@ -12,6 +12,7 @@ from django.views.decorators.vary import vary_on_headers
 from rest_framework.exceptions import ValidationError
 
 from browse.query.parameters import Display, Parameters, sentences_of
+from browse.queueing import visitors
 from browse.visit import Visit
 
 
@@ -22,7 +23,8 @@ def page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
     def answer(request: HttpRequest, **arguments: Any) -> HttpResponse:
         try:
-            return view(request, **arguments)
+            with visitors.turn():
+                return view(request, **arguments)
         except ValidationError as error:
             problems = [f"{name}: {fault}" for name, fault in sentences_of(error)]
             return render(request, "400.html", {"problems": problems}, status=400)
