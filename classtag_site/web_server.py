@@ -7,6 +7,7 @@ import gc
 import logging
 import resource
 import socket
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -68,6 +69,8 @@ class WebServer(BaseApplication):
         get_resolver().check()  # imports every view now, so that the workers share them
         application = get_wsgi_application()
         logging.getLogger("gunicorn.error").addFilter(_is_no_time_out)
+        # A page lets go of the interpreter dozens of times, and beside a busy thread waits this long for it each time.
+        sys.setswitchinterval(0.001)
         gc.freeze()  # a collection would otherwise go through every module, in the middle of a request
         return application
 
