@@ -36,28 +36,35 @@ def _without_collections() -> Iterator[None]:
         gc.enable()
 
 
-@_without_collections()
 def train(job: Job) -> None:
-    from pipeline.runs.incremental import increment_for
-    from pipeline.runs.learner import Learner
-    from pipeline.runs.learning import learn_in_full, learn_increment, learn_wikipedia, switch_translation
-    from pipeline.runs.report import TrainingReport, training_report, verdicts_given
+    from pipeline.runs.learning import learn_wikipedia, switch_translation
 
     options = msgspec.convert(job.run.options, TrainOptions)
     start = 0.6 if options.wikipedia else 0.0
     if options.wikipedia:
         learn_wikipedia(job, options, 0, start)
     start = max(start, switch_translation(job, options, start + (1 - start) * 0.4))
-    read, learned = start + (1 - start) * 0.1, start + (1 - start) * 0.8
+    with _without_collections():
+        _train_on_photos(job, options, start)
+
+
+def _train_on_photos(job: Job, options: TrainOptions, start: float) -> None:
+    from pipeline.runs.incremental import increment_for
+    from pipeline.runs.learner import Learner
+    from pipeline.runs.learning import learn_in_full, learn_increment
+    from pipeline.runs.report import TrainingReport, training_report, verdicts_given
+
     served, learner = job.site.vocabulary, Learner(job, options)
     job.site.last_change = SiteSettings.load().last_change
     # The papers know of no incremental training.
     in_full = options.full or options.method == Method.PAPER
     if increment := None if in_full else increment_for(job.site, learner.settings):
+        learned = start + (1 - start) * 0.5
         corpus, added = increment.corpus, len(increment.corpus) - increment.full.photos
         job.log(f"Incremental training: {added:,} photos are new since the last full one")
-        vocabulary = learn_increment(job, learner, increment, start, learned := start + (1 - start) * 0.5)
+        vocabulary = learn_increment(job, learner, increment, start, learned)
     else:
+        read, learned = start + (1 - start) * 0.1, start + (1 - start) * 0.8
         job.log("Full training")
         corpus, added = _read_photos(job, start, read), 0
         vocabulary = learn_in_full(job, learner, corpus, read, learned)
@@ -145,13 +152,13 @@ def _index(job: Job, corpus: Corpus, vocabulary: Vocabulary, start: float) -> No
     from pipeline.runs.incremental import file_library
 
     progress = job.stage(gettext_noop("Building the snapshot"), start, 1)
-    sightings = None
     if job.site.pictures:
         from pipeline.runs.pictures import seen_in
 
         vocabulary, sightings = seen_in(corpus, vocabulary)
-    filer = LibraryFiler(vocabulary, job.site)
-    filings = filer.file(corpus, sightings) if sightings else file_library(filer, corpus, job.site)
+        filings = LibraryFiler(vocabulary, job.site).file(corpus, sightings)
+    else:
+        filings = file_library(LibraryFiler(vocabulary, job.site), corpus, job.site)
     job.site.snapshot, job.site.snapshot_change = SNAPSHOTS.new_name(), job.site.last_change
     write_snapshot(
         SNAPSHOTS[job.site.snapshot], corpus, vocabulary, filings, detail_batches(), current_rulings(), progress

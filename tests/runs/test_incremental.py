@@ -149,12 +149,14 @@ def test_a_full_training_can_be_asked_for_once():
 
 
 def test_any_change_to_the_older_photos_takes_a_full_training():
+    gain(TRIP)  # so that the library stays large
+    train(full=True)
     for pk, edit in enumerate([Edit(private=True), Edit(removed=True), Edit(fields={"title": "At dawn"})], 1):
         gain(BIRDS)
         edit_photos([Photo.objects.order_by("pk")[pk].pk], edit)
         assert is_full(train())
-        gain(BIRDS)  # the library is large enough again
-        train(full=True)
+    gain(BIRDS)
+    assert not is_full(train())
 
 
 def test_other_settings_or_lost_files_take_a_full_training():
@@ -195,6 +197,14 @@ def test_new_private_photos_change_nothing_that_visitors_see():
     assert seen() == before
     assert catalogue(admin=True).is_under("tag:zumwaltmeadow", "tag:california", Facet.WHERE)
     assert catalogue().select([Tagged("zumwaltmeadow")]).count == 0
+
+
+def test_private_photos_do_not_make_a_library_large(monkeypatch):
+    monkeypatch.setattr(incremental, "LEAST_PHOTOS", PHOTOS + 1)
+    gain([{"tags": ["bird"], "private": True}])
+    train()
+    gain(BIRDS)
+    assert is_full(train())
 
 
 def test_a_private_tag_that_a_new_photo_makes_public_is_learned_afresh():
