@@ -38,6 +38,11 @@ def subject_term(typed: str) -> SubjectTerm | None:
     return term if words(term.spoken) else None
 
 
+def is_inverted_name(typed: str) -> bool:
+    """Of a person: `Gosling, Maud`."""
+    return ", " in typed and _is_person(*typed.split(", ")[:2])
+
+
 def _qualified(text: str, main: str, qualifier: str) -> SubjectTerm:
     """`crane (bird)` and `Portland (Oregon)` say which one is meant; `Bridges--Ohio` narrows its first part."""
     qualifier = re.split(r"--|, ", qualifier)[0]

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from pipeline.classify.catalogue import is_inverted_name
 from pipeline.core.categories import Category
+from pipeline.core.terms import tag_of
 from pipeline.knowledge.gazetteer import gazetteer
 from pipeline.knowledge.places import Level, distance_km
 from pipeline.ontology import place_words
@@ -22,7 +24,7 @@ def placelike(features: ConceptFeatures) -> Column:
     particular = features.named | ~features.common & (features.gathered > 0.3) | (features.gathered > 0.5)
     possible = np.flatnonzero((features.site & particular) | unknown | (features.place >= 0))
     found = np.zeros(len(features.nodes), np.bool_)
-    found[possible] = [not _is_heading_or_star(features.nodes[index]) for index in possible.tolist()]
+    found[possible] = [not _is_something_else(features.nodes[index]) for index in possible.tolist()]
     return found
 
 
@@ -91,8 +93,10 @@ def placehood(features: ConceptFeatures, proposals: CandidatePairs, judge: Judge
     return chances
 
 
-def _is_heading_or_star(node: TermGroup) -> bool:
-    return node.place < 0 and (node.seed is not None or place_words.is_in_the_sky(node))
+def _is_something_else(node: TermGroup) -> bool:
+    """A heading, a star, or a person as a catalogue writes one."""
+    person = node.capitalised and node.within < 0 and is_inverted_name((tag_of(node.terms[0]) or "").title())
+    return node.place < 0 and (person or node.seed is not None or place_words.is_in_the_sky(node))
 
 
 def _fragments(features: ConceptFeatures, chosen: Column) -> tuple[Column, Column]:

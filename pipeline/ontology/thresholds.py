@@ -11,6 +11,7 @@ from pipeline.ontology.nodes import TermGroup
 
 LEAST_SHARE = 0.15
 SURE, SURE_OF_ONE = 0.65, 0.75
+SURE_OF_PLACE = 0.6  # in a small library, whose few photos give weak evidence of what lies in what
 SURE_OF_RARE, SURE_OF_LONE = 0.83, 0.9  # in a large library: under WELL_USED contributors, and only one
 FOR_FEW_PHOTOS, MANY_PHOTOS = 0.04, 15  # such a concept needs so much more, with fewer photos than this
 WELL_USED = 5  # contributors
@@ -61,7 +62,7 @@ class CandidateLimits(NamedTuple):
         evident = features.column(_says_where if facet == Facet.WHERE else is_word)
         contributors = np.where(evident, WELL_USED, features.usage.contributors)
         if not self.large:
-            return np.where(contributors == 1, SURE_OF_ONE, SURE)
+            return np.where(contributors == 1, SURE_OF_ONE, SURE_OF_PLACE if facet == Facet.WHERE else SURE)
         sure = np.select([contributors == 1, contributors < WELL_USED], [SURE_OF_LONE, SURE_OF_RARE], SURE)
         return sure + FOR_FEW_PHOTOS * ((contributors < WELL_USED) & (features.usage.photos < MANY_PHOTOS))
 
