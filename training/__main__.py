@@ -1,5 +1,6 @@
 """Refits the shipped models and prints the figures of quality: `python -m training --help`."""
 
+import shutil
 import subprocess
 import sys
 from argparse import ArgumentParser
@@ -102,8 +103,10 @@ def countries(sources: TrainedSources) -> None:
 def pictures(sources: TrainedSources) -> None:
     """One library serves for both, so that each picture is looked at once."""
     listing, shows = sources.pictures("mirflickr"), words_shown(sources.photo_labels("mirflickr-pictures"))
-    tagged = [replace(record, path=str(listing.parent / record.path)) for record in read_photos(listing)]
+    tagged = [replace(record, path=f"pictures/{record.path}") for record in read_photos(listing)]
     with scratch_library() as library:
+        # A list may name only the pictures within its own folder.
+        shutil.copytree(listing.parent, library.folder / "pictures")
         for name, records in (("tags removed", [replace(one, tags=[]) for one in tagged]), ("with tags", tagged)):
             library.import_records(records)
             library.run("train", "--pictures")

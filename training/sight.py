@@ -74,7 +74,7 @@ def _refit(regression: Regression, collections: Sequence[Collection], inputs: Se
     )
 
     def fitted(rows: NDArray[np.bool_]) -> NDArray[np.float64]:
-        model = LogisticRegression(C=10, fit_intercept=False, solver="newton-cholesky")
+        model = LogisticRegression(alpha=0.1, fit_intercept=False, solver="newton-cholesky")
         return model.fit(x[rows], y[rows], count[rows]).coef_[0]
 
     odds = np.empty(len(y))
