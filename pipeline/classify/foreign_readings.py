@@ -28,8 +28,7 @@ def in_its_language(reading: Reading, phrase: Phrase, gathered: bool, at_one_spo
     if head:
         reason = because("It seems to name a kind of “{word}”.", word=head.english)
         possible = (*reading.possible, (" ".join(phrase.words), head.chance), (head.english, head.chance / 2))
-        is_place = reading.category == Category.LOCATION
-        if (is_place and not gathered) or (not is_place and (head.listed or not reading.category)):
+        if _head_decides(reading.category, head, gathered):
             reading = _in_category_of(wordnet().synset(head.sense), reading, head.chance)
         named = at_one_spot or bool(phrase.translation and phrase.translation.named)
         reading = replace(reading, named=named and reading.category in _SITES)
@@ -40,6 +39,13 @@ def in_its_language(reading: Reading, phrase: Phrase, gathered: bool, at_one_spo
         return reading
     reason = because("It is not an English word, and its meaning is not known.")
     return replace(reading, category=None, guess=None, confidence=0.0, source="", reason=reason, named=False, senses=())
+
+
+def _head_decides(category: Category | None, head: Translation, gathered: bool) -> bool:
+    """A place stays one if its photos gather. Any other category gives way only to a word of the glossary."""
+    if category == Category.LOCATION:
+        return not gathered
+    return head.listed or not category
 
 
 def _in_its_senses(reading: Reading, whole: Translation, may_be_a_place: bool) -> Reading:

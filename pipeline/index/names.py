@@ -61,7 +61,7 @@ class Names:
             entries["".join(parts), target, True] = None
             for start in range(1, min(len(parts), _INNER_WORDS)):
                 entries["".join(parts[start:]), target, False] = None
-        keys = np.array([text.encode(errors="replace") for text, _, _ in entries], _KEY)
+        keys = np.array([_key(text) for text, _, _ in entries], _KEY)
         targets = np.array([target for _, target, _ in entries], np.int32)
         whole = np.array([whole for _, _, whole in entries], np.bool_)
         order = keys.argsort(kind="stable")
